@@ -1,0 +1,16 @@
+/** What a principal may do in its partitions. Any unknown role in a token is a `caller`. */
+export type Role = 'admin' | 'operator' | 'approver' | 'caller';
+
+/** Who is asking, taken from verified credentials. */
+export interface Principal {
+  subject: string;
+  role: Role;
+  /** Partition keys such as `a2a#acme`, or `a2a#*` for a whole endpoint. An admin needs none. */
+  partitions: readonly string[];
+  /** When present, the only agents that the principal may use. */
+  agents?: readonly string[];
+  /** Epoch milliseconds at which the credentials stop being valid. */
+  expiresAt?: number;
+  /** The token's claims, for `/me`. */
+  claims?: Readonly<Record<string, unknown>>;
+}

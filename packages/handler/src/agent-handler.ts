@@ -1,0 +1,39 @@
+import type { AgentEvent } from './agent-event.ts';
+import type { ConfigSpec } from './config-spec.ts';
+import type { Reply } from './pause.ts';
+import type { Turn } from './turn.ts';
+
+/** Bridges one agent framework: configuration in, events out. */
+export interface AgentHandler<Config = unknown, Checkpoint = unknown> {
+  /** The `agent_type` that selects this handler. */
+  name: string;
+  config: ConfigSpec<Config>;
+  /** Media types, such as `text/plain`, `application/json` or `image/*`. Other parts are refused. */
+  accepts: readonly string[];
+  /** Starts a run. It is called again for the same turn only after a `busy` error. */
+  askModel(turn: Turn<Config>): AsyncIterable<AgentEvent<Checkpoint>>;
+  /**
+   * Delivers the reply to a pause, at most once; it needs an earlier checkpoint and may return a new one.
+   * If no stream is open, `resume` follows. Without `answer`, the reply starts a new turn in `askModel`.
+   */
+  // biome-ignore lint/suspicious/noConfusingVoidType: lets an implementation end without `return undefined`
+  answer?(turn: Turn<Config>, checkpoint: Checkpoint, reply: Reply): Promise<Checkpoint | void>;
+  /**
+   * Follows a run from a checkpoint, after a takeover or an `answer`. No pause is open, and the answer's
+   * text has been reset to what it was at the checkpoint, or at the pause that ended the last stream.
+   */
+  resume?(turn: Turn<Config>, checkpoint: Checkpoint): AsyncIterable<AgentEvent<Checkpoint>>;
+  /** Stops the remote run. It is retried if it throws, so a run that is already gone is a success. */
+  cancel?(turn: Turn<Config>, checkpoint: Checkpoint): Promise<void>;
+  /** Throws a `HandlerError` unless the backend is reachable and accepts these settings. */
+  health?(config: Config): Promise<void>;
+  /** Releases connections when the gateway stops. */
+  close?(): Promise<void>;
+}
+
+/** Returns the handler unchanged, with `Config` inferred from its schema. */
+export function defineHandler<Config, Checkpoint = never>(
+  handler: AgentHandler<Config, Checkpoint>,
+): AgentHandler<Config, Checkpoint> {
+  return handler;
+}

@@ -1,0 +1,12 @@
+packages:
+  - apps/*
+  - packages/*
+  - examples/*
+  - testbed
+  - bench
+verifyDepsBeforeRun: install
+updateNotifier: false
+allowBuilds:
+  node: true
+  protobufjs: false
+  esbuild: false

@@ -1,0 +1,27 @@
+import { defineConfig } from 'vitest/config';
+
+const ignored = ['**/node_modules/**', '**/dist/**', '.cache/**', 'bundle/**'];
+const live = '**/*.live.test.ts';
+const frameworks = '**/*.frameworks.test.ts';
+const realServers = { exclude: ignored, fileParallelism: false, testTimeout: 180_000, hookTimeout: 900_000 };
+
+export default defineConfig({
+  ssr: { resolve: { conditions: ['@a2a-gateway/source'] } },
+  test: {
+    expect: { poll: { timeout: 20_000, interval: 20 } },
+    projects: [
+      {
+        extends: true,
+        test: {
+          name: 'default',
+          include: ['**/*.test.ts'],
+          exclude: [...ignored, live, frameworks],
+          testTimeout: 60_000,
+          hookTimeout: 120_000,
+        },
+      },
+      { extends: true, test: { name: 'live', include: [live], ...realServers } },
+      { extends: true, test: { name: 'frameworks', include: [frameworks], ...realServers } },
+    ],
+  },
+});
