@@ -1,0 +1,104 @@
+import { Agent, type Dispatcher, request } from 'undici';
+import { HandlerError } from '../handler-error.ts';
+import { type Backend, connectionError } from './backend.ts';
+import { type BackendResponse, wrapResponse } from './backend-response.ts';
+
+/** One call to a backend. */
+export interface BackendRequest {
+  /** Defaults to POST with a body, and GET without. */
+  method?: Dispatcher.HttpMethod;
+  /** Appended to the backend's address; it may end in a query. Encode ids with `encodeURIComponent`. */
+  path?: string;
+  /** Sent as JSON. */
+  body?: unknown;
+  headers?: Readonly<Record<string, string>>;
+  /** Aborting it makes the call, or the reading of its response, throw the signal's reason. */
+  signal?: AbortSignal;
+  traceparent?: string;
+  /** How long to wait for the response to begin, and then for `json()`. Defaults to 30 seconds. */
+  timeoutMs?: number;
+}
+
+/** A pool of connections to any number of backends. */
+export interface HttpClient {
+  /**
+   * Sends one request, never twice. Throws `unreachable` for a failed connection or a redirect, and
+   * `unauthorized` for 401 and 403. Other statuses are returned; read or discard every response.
+   */
+  send(backend: Backend, request: BackendRequest): Promise<BackendResponse>;
+  /** Ends every connection, open streams included. */
+  close(): Promise<void>;
+}
+
+/** Creates the client that a handler keeps for its lifetime. */
+export function createHttpClient(): HttpClient {
+  // Streams have their own silence timeout, which a pause suspends.
+  const dispatcher = new Agent({ bodyTimeout: 0 });
+
+  return {
+    async send(backend, { method, path = '', body, headers, signal, traceparent, timeoutMs = 30_000 }) {
+      const raw = await request(urlOf(backend, path), {
+        dispatcher,
+        method: method ?? (body === undefined ? 'GET' : 'POST'),
+        body: body === undefined ? undefined : JSON.stringify(body),
+        headers: {
+          'content-type': body === undefined ? undefined : 'application/json',
+          traceparent,
+          ...headers,
+          ...keyHeaderOf(backend),
+        },
+        signal,
+        headersTimeout: timeoutMs,
+      }).catch((error: unknown) => {
+        throw connectionError(backend, error, signal);
+      });
+      const response = wrapResponse(backend, raw, { signal, timeoutMs });
+      const refusal = refusalOf(backend, response.status);
+      if (!refusal) return response;
+      await response.discard();
+      throw refusal;
+    },
+    close: () => dispatcher.destroy(),
+  };
+}
+
+function urlOf({ url, urlSetting }: Backend, path: string): URL {
+  const base = URL.parse(url);
+  if (base?.protocol !== 'http:' && base?.protocol !== 'https:') {
+    throw new HandlerError(`Set ${urlSetting} to an address that starts with http:// or https://.`, {
+      code: 'unreachable',
+    });
+  }
+  const target = new URL(base.origin + (path ? base.pathname.replace(/\/$/, '') + path : base.pathname));
+  for (const [name, value] of base.searchParams) target.searchParams.append(name, value);
+  return target;
+}
+
+function keyHeaderOf({ key, keyHeader, keySetting }: Backend): Record<string, string> {
+  if (!key) return {};
+  if (/[^ -~]/.test(key)) {
+    throw new HandlerError(`${keySetting} has a line break or another character that is not plain ASCII. Remove it.`, {
+      code: 'unauthorized',
+    });
+  }
+  return keyHeader ? { [keyHeader]: key } : { authorization: `Bearer ${key}` };
+}
+
+function refusalOf({ name, key, keySetting, urlSetting }: Backend, status: number): HandlerError | undefined {
+  if (status === 401 || status === 403) {
+    const message = key
+      ? `${name} refused the key (HTTP ${status}). Check ${keySetting}.`
+      : `${name} needs a key (HTTP ${status}). Set ${keySetting}.`;
+    return new HandlerError(message, { code: 'unauthorized' });
+  }
+  if (status >= 300 && status < 400) {
+    // Following it would hand the key and the prompt to an address that no admin chose.
+    return new HandlerError(
+      `${name} answered with a redirect (HTTP ${status}). Set ${urlSetting} to its final address.`,
+      {
+        code: 'unreachable',
+      },
+    );
+  }
+  return undefined;
+}
