@@ -1,0 +1,163 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { AgentEvent } from '../agent-event.ts';
+import type { AgentHandler } from '../agent-handler.ts';
+import { HandlerError } from '../handler-error.ts';
+import { checkDeclaration, checkNoSecret, messagesOf, parseConfig } from './check-config.ts';
+import { ContractError, within } from './contract-error.ts';
+import { runTurn } from './run-turn.ts';
+import type { HandlerSource, RunOptions, RunResult, Trigger } from './run-types.ts';
+
+/** A message and its outcome. It is sent several times, each in a new conversation, so it must be repeatable. */
+export interface Scenario extends Pick<RunOptions, 'message' | 'replies' | 'history' | 'systemPrompt' | 'mode'> {
+  /** Settings that differ from the shared ones. */
+  config?: Record<string, unknown>;
+  /** `state` defaults to `completed`. `error` is matched against the message that a caller would read. */
+  expect: { state?: RunResult['state']; text?: string | RegExp; error?: string | RegExp };
+  /** `false` skips the simulated crashes, for a run that cannot outlive its connection. */
+  takeover?: boolean;
+}
+
+/** What `checkHandler` needs to know about the backend. */
+export interface CheckOptions extends Pick<RunOptions, 'config' | 'timeoutMs' | 'abortTimeoutMs'> {
+  scenarios: Scenario[];
+  /** A message whose run yields an event and then goes on until it is stopped. `stopped` asks the backend if it was. */
+  endless?: { message: RunOptions['message']; stopped?: () => boolean | Promise<boolean> };
+  /** Changes to `config` that the backend refuses, such as a wrong key or a closed port. */
+  refusedConfigs?: Record<string, unknown>[];
+}
+
+/**
+ * Checks a handler against the contract, with any test runner or none. Throws a `ContractError` at the first violation.
+ *
+ * @example
+ * await checkHandler(createHandler, { config: { url }, scenarios: [{ message: 'Hi', expect: { text: 'Hello' } }] });
+ */
+export async function checkHandler(source: HandlerSource, options: CheckOptions): Promise<void> {
+  const { config = {}, timeoutMs = 30_000, abortTimeoutMs, scenarios, endless, refusedConfigs = [] } = options;
+  if (scenarios.length === 0) throw new ContractError('checkHandler needs at least one scenario.');
+  const shared = { config, timeoutMs, abortTimeoutMs };
+  const handler = typeof source === 'function' ? source() : source;
+  try {
+    await step('Declaration', () => checkDeclaration(handler, config));
+    await step('Health', async () => {
+      const cause = await healthError(handler, config, timeoutMs);
+      if (cause) throw new ContractError(`health refused working settings: ${cause.message}`, { cause });
+    });
+    for (const [index, scenario] of scenarios.entries()) {
+      const run = { ...shared, ...scenario, config: { ...config, ...scenario.config } };
+      await step(`Scenario ${index + 1}`, () => checkScenario(source, handler, run));
+    }
+    if (endless) await step('Endless run', () => checkEndless(source, { ...shared, ...endless }));
+    for (const [index, changes] of refusedConfigs.entries()) {
+      const run = { ...shared, config: { ...config, ...changes }, message: scenarios[0]?.message ?? '' };
+      await step(`Refused config ${index + 1}`, () => checkRefusal(source, handler, run));
+    }
+  } finally {
+    if (handler !== source) await handler.close?.();
+  }
+}
+
+async function step<T>(name: string, check: () => Promise<T>): Promise<T> {
+  try {
+    return await check();
+  } catch (error) {
+    if (!(error instanceof ContractError)) throw error;
+    throw new ContractError(`${name}: ${error.message}`, { cause: error.cause });
+  }
+}
+
+async function checkScenario(source: HandlerSource, handler: AgentHandler, run: Scenario & RunOptions): Promise<void> {
+  const plain = await runTurn(source, run);
+  checkOutcome(plain, run.expect);
+  if (plain.pauses.length < (run.replies?.length ?? 0)) {
+    throw new ContractError(`There are ${run.replies?.length} replies, but ${plain.pauses.length} pauses came.`);
+  }
+  if (plain.pauses.length > 0) {
+    await step('cancel while paused', () => runTurn(source, { ...run, cancelWhen: ({ type }) => type === 'pause' }));
+  }
+  if (!handler.resume || run.takeover === false || plain.state !== 'completed') return;
+
+  const whole = { text: run.expect.text ?? plain.text };
+  const pieces = plain.events.filter(isText).length;
+  for (const piece of new Set([1, 2, pieces].filter((count) => count >= 1 && count <= pieces))) {
+    await step(`takeover after text event ${piece} (resume must give the rest exactly once)`, async () => {
+      checkOutcome(await runTurn(source, { ...run, takeOverWhen: afterText(piece) }), whole);
+    });
+  }
+
+  const parks = plain.events.some((event) => event.type === 'pause' && !event.keepOpen);
+  if (!parks || !handler.answer) return;
+  for (const crashOnReply of ['before-answer', 'after-answer'] as const) {
+    await step(`crash ${crashOnReply} (resume from the old checkpoint must finish, pause again or fail)`, async () => {
+      const result = await runTurn(source, { ...run, crashOnReply });
+      if (result.state === 'completed') checkOutcome(result, whole);
+    });
+  }
+}
+
+function isText(event: AgentEvent<unknown>): boolean {
+  return event.type === 'text' || event.type === 'replace-text';
+}
+
+function afterText(count: number): Trigger {
+  let seen = 0;
+  return (event) => isText(event) && ++seen === count;
+}
+
+function checkOutcome(result: RunResult, { state = 'completed', text, error }: Scenario['expect']): void {
+  const cause = result.error;
+  if (result.state !== state) {
+    throw new ContractError(`Expected ${state}, got ${result.state}${cause ? `: ${cause.message}` : '.'}`, { cause });
+  }
+  if (text !== undefined && !(typeof text === 'string' ? result.text === text : result.text.match(text))) {
+    throw new ContractError(`Expected the answer ${show(text)}, got ${show(result.text)}.`);
+  }
+  if (error === undefined) return;
+  if (!HandlerError.is(cause)) throw new ContractError('Callers can read only a HandlerError. Throw one.', { cause });
+  if (!(typeof error === 'string' ? cause.message.includes(error) : cause.message.match(error))) {
+    throw new ContractError(`Expected the error ${show(error)}, got ${show(cause.message)}.`, { cause });
+  }
+}
+
+function show(value: string | RegExp): string {
+  return typeof value === 'string' ? JSON.stringify(value) : String(value);
+}
+
+async function checkEndless(
+  source: HandlerSource,
+  run: RunOptions & NonNullable<CheckOptions['endless']> & { timeoutMs: number },
+): Promise<void> {
+  checkOutcome(await runTurn(source, { ...run, cancelWhen: () => true }), { state: 'canceled' });
+  const deadline = Date.now() + run.timeoutMs;
+  while (run.stopped && !(await run.stopped())) {
+    if (Date.now() > deadline) throw new ContractError('The backend is still running after the cancel.');
+    await sleep(20);
+  }
+}
+
+async function checkRefusal(
+  source: HandlerSource,
+  handler: AgentHandler,
+  run: RunOptions & { config: Record<string, unknown>; timeoutMs: number },
+): Promise<void> {
+  checkOutcome(await runTurn(source, run), { state: 'failed', error: '' });
+  if (!handler.health) return;
+  const cause = await healthError(handler, run.config, run.timeoutMs);
+  if (!HandlerError.is(cause)) throw new ContractError('health must throw a HandlerError for it.', { cause });
+}
+
+async function healthError(
+  handler: AgentHandler,
+  settings: Record<string, unknown>,
+  timeoutMs: number,
+): Promise<Error | undefined> {
+  const config = await parseConfig(handler, settings);
+  try {
+    await within(timeoutMs, 'health did not return', Promise.resolve(handler.health?.(config)));
+    return undefined;
+  } catch (error) {
+    if (error instanceof ContractError) throw error;
+    checkNoSecret(handler, config, 'an error from health', messagesOf(error));
+    return error instanceof Error ? error : new Error(String(error));
+  }
+}
