@@ -1,0 +1,43 @@
+import { unauthorized } from '../http/http-error.ts';
+import type { Principal, Role } from './principal.ts';
+
+export type Claims = Readonly<Record<string, unknown>>;
+
+const validSubject = /^[^\p{Cc}\p{Cs}]{1,256}$/u;
+const strongestFirst = ['admin', 'operator', 'approver'] as const;
+
+/**
+ * Reads `sub` or `username`, `role` or `roles`, `partitions`, `agents` and `exp` from claims that are already
+ * verified. Throws a 401 `HttpError` when they name no usable subject.
+ */
+export function principalFromClaims(claims: Claims): Principal {
+  const subject = claims.sub ?? claims.username;
+  if (!isSubject(subject)) {
+    throw unauthorized(
+      'Invalid JWT ("sub" or "username" must be well-formed text of 1 to 256 characters, with no control characters)',
+    );
+  }
+  const principal: Principal = {
+    subject,
+    role: strongestRole([...names(claims.role), ...names(claims.roles)]),
+    partitions: names(claims.partitions),
+    claims,
+  };
+  // An unreadable `agents` claim allows no agent rather than all.
+  if (claims.agents !== undefined && claims.agents !== null) principal.agents = names(claims.agents);
+  if (typeof claims.exp === 'number') principal.expiresAt = claims.exp * 1000;
+  return principal;
+}
+
+export function isSubject(value: unknown): value is string {
+  return typeof value === 'string' && validSubject.test(value);
+}
+
+/** Issuers write a list of one as a plain string. */
+export function names(claim: unknown): string[] {
+  return (Array.isArray(claim) ? claim : [claim]).filter((item) => typeof item === 'string');
+}
+
+function strongestRole(roles: readonly string[]): Role {
+  return strongestFirst.find((role) => roles.includes(role)) ?? 'caller';
+}

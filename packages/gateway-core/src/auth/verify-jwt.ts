@@ -1,0 +1,64 @@
+import type { KeyObject } from 'node:crypto';
+import type { IncomingMessage } from 'node:http';
+import passports from 'passport';
+import { Strategy, type StrategyOptionsWithoutRequest } from 'passport-jwt';
+import { bearerToken } from '../access/authenticator.ts';
+import type { Claims } from '../access/claims.ts';
+import { type HttpError, unauthorized } from '../http/http-error.ts';
+
+export interface JwtRules {
+  /** The token is not yet verified: use it only to choose the key. */
+  key(token: string): KeyObject | Promise<KeyObject>;
+  algorithms: NonNullable<StrategyOptionsWithoutRequest['algorithms']>;
+  issuer?: string;
+  audience?: string | string[];
+}
+
+const clockSkewSeconds = 30;
+
+export function invalidJwt(reason: string): HttpError {
+  return unauthorized(`Invalid JWT (${reason})`);
+}
+
+/** Verifies the bearer token, except for its expiry: that rule differs by provider, so call `requireUnexpired`. */
+export function createJwtVerifier(rules: JwtRules): (request: IncomingMessage) => Promise<Claims | undefined> {
+  const strategy = new Strategy(
+    {
+      jwtFromRequest: ({ token }: { token: string }) => token,
+      // The types omit KeyObject, which verifies five times faster than a string that is parsed every time.
+      secretOrKeyProvider: ({ key }: { key: KeyObject }, _token, done) => done(null, key as unknown as Buffer),
+      algorithms: rules.algorithms,
+      issuer: rules.issuer,
+      audience: rules.audience,
+      ignoreExpiration: true,
+      jsonWebTokenOptions: { clockTolerance: clockSkewSeconds },
+    },
+    (claims: unknown, done) => done(null, typeof claims === 'object' && claims),
+  );
+  const passport = new passports.Authenticator().use(strategy);
+
+  return async (request) => {
+    const token = bearerToken(request);
+    if (token === undefined) return undefined;
+    const key = await rules.key(token);
+    return new Promise((resolve, reject) => {
+      const done = (error: unknown, claims?: Claims | false, failure?: unknown): void => {
+        if (claims) resolve(claims);
+        else reject(refusal(error ?? failure));
+      };
+      // Passport adds its own methods to what it is given, which must not replace those of a host app's Passport.
+      passport.authenticate('jwt', { session: false }, done)({ token, key }, undefined, done);
+    });
+  };
+}
+
+export function requireUnexpired(claims: Claims): void {
+  if (typeof claims.exp !== 'number') throw invalidJwt('it has no expiry');
+  if (claims.exp * 1000 <= Date.now()) throw invalidJwt('it has expired');
+}
+
+function refusal(failure: unknown): HttpError {
+  // Other errors come from parsing, and quote the token.
+  const explained = failure instanceof Error && ['JsonWebTokenError', 'NotBeforeError'].includes(failure.name);
+  return invalidJwt(explained ? failure.message : 'jwt malformed');
+}

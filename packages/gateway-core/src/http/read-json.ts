@@ -1,0 +1,49 @@
+import { isUtf8 } from 'node:buffer';
+import type { Request } from 'express';
+import type { Limits } from '../limits.ts';
+import { HttpError } from './http-error.ts';
+import { readBody, tooLarge } from './read-body.ts';
+
+/** Throws 400 for a body that is not JSON, and 413 for one that is too large or too deep. */
+export async function readJson(request: Request, limits: Limits): Promise<unknown> {
+  const bytes = request.readableEnded ? bodyReadByHost(request, limits) : await readBody(request, limits.bodyBytes);
+  if (bytes.length > limits.bodyBytes) throw tooLarge(limits.bodyBytes);
+  if (!isUtf8(bytes)) throw new HttpError(400, 'The request body is not valid JSON: it must be UTF-8.');
+  const text = bytes.toString();
+  if (nestsDeeperThan(text, limits.jsonDepth)) throw tooDeep(limits);
+  try {
+    return JSON.parse(text.startsWith('\uFEFF') ? text.slice(1) : text);
+  } catch {
+    // The parser's own message quotes the body.
+    throw new HttpError(400, 'The request body is not valid JSON.');
+  }
+}
+
+/** The app that mounts the router may have parsed the body already. The same limits apply. */
+function bodyReadByHost(request: Request, limits: Limits): Buffer {
+  const body: unknown = request.body ?? '';
+  if (Buffer.isBuffer(body)) return body;
+  try {
+    return Buffer.from(typeof body === 'string' ? body : JSON.stringify(body));
+  } catch (error) {
+    throw error instanceof RangeError ? tooDeep(limits) : error;
+  }
+}
+
+/** Runs before parsing, because megabytes of `[` would take hundreds of megabytes to build. */
+function nestsDeeperThan(text: string, maxDepth: number): boolean {
+  let depth = 0;
+  let inString = false;
+  for (let at = 0; at < text.length; at++) {
+    const character = text[at];
+    if (character === '"') inString = !inString;
+    else if (inString) at += character === '\\' ? 1 : 0;
+    else if (character === '}' || character === ']') depth--;
+    else if ((character === '{' || character === '[') && ++depth > maxDepth) return true;
+  }
+  return false;
+}
+
+function tooDeep(limits: Limits): HttpError {
+  return new HttpError(413, `The request body nests deeper than the limit of ${limits.jsonDepth} levels.`);
+}

@@ -1,0 +1,110 @@
+import { randomUUID } from 'node:crypto';
+import type { NextFunction, Request, Response } from 'express';
+import { type AdmissionOptions, type Admit, createAdmission } from '../access/admission.ts';
+import { checkPublicUrl, publicUrlOf } from '../http/public-url.ts';
+import { readJson } from '../http/read-json.ts';
+import { sendError } from '../http/respond.ts';
+import { type Limits, resolveLimits } from '../limits.ts';
+import { describeError, silentLogger, withFields } from '../log-fields.ts';
+import type { Manifest } from '../manifest/manifest.ts';
+import type { GatewayModule } from '../module.ts';
+import { createStreamManager } from '../sse/stream-manager.ts';
+import { type BoundRoute, bindRoute, createRouteTable } from './route-table.ts';
+
+/** What to serve, and to whom. */
+export interface RouterOptions extends AdmissionOptions {
+  modules: readonly GatewayModule[];
+  /** Where callers reach the routes, with any path prefix. Default: each request's own host and mount path. */
+  publicUrl?: string;
+  limits?: Partial<Limits>;
+  /** From `loadManifest`. Default: every module's own routes. */
+  manifest?: Manifest;
+}
+
+/** What a router and a gateway both offer. */
+export interface Serving {
+  /** The rules and allowance of the HTTP routes, for another transport to apply. */
+  admit: Admit;
+  /** How many event streams are open. */
+  openStreams(): number;
+  /** Lets the modules drain, ends the streams, then closes the modules. Safe to call twice. */
+  close(): Promise<void>;
+}
+
+export interface Dispatcher extends Omit<Serving, 'close'> {
+  modules: readonly GatewayModule[];
+  handle(request: Request, response: Response, next: NextFunction): Promise<void>;
+  shutDown(closeServer?: () => Promise<void>): Promise<void>;
+}
+
+export function createDispatcher(options: RouterOptions, ownRoutes: readonly BoundRoute[] = []): Dispatcher {
+  const baseLogger = options.logger ?? silentLogger;
+  const limits = resolveLimits(options.limits);
+  const publicUrl = options.publicUrl === undefined ? undefined : checkPublicUrl(options.publicUrl);
+  const modules = [...options.modules, ...(options.manifest?.modules ?? [])];
+  const routes =
+    options.manifest?.routes ?? modules.flatMap((module) => module.routes.map((route) => bindRoute(module, route)));
+  const findRoute = createRouteTable([...ownRoutes, ...routes]);
+  const admit = createAdmission(options);
+  const streams = createStreamManager(limits, baseLogger);
+  let shuttingDown: Promise<void> | undefined;
+
+  async function handle(request: Request, response: Response, next: NextFunction): Promise<void> {
+    const requestId = String(response.getHeader('x-request-id') ?? randomUUID());
+    const logger = withFields(baseLogger, { requestId });
+    try {
+      const found = findRoute(request.method, request.path);
+      if (!found) return next();
+      const { route, params } = found;
+      request.params = params;
+      const { principal, partition } = await admit({
+        request,
+        get address() {
+          return request.ip;
+        },
+        endpoint: params.endpoint_id,
+        part: params.part_id,
+        auth: route.auth,
+      });
+      response.locals.gateway = { subject: principal?.subject, partition };
+      let body: Promise<unknown> | undefined;
+      await route.serve(request, response, {
+        requestId,
+        logger,
+        principal,
+        partition,
+        get publicUrl() {
+          return publicUrl ?? publicUrlOf(request);
+        },
+        readJson: () => (body ??= readJson(request, limits)),
+        openStream: (streamOptions) => streams.open(response, partition, streamOptions),
+      });
+    } catch (error) {
+      sendError(response, error, logger);
+    }
+  }
+
+  /** One module's failure must not leave the others open. */
+  async function run(step: 'drain' | 'close', module: GatewayModule): Promise<void> {
+    try {
+      await module[step]?.();
+    } catch (error) {
+      baseLogger.error({ module: module.name, error: describeError(error) }, `a module failed to ${step}`);
+    }
+  }
+
+  async function shutDown(closeServer?: () => Promise<void>): Promise<void> {
+    await Promise.all(modules.map((module) => run('drain', module)));
+    streams.close();
+    await closeServer?.();
+    for (const module of modules.toReversed()) await run('close', module);
+  }
+
+  return {
+    modules,
+    handle,
+    admit,
+    openStreams: streams.count,
+    shutDown: (closeServer) => (shuttingDown ??= shutDown(closeServer)),
+  };
+}

@@ -1,0 +1,148 @@
+import type { ServerResponse } from 'node:http';
+import type { Limits } from '../limits.ts';
+
+/** An open response of server-sent events. */
+export interface EventStream {
+  /** Never waits and never throws. Does nothing once the stream is closed. */
+  send(data: string, fields?: { event?: string; id?: string }): void;
+  /** Ends the response after everything sent so far. */
+  end(): void;
+  /** True once the stream was ended, the reader left, or the reader was cut off for being slow. */
+  readonly closed: boolean;
+  /** Calls the listener once when the stream closes, or at once if it has. Cheaper than `signal`. */
+  onClose(listener: () => void): void;
+  /** Aborts when the stream closes. */
+  readonly signal: AbortSignal;
+}
+
+/** How one event stream behaves. */
+export interface EventStreamOptions {
+  /** The event to send after a silence. Default: a comment, which clients ignore. */
+  keepAlive?: () => { event?: string; data: string };
+  /** Epoch milliseconds after which the stream is ended, such as `principal.expiresAt`. */
+  endsAt?: number;
+}
+
+/** What streams share. */
+export interface StreamHost {
+  limits: Limits;
+  onCutOff(): void;
+  onListenerError(error: unknown): void;
+}
+
+const lineBreaks = /\r\n|\r|\n/g;
+const notInField = /[\r\n\0]/g;
+
+/** A class, so that ten thousand streams share one set of methods. */
+export class ResponseStream implements EventStream {
+  readonly #response: ServerResponse;
+  readonly #host: StreamHost;
+  readonly #options: EventStreamOptions;
+  #closed = false;
+  #listeners: (() => void)[] = [];
+  #signal: AbortSignal | undefined;
+  /** Frames held while the socket is full. One string costs far less than a queued write for each. */
+  #held = '';
+  #largestUnread = 0;
+  #idleMs = 0;
+  #stalledMs = 0;
+
+  constructor(response: ServerResponse, host: StreamHost, options: EventStreamOptions) {
+    this.#response = response;
+    this.#host = host;
+    this.#options = options;
+  }
+
+  get closed(): boolean {
+    return this.#closed;
+  }
+
+  get signal(): AbortSignal {
+    if (!this.#signal) {
+      const controller = new AbortController();
+      this.#signal = controller.signal;
+      this.onClose(() => controller.abort());
+    }
+    return this.#signal;
+  }
+
+  onClose(listener: () => void): void {
+    if (this.#closed) listener();
+    else this.#listeners.push(listener);
+  }
+
+  send(data: string, fields?: { event?: string; id?: string }): void {
+    const lines = data.includes('\n') || data.includes('\r') ? data.replace(lineBreaks, '\ndata: ') : data;
+    let frame = `data: ${lines}\n\n`;
+    if (fields?.id !== undefined) frame = `id: ${fields.id.replace(notInField, '')}\n${frame}`;
+    if (fields?.event !== undefined) frame = `event: ${fields.event.replace(notInField, '')}\n${frame}`;
+    this.#write(frame);
+  }
+
+  end(): void {
+    if (this.#closed) return;
+    this.#response.end(this.#held);
+    this.markClosed();
+  }
+
+  /** Called by the shared timer, with the time between its calls. */
+  tick(elapsedMs: number, now: number): void {
+    const { keepAliveMs, streamStallMs } = this.#host.limits;
+    if (this.#response.writableLength > 0) {
+      this.#stalledMs += elapsedMs;
+      if (this.#stalledMs > streamStallMs) this.#cutOff();
+    } else {
+      this.#stalledMs = 0;
+      this.#idleMs += elapsedMs;
+    }
+    if (now >= (this.#options.endsAt ?? Number.POSITIVE_INFINITY)) this.end();
+    if (this.#closed || this.#idleMs < keepAliveMs) return;
+    const beat = this.#options.keepAlive?.();
+    if (beat) this.send(beat.data, beat);
+    else this.#write(': keep-alive\n\n');
+  }
+
+  /** Called when the socket has room again. */
+  drained(): void {
+    this.#stalledMs = 0;
+    if (this.#held === '') return;
+    const held = this.#held;
+    this.#held = '';
+    this.#response.write(held);
+  }
+
+  markClosed(): void {
+    if (this.#closed) return;
+    this.#closed = true;
+    this.#held = '';
+    for (const listener of this.#listeners.splice(0)) {
+      try {
+        listener();
+      } catch (error) {
+        this.#host.onListenerError(error);
+      }
+    }
+  }
+
+  #write(frame: string): void {
+    const response = this.#response;
+    if (this.#closed || response.writableEnded) return;
+    this.#idleMs = 0;
+    if (this.#held === '' && !response.writableNeedDrain) {
+      this.#largestUnread = frame.length;
+      response.write(frame);
+      return;
+    }
+    this.#held += frame;
+    // One frame may be larger than the buffer: no reader could have taken it yet, however fast.
+    this.#largestUnread = Math.max(this.#largestUnread, frame.length);
+    const behind = response.writableLength + this.#held.length - this.#largestUnread;
+    if (behind > this.#host.limits.streamBufferBytes) this.#cutOff();
+  }
+
+  #cutOff(): void {
+    this.#response.destroy();
+    this.#host.onCutOff();
+    this.markClosed();
+  }
+}
