@@ -283,6 +283,9 @@ importers:
       express:
         specifier: ^5.3.0
         version: 5.3.0
+      import-meta-resolve:
+        specifier: ^4.2.0
+        version: 4.2.0
       jose:
         specifier: ^6.3.1
         version: 6.3.1
@@ -317,6 +320,9 @@ importers:
       '@types/passport-jwt':
         specifier: ^4.0.1
         version: 4.0.2
+      eventsource-parser:
+        specifier: ^4.1.3
+        version: 4.1.3
 
   packages/handler:
     dependencies:
