@@ -9,7 +9,10 @@ export {
   splitPartition,
 } from './access/partition.ts';
 export type { Principal, Role } from './access/principal.ts';
+export { type CognitoProviderOptions, createCognitoProvider } from './auth/cognito-provider.ts';
+export type { GroupGrants } from './auth/groups.ts';
 export { createLocalProvider, type LocalProviderOptions } from './auth/local-provider.ts';
+export { createOidcProvider, type OidcProviderOptions } from './auth/oidc-provider.ts';
 export { type SigningOptions, signToken, type TokenGrant } from './auth/sign-token.ts';
 export { type LocalUser, loadUsers } from './auth/users-file.ts';
 export { ConfigFileError } from './config-error.ts';
@@ -17,7 +20,7 @@ export { createLogger } from './create-logger.ts';
 export { HttpError } from './http/http-error.ts';
 export type { Limits } from './limits.ts';
 export type { Logger } from './logger.ts';
-export type { Manifest } from './manifest/manifest.ts';
+export { loadManifest, type Manifest, type ManifestOptions, type ModuleFactory } from './manifest/manifest.ts';
 export type { EntryPoint, GatewayModule, RequestContext, Route } from './module.ts';
 export type { RateCounter, RateLimitOptions } from './rate-limit/limiter.ts';
 export { createRouter, type GatewayRouter } from './routes/create-router.ts';
