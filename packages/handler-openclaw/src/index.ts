@@ -1,0 +1,3 @@
+export type { OpenClawConfig } from './config.ts';
+export { createOpenClawHandler } from './openclaw-handler.ts';
+export type { OpenClawCheckpoint } from './run.ts';
