@@ -32,6 +32,8 @@ export function connectionError(backend: Backend, cause: unknown, signal: AbortS
   if (signal?.aborted) return signal.reason;
   // Only the code is shown, because Node's messages hold internal addresses.
   const code = (cause as NodeJS.ErrnoException).code ?? 'the connection failed';
+  // Not `unreachable`, which a handler may wait out and so keep the process alive.
+  if (code === 'UND_ERR_DESTROYED') return new HandlerError(`The connection to ${backend.name} was shut down.`);
   return new HandlerError(
     `Cannot reach ${backend.name}: ${connectionFaults.get(code) ?? code}. ` +
       `Check that it is running and that ${backend.urlSetting} is right.`,
