@@ -25,7 +25,7 @@ export const notes = {
     'so the command could not be shown.',
   lapsed: 'Hermes no longer waits for this approval.',
   missed:
-    'The approval was not passed on, because Hermes no longer waited for that command. ' +
+    'The approval was not passed on, because Hermes no longer waited for that command; any other was denied. ' +
     "Check that hermes_approval_timeout matches Hermes' approvals.timeout.",
 };
 

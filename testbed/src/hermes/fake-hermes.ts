@@ -37,6 +37,8 @@ export interface FakeHermes {
   on(marker: string, script: Script): void;
   /** Those whose prompt contains `marker`. */
   runsOf(marker: string): FakeRun[];
+  /** Drops every connection. Runs carry on. */
+  disconnect(): void;
   /** Drops every connection and forgets every run, as a restart does. The records stay. */
   restart(): void;
   close(): Promise<void>;
@@ -151,6 +153,7 @@ export async function startFakeHermes({
     },
     on: (marker, script) => void scripts.push({ marker, script }),
     runsOf: (marker) => runs.filter(({ prompt }) => prompt.includes(marker)),
+    disconnect: () => server.closeAllConnections(),
     restart,
     async close() {
       const closed = new Promise((resolve) => server.close(resolve));

@@ -14,7 +14,7 @@ export type Step =
   | { wait: number | Promise<unknown> }
   | { tool: string; preview?: string; error?: boolean }
   /** Waits for approval of a command, or of several at once, and goes on whatever the outcome. */
-  | { approval: string | readonly string[] }
+  | { approval: string | readonly string[]; spelling?: 'approval.required' }
   | { fail: string }
   /** Reports this final output instead, as a plugin can. */
   | { output: string | null }
@@ -40,6 +40,8 @@ export interface FakeRun {
   status: 'running' | 'waiting_for_approval' | 'stopping' | 'completed' | 'failed' | 'cancelled';
   /** How many stop requests named it. */
   stops: number;
+  /** How many times its status was read. */
+  polls: number;
   approvals: FakeApproval[];
 }
 
@@ -76,13 +78,14 @@ export class RunPlayer {
     approvalTimeoutMs: number,
   ) {
     const id = `run_${randomUUID().replaceAll('-', '')}`;
-    this.record = { ...request, id, status: 'running', stops: 0, approvals: [] };
+    this.record = { ...request, id, status: 'running', stops: 0, polls: 0, approvals: [] };
     this.#listener = listener;
     this.#approvalTimeoutMs = approvalTimeoutMs;
   }
 
   /** The body of `GET /v1/runs/{id}`. */
   status(): object {
+    this.record.polls++;
     const { id, status, body } = this.record;
     const names = { session_id: body.session_id ?? id, model: body.model ?? 'hermes-agent' };
     return { object: 'hermes.run', run_id: id, status, ...names, ...this.#status };
@@ -97,7 +100,7 @@ export class RunPlayer {
       else if ('tokens' in step) await this.#sayAll(step.tokens, step.everyMs);
       else if ('wait' in step) await this.#wait(step.wait);
       else if ('tool' in step) await this.#useTool(step.tool, step.preview ?? '', async () => step.error ?? false);
-      else if ('approval' in step) await this.#guard([step.approval].flat());
+      else if ('approval' in step) await this.#guard([step.approval].flat(), step.spelling);
       else if ('cut' in step) this.#listener.cut();
       else if ('output' in step) output = step.output;
       else return this.#finish('failed', { error: step.fail });
@@ -164,16 +167,16 @@ export class RunPlayer {
     this.#afterTool = true;
   }
 
-  #guard(commands: string[]): Promise<void> {
+  #guard(commands: string[], event = 'approval.request'): Promise<void> {
     return this.#useTool('terminal', commands.join('; '), async () => {
       // A chat has nobody to ask, so the command does not run.
       if (this.record.mode === 'chat') return true;
-      const outcomes = await Promise.all(commands.map((command) => this.#ask(command)));
+      const outcomes = await Promise.all(commands.map((command) => this.#ask(command, event)));
       return outcomes.some((outcome) => !['once', 'session', 'always'].includes(outcome));
     });
   }
 
-  #ask(command: string): Promise<string> {
+  #ask(command: string, event: string): Promise<string> {
     const { promise, resolve } = Promise.withResolvers<string>();
     const approval = { command, outcome: 'pending' };
     // Expiry sends no event, and leaves the status at `waiting_for_approval`.
@@ -192,7 +195,7 @@ export class RunPlayer {
     this.record.status = 'waiting_for_approval';
     const description = 'dangerous command';
     this.#announce({
-      event: 'approval.request',
+      event,
       command,
       description,
       pattern_key: description,

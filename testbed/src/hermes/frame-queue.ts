@@ -47,12 +47,16 @@ export class FrameQueue {
     while (this.#frames.length > 0 && this.#readers.length > 0) {
       const reader = this.#readers[this.#written++ % this.#readers.length] as ServerResponse;
       const frame = this.#frames.shift() as string | typeof end | typeof cut;
-      if (frame === end) reader.end();
+      if (frame === end) this.#finish();
       else if (frame === cut) this.#break(reader);
       else if (this.#nextPieceSize) await writeInPieces(reader, Buffer.from(frame), this.#nextPieceSize);
       else reader.write(frame);
     }
     this.#writing = false;
+  }
+
+  #finish(): void {
+    for (const reader of this.#readers.splice(0)) reader.end();
   }
 
   #break(reader: ServerResponse): void {

@@ -1,0 +1,73 @@
+import { randomUUID } from 'node:crypto';
+import type { AgentEvent, Approval, Turn } from '@a2a-gateway/handler';
+import { onTestFinished } from 'vitest';
+import { createHermesHandler, type HermesCheckpoint, type HermesConfig } from '../src/index.ts';
+
+export function settingsOf({ url, apiKey }: { url: string; apiKey: string }) {
+  return { hermes_api_url: url, hermes_api_key: apiKey };
+}
+
+export function newHandler() {
+  const handler = createHermesHandler();
+  onTestFinished(() => handler.close());
+  return handler;
+}
+
+export function notesOf(events: AgentEvent<unknown>[]) {
+  return events.flatMap((event) =>
+    event.type === 'progress' && event.progress.kind === 'note' ? [event.progress.detail] : [],
+  );
+}
+
+/** Starts a run and reads it in the background, for tests that need to choose the moment of each reply. */
+export function drive(
+  hermes: { url: string; apiKey: string },
+  text: string,
+  { mode = 'task', ...settings }: Partial<HermesConfig> & { mode?: 'task' | 'chat' } = {},
+) {
+  const handler = newHandler();
+  const controller = new AbortController();
+  const defaults = { hermes_model: 'hermes-agent', hermes_timeout: 300, hermes_approval_timeout: 60 };
+  const turn: Turn<HermesConfig> = {
+    id: randomUUID(),
+    mode,
+    config: { ...defaults, ...settingsOf(hermes), ...settings },
+    parts: [{ type: 'text', text }],
+    history: [],
+    conversationKey: randomUUID().replaceAll('-', ''),
+    signal: controller.signal,
+  };
+  const events: AgentEvent<HermesCheckpoint>[] = [];
+  const paused = Promise.withResolvers<Approval>();
+  /** Resolves with the error, if there was one. */
+  const ended = (async () => {
+    for await (const event of handler.askModel(turn)) {
+      events.push(event);
+      if (event.type === 'pause') paused.resolve(event.pause as Approval);
+    }
+  })().catch((error: Error) => error);
+  const checkpoint = () => events.find((event) => event.type === 'checkpoint')!.checkpoint;
+  const reply = async (approved: boolean) =>
+    ({ kind: 'approval', pauseId: (await paused.promise).id, approved }) as const;
+
+  return {
+    events,
+    ended,
+    paused: paused.promise,
+    answer: async (approved: boolean) => {
+      const decision = await reply(approved);
+      return handler.answer(turn, checkpoint(), decision);
+    },
+    async crash() {
+      controller.abort();
+      await ended;
+    },
+    /** Answers and resumes as another process would. */
+    async takeOver(approved: boolean) {
+      const other = newHandler();
+      const again = { ...turn, signal: new AbortController().signal };
+      const next = await other.answer(again, checkpoint(), await reply(approved));
+      return Array.fromAsync(other.resume(again, next ?? checkpoint()));
+    },
+  };
+}
