@@ -27,7 +27,11 @@ export async function readYamlFile(file: string, customTags: ScalarTag[] = [], n
   const at = (offset: number): string => `${file}:${lineCounter.linePos(offset).line}`;
   // One slip upsets everything after it, so only the first is worth reporting.
   const [slip] = [...document.errors, ...document.warnings];
-  if (slip) throw new ConfigFileError([`${at(slip.pos[0])}: ${slip.message.replace(/: ".*/s, '')}.`]);
+  if (slip) {
+    const hidden = text.indexOf('\u00a0');
+    const hint = hidden < 0 ? '' : ` ${at(hidden)} has a non-breaking space; retype it as a plain one.`;
+    throw new ConfigFileError([`${at(slip.pos[0])}: Syntax error. ${slip.message.replace(/: ".*/s, '')}.${hint}`]);
+  }
 
   function where(...path: KeyPath): string {
     const parent = document.getIn(path.slice(0, -1), true);
