@@ -1,0 +1,2 @@
+export type { LangGraphConfig } from './config.ts';
+export { createLangGraphHandler } from './langgraph-handler.ts';

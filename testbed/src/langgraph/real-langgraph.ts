@@ -1,0 +1,97 @@
+import { execFile } from 'node:child_process';
+import { randomBytes } from 'node:crypto';
+import { copyFile, mkdir, mkdtemp, readFile, rm, stat, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { promisify } from 'node:util';
+import { startScriptedModel } from '../model/scripted-model.ts';
+import { type ServerProcess, startServerProcess } from '../process/server-process.ts';
+import { createGraphModel, interrupts, type LangGraphServer } from './test-graph.ts';
+
+const directory = join(import.meta.dirname, '../../../.cache/langgraph');
+const packages = [
+  '@langchain/langgraph-cli@1.7.0',
+  '@langchain/langgraph@1.7.5',
+  '@langchain/core@1.5.1',
+  '@langchain/openai@1.8.5',
+];
+
+async function install(): Promise<void> {
+  const receipt = join(directory, 'installed.txt');
+  if ((await readFile(receipt, 'utf8').catch(() => undefined)) === packages.join('\n')) return;
+  await mkdir(directory, { recursive: true });
+  await writeFile(join(directory, 'package.json'), JSON.stringify({ private: true, type: 'module' }));
+  const flags = ['--no-audit', '--no-fund', '--ignore-scripts', '--save-exact'];
+  await promisify(execFile)('npm', ['install', ...flags, ...packages], { cwd: directory });
+  await writeFile(receipt, packages.join('\n'));
+}
+
+/** The server saves a few seconds after a change, and a stop before that loses the change. */
+async function nextSave(project: string): Promise<void> {
+  const now = Date.now();
+  for (const file of ['.langgraphjs_ops.json', '.langgraphjs_api.checkpointer.json']) {
+    const path = join(project, '.langgraph_api', file);
+    const saved = (): Promise<boolean> =>
+      stat(path).then(
+        ({ mtimeMs, size }) => mtimeMs > now && size > 0,
+        () => false,
+      );
+    while (!(await saved())) await sleep(100);
+  }
+}
+
+/** Installs the LangGraph JS dev server if need be, and runs the test graph on loopback against a scripted model. */
+export async function startRealLangGraph(): Promise<LangGraphServer> {
+  await install();
+  const project = await mkdtemp(join(directory, 'project-'));
+  await copyFile(join(import.meta.dirname, 'fixtures/graph.mjs'), join(project, 'graph.mjs'));
+  const manifest = { node_version: '20', graphs: { agent: './graph.mjs:graph' }, auth: { path: './graph.mjs:auth' } };
+  await writeFile(join(project, 'langgraph.json'), JSON.stringify(manifest));
+
+  const { reply, release } = createGraphModel();
+  const model = await startScriptedModel(({ body }) => reply(body.messages));
+  const apiKey = randomBytes(16).toString('hex');
+  const cli = join(directory, 'node_modules/@langchain/langgraph-cli/dist/cli/cli.mjs');
+  const start = (port: string): Promise<ServerProcess> =>
+    startServerProcess(
+      process.execPath,
+      [cli, 'dev', '--host', '127.0.0.1', '--port', port, '--no-browser', '--no-reload'],
+      {
+        cwd: project,
+        ready: /Server running at \S*?127\.0\.0\.1:(\d+)\D/,
+        env: {
+          PATH: dirname(process.execPath),
+          HOME: project,
+          LANGGRAPH_CLI_NO_ANALYTICS: '1',
+          LANGSMITH_TRACING: 'false',
+          MODEL_URL: model.url,
+          API_KEY: apiKey,
+          INTERRUPTS: JSON.stringify(interrupts),
+        },
+      },
+    );
+  const cleanUp = async (): Promise<void> => {
+    await model.close();
+    await rm(project, { recursive: true, force: true });
+  };
+  let server = await start('0').catch(async (error) => {
+    await cleanUp();
+    throw error;
+  });
+
+  return {
+    url: `http://127.0.0.1:${server.announced}`,
+    apiKey,
+    release,
+    endlessRuns: () => model.requests.filter(({ prompt, abandoned }) => prompt === 'endless' && !abandoned).length,
+    async restart() {
+      await nextSave(project);
+      await server.stop();
+      server = await start(server.announced);
+    },
+    async close() {
+      await server.stop();
+      await cleanUp();
+    },
+  };
+}

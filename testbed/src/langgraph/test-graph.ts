@@ -1,0 +1,50 @@
+import { type ModelMessage, type ModelReply, textOfMessage } from '../model/scripted-model.ts';
+
+/** A LangGraph server, real or fake, whose assistant `agent` behaves as this file says. */
+export interface LangGraphServer {
+  url: string;
+  apiKey: string;
+  /** Lets the runs of the prompt `hold` finish. */
+  release(): void;
+  /** How many model calls for the prompt `endless` are still open. */
+  endlessRuns(): number;
+  /** Keeps threads and runs, but loses each run's stream log. */
+  restart(): Promise<void>;
+  close(): Promise<void>;
+}
+
+/** After these prompts the graph raises these interrupts, in parallel, and then says `Got <reply as JSON>`. */
+export const interrupts: Record<string, unknown[]> = {
+  ask: [{ question: 'Which colour?', options: ['red', 'blue'] }],
+  buy: [{ approval: { description: 'It costs money', action: 'buy 7 bolts' } }],
+  parallel: ['First?', 'Second?'],
+};
+
+/** The graph's model. */
+export function createGraphModel(): { reply(messages: ModelMessage[]): ModelReply; release(): void } {
+  let gate = Promise.withResolvers<void>();
+  return {
+    reply(messages) {
+      const last = messages.at(-1) as ModelMessage;
+      if (last.role === 'tool') return { tokens: ['There are ', textOfMessage(last)] };
+      switch (textOfMessage(last)) {
+        case 'fail':
+          return { fail: { status: 400, message: 'scripted failure' } };
+        case 'endless':
+          return { tokens: ['Working', new Promise(() => {})] };
+        case 'hold':
+          return { tokens: ['Before ', 'and ', gate.promise, 'after'] };
+        case 'tool':
+          return { tokens: ['Looking.'], toolCalls: [{ name: 'stock', arguments: {} }] };
+        case 'echo':
+          return { tokens: [JSON.stringify(messages.map(({ role, content }) => [role, content]))] };
+        default:
+          return { tokens: ['Hello', ' from', ' the graph.'] };
+      }
+    },
+    release() {
+      gate.resolve();
+      gate = Promise.withResolvers();
+    },
+  };
+}
