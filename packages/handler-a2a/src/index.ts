@@ -1,0 +1,2 @@
+export { createA2AHandler } from './a2a-handler.ts';
+export type { A2AConfig } from './config.ts';
