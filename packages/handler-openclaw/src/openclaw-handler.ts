@@ -4,7 +4,7 @@ import { OperatorPool } from './approvals/operator-pool.ts';
 import { RunApprovals } from './approvals/run-approvals.ts';
 import { configSpec, type OpenClawConfig } from './config.ts';
 import { checkAgent } from './health.ts';
-import { mediaTypes, sessionNameOf } from './request.ts';
+import { mediaTypes } from './request.ts';
 import { type OpenClawCheckpoint, run } from './run.ts';
 
 /**
@@ -35,7 +35,6 @@ export function createOpenClawHandler(): AgentHandler<OpenClawConfig, OpenClawCh
         } else if (lease) {
           approvals = new RunApprovals(lease.connection);
           approvalsByTurn.set(turn.id, approvals);
-          if (turn.mode === 'chat') approvals.denyAll(sessionNameOf(turn));
         }
         yield* run(http, turn, approvals);
       } finally {

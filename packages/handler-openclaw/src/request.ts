@@ -18,18 +18,14 @@ export const mediaTypes = [
   'image/heif',
 ];
 
-/** How the conversation's session key ends. */
-export function sessionNameOf(turn: Turn<OpenClawConfig>): string {
-  return `a2a:${turn.conversationKey}`;
-}
-
 /** Earlier turns are left out, because OpenClaw keeps them in the session. */
-export function requestOf(turn: Turn<OpenClawConfig>): BackendRequest {
+export function requestOf(turn: Turn<OpenClawConfig>, stream: boolean): BackendRequest {
   const { config } = turn;
   const agentId = agentIdOf(config);
+  const session = `a2a:${turn.conversationKey}`;
   const headers: Record<string, string> = {};
   // The session key outranks `model`: one that names no agent runs as `main`, whichever agent was selected.
-  if (agentId) headers['x-openclaw-session-key'] = `agent:${agentId}:${sessionNameOf(turn)}`;
+  if (agentId) headers['x-openclaw-session-key'] = `agent:${agentId}:${session}`;
   const inHeader = agentId && config.openclaw_agent_selector === 'header';
   if (inHeader) headers['x-openclaw-agent-id'] = agentId;
   return {
@@ -38,10 +34,10 @@ export function requestOf(turn: Turn<OpenClawConfig>): BackendRequest {
     body: {
       model: agentId && !inHeader ? `openclaw/${agentId}` : 'openclaw',
       // With no id to put in a key, OpenClaw builds one from this.
-      user: agentId ? undefined : sessionNameOf(turn),
+      user: agentId ? undefined : session,
       instructions: turn.systemPrompt,
       input: [{ type: 'message', role: 'user', content: contentOf(turn) }],
-      stream: turn.mode === 'task',
+      stream,
     },
     traceparent: turn.traceparent,
     timeoutMs: config.openclaw_timeout * 1000,

@@ -21,10 +21,14 @@ export async function* run(
   const { config } = turn;
   const hangUp = new AbortController();
   const signal = AbortSignal.any([turn.signal, hangUp.signal]);
+  // Only a stream names its run at the start, and without that an approval cannot be told from another run's.
+  const stream = turn.mode === 'task' || approvals !== undefined;
   try {
-    const response = await http.send(backendOf(config), { ...requestOf(turn), signal });
+    const response = await http.send(backendOf(config), { ...requestOf(turn, stream), signal }).catch((error) => {
+      throw error?.cause?.code === 'UND_ERR_HEADERS_TIMEOUT' ? timedOut(config) : error;
+    });
     if (!response.ok) throw await refusalOf(response, turn.parts);
-    const result = yield* turn.mode === 'chat' ? readWhole(response) : readStream(response, config, approvals);
+    const result = yield* stream ? readStream(response, turn, approvals) : readWhole(response);
     const { input_tokens: inputTokens = 0, output_tokens: outputTokens = 0 } = result.usage ?? {};
     if (inputTokens + outputTokens > 0) yield { type: 'usage', usage: { inputTokens, outputTokens } };
     assertCompleted(result, config);
@@ -42,7 +46,7 @@ async function* readWhole(response: BackendResponse): AsyncGenerator<OpenClawEve
 
 async function* readStream(
   response: BackendResponse,
-  config: OpenClawConfig,
+  { config, mode }: Turn<OpenClawConfig>,
   approvals: RunApprovals | undefined,
 ): AsyncGenerator<OpenClawEvent, RunResponse> {
   const stream = response.events({ silenceMs: config.openclaw_timeout * 1000, silenceSetting: 'openclaw_timeout' });
@@ -63,7 +67,8 @@ async function* readStream(
         approvals?.finish();
       }
     }
-    if (approvals) yield* pauseEvents(approvals, stream);
+    if (approvals && mode === 'chat') await approvals.denyAll();
+    else if (approvals) yield* pauseEvents(approvals, stream);
   }
   if (!result) throw new HandlerError('OpenClaw closed the stream before the run ended. Send the message again.');
   return result;
@@ -75,6 +80,10 @@ function pauseEvents(approvals: RunApprovals, stream: EventStream): OpenClawEven
   if (approvals.paused) stream.suspendTimeout();
   else if (wasPaused) stream.resumeTimeout();
   return events;
+}
+
+function timedOut({ openclaw_timeout: seconds }: OpenClawConfig): HandlerError {
+  return new HandlerError(`OpenClaw sent nothing for ${seconds} s. If it needs longer, raise openclaw_timeout.`);
 }
 
 function parseEvent(data: string): { delta?: unknown; response?: unknown } {

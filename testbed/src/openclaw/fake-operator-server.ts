@@ -30,6 +30,8 @@ export class FakeOperatorServer {
   readonly decisions: Params[] = [];
   /** Whether to treat clients as unpaired devices on another machine. */
   requirePairing = false;
+  /** Whether events are lost on the way, as on a connection that is about to break. */
+  muted = false;
   readonly #server: WebSocketServer;
   readonly #key: string;
   /** Each signed-in approver, with the number of its last event. */
@@ -122,7 +124,7 @@ export class FakeOperatorServer {
   #broadcast(event: string, payload: object): void {
     for (const [socket, last] of this.#approvers) {
       this.#approvers.set(socket, last + 1);
-      socket.send(JSON.stringify({ type: 'event', event, payload, seq: last + 1 }));
+      if (!this.muted) socket.send(JSON.stringify({ type: 'event', event, payload, seq: last + 1 }));
     }
   }
 }

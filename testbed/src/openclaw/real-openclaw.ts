@@ -16,6 +16,12 @@ const installation = join(import.meta.dirname, `../../../.cache/openclaw-${versi
 const program = join(installation, 'node_modules/openclaw/openclaw.mjs');
 const startupMs = 300_000;
 
+export interface OpenClawOptions {
+  /** Defaults to `main` alone. With several, a request must name one. */
+  agents?: readonly string[];
+  auth?: 'token' | 'password';
+}
+
 export interface RealOpenClaw {
   url: string;
   key: string;
@@ -29,7 +35,7 @@ export interface RealOpenClaw {
 /** Starts the pinned OpenClaw on loopback, installing it if need be. Every shell command asks for approval. */
 export async function startOpenClaw(
   model: Pick<ScriptedModel, 'url' | 'name'>,
-  agents: readonly string[] = ['main'],
+  { agents = ['main'], auth = 'token' }: OpenClawOptions = {},
 ): Promise<RealOpenClaw> {
   await install();
   const home = await mkdtemp(join(tmpdir(), 'openclaw-'));
@@ -39,7 +45,7 @@ export async function startOpenClaw(
   await mkdir(join(home, '.openclaw'));
   await writeFile(
     join(home, '.openclaw/openclaw.json'),
-    JSON.stringify(configuration({ home, port, key, agents, workspace, model })),
+    JSON.stringify(configuration({ home, port, key, auth, agents, workspace, model })),
   );
   const options = { cwd: home, env: environment(home) };
   const child = spawn(process.execPath, [program, 'gateway'], { ...options, stdio: ['ignore', 'pipe', 'pipe'] });
@@ -100,14 +106,13 @@ function environment(home: string): NodeJS.ProcessEnv {
   };
 }
 
-interface Instance extends Pick<RealOpenClaw, 'key' | 'workspace'> {
-  agents: readonly string[];
+interface Instance extends Pick<RealOpenClaw, 'key' | 'workspace'>, Required<OpenClawOptions> {
   home: string;
   port: number;
   model: Pick<ScriptedModel, 'url' | 'name'>;
 }
 
-function configuration({ home, port, key, agents, workspace, model }: Instance): object {
+function configuration({ home, port, key, auth, agents, workspace, model }: Instance): object {
   const off = { enabled: false };
   const noFetching = { allowUrl: false };
   const scripted = {
@@ -121,7 +126,7 @@ function configuration({ home, port, key, agents, workspace, model }: Instance):
       mode: 'local',
       bind: 'loopback',
       port,
-      auth: { mode: 'token', token: key },
+      auth: { mode: auth, [auth]: key },
       // Lets a test stand in for another machine, through a local reverse proxy.
       trustedProxies: ['127.0.0.1'],
       controlUi: off,

@@ -12,8 +12,6 @@ const connectMs = 20_000;
 export class OperatorConnection extends EventEmitter<{ change: [] }> {
   /** Every open approval by id, oldest first, whoever started its run. */
   readonly pending = new Map<string, ExecApproval>();
-  /** The runs whose streams this process reads. */
-  readonly followedRuns = new Set<string>();
   /** Why the last attempt to connect failed, until one succeeds. */
   failure: HandlerError | undefined;
   readonly #started: Promise<GatewayClient | undefined>;
@@ -38,7 +36,11 @@ export class OperatorConnection extends EventEmitter<{ change: [] }> {
   /** Sends a decision, once. Resolves to false if OpenClaw no longer waited for it. */
   async resolve(id: string, approved: boolean): Promise<boolean> {
     await this.#until(() => Boolean(this.#client));
-    if (!this.#client) throw this.failure ?? connectFailureOf(undefined);
+    if (!this.#client) {
+      // If it is still open after a reconnection, it is listed and shown again.
+      this.#forget(id);
+      throw this.failure ?? connectFailureOf(undefined);
+    }
     try {
       await this.#client.request('exec.approval.resolve', { id, decision: approved ? 'allow-once' : 'deny' });
       return true;

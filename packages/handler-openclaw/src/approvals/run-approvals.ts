@@ -1,5 +1,5 @@
 import type { AgentEvent } from '@a2a-gateway/handler';
-import { pauseOf } from './exec-approval.ts';
+import { type ExecApproval, pauseOf } from './exec-approval.ts';
 import type { OperatorConnection } from './operator-connection.ts';
 
 /** Picks one run's approvals out of a shared connection, and shows them one at a time. */
@@ -23,29 +23,11 @@ export class RunApprovals {
   /** An approval's `runId` is the id of the response. */
   follow(runId: string): void {
     this.#runId = runId;
-    this.#connection.followedRuns.add(runId);
   }
 
   /** The run has ended, so its approvals have too. */
   finish(): void {
     this.#finished = true;
-  }
-
-  /**
-   * For a run that cannot pause, which would otherwise wait for as long as the approval lasts. Its id comes only
-   * with its answer, so this denies the session's new approvals that belong to no followed run.
-   */
-  denyAll(sessionName: string): void {
-    const { pending, followedRuns } = this.#connection;
-    const seen = new Set(pending.keys());
-    this.#onChange = () => {
-      for (const { id, request } of pending.values()) {
-        if (seen.has(id) || !request.sessionKey?.endsWith(`:${sessionName}`)) continue;
-        seen.add(id);
-        // If the denial is lost, the run times out, and closing its connection denies the approval.
-        if (!followedRuns.has(request.runId ?? '')) this.#connection.resolve(id, false).catch(() => undefined);
-      }
-    };
   }
 
   /** Passes on a stream's batches, and an empty one whenever `takeEvents` may have something new. */
@@ -83,13 +65,15 @@ export class RunApprovals {
     const events: AgentEvent[] = [];
     if (this.#open && !this.#open.answered) events.push({ type: 'pause-lapsed', pauseId: this.#open.id });
     this.#open = undefined;
-    if (this.#finished || this.#runId === undefined) return events;
-    for (const approval of pending.values()) {
-      if (approval.request.runId !== this.#runId) continue;
-      this.#open = { id: approval.id, answered: false };
-      return [...events, { type: 'pause', pause: pauseOf(approval), keepOpen: true }];
-    }
-    return events;
+    const [next] = this.#waiting();
+    if (!next) return events;
+    this.#open = { id: next.id, answered: false };
+    return [...events, { type: 'pause', pause: pauseOf(next), keepOpen: true }];
+  }
+
+  /** For a run that cannot pause, and would otherwise wait for as long as the approval lasts. */
+  async denyAll(): Promise<void> {
+    for (const { id } of this.#waiting()) await this.#connection.resolve(id, false);
   }
 
   /** Decides the open pause, and no other. Resolves to whether OpenClaw took the decision. */
@@ -104,7 +88,11 @@ export class RunApprovals {
   /** Resolves once the connection is no longer needed: a run may end before its last decision is confirmed. */
   async close(): Promise<void> {
     this.#connection.off('change', this.#listener);
-    if (this.#runId !== undefined) this.#connection.followedRuns.delete(this.#runId);
     await this.#deliveries;
+  }
+
+  #waiting(): ExecApproval[] {
+    if (this.#finished || this.#runId === undefined) return [];
+    return [...this.#connection.pending.values()].filter(({ request }) => request.runId === this.#runId);
   }
 }
