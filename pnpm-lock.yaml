@@ -336,6 +336,9 @@ importers:
         specifier: ^8.14.1
         version: 8.14.1
     devDependencies:
+      '@a2a-gateway/testbed':
+        specifier: workspace:*
+        version: link:../../testbed
       zod:
         specifier: ^4.6.7
         version: 4.6.7
