@@ -9,6 +9,7 @@ import { type RemoteCheckpoint, RemoteTask } from './remote-task.ts';
 
 type Events = AsyncGenerator<AgentEvent<RemoteCheckpoint>>;
 
+const taskIdGraceMs = 3000;
 const shortCallSeconds = 30;
 const nothingToCancel = ['TASK_NOT_FOUND', 'TASK_NOT_CANCELABLE', 'UNSUPPORTED_OPERATION'];
 
@@ -23,13 +24,21 @@ export function resume(turn: Turn<A2AConfig>, checkpoint: RemoteCheckpoint): Eve
 }
 
 async function* sendAndFollow(turn: Turn<A2AConfig>, task: RemoteTask): Events {
-  const agent = new RemoteAgent(turn);
+  turn.signal.throwIfAborted();
+  // Hanging up before the task's id arrives would leave a remote task that nobody can cancel.
+  const stop = new AbortController();
+  const onAbort = (): void => {
+    setTimeout(() => stop.abort(turn.signal.reason), task.checkpoint ? 0 : taskIdGraceMs).unref();
+  };
+  turn.signal.addEventListener('abort', onAbort, { once: true });
+  const agent = new RemoteAgent({ ...turn, signal: stop.signal });
   // A2A has no field for a system prompt.
   const preface: Part[] = turn.systemPrompt ? [{ type: 'text', text: turn.systemPrompt }] : [];
   try {
     for await (const update of agent.start({ name: 'start', parts: [...preface, ...turn.parts] })) {
       yield* task.apply(update);
       if (task.settled) return;
+      turn.signal.throwIfAborted();
     }
   } catch (error) {
     if (!task.checkpoint || !isPassing(error)) throw error;

@@ -75,6 +75,34 @@ test('a reply is not sent to a later pause than the one it answers', async () =>
   expect(events.at(-1).type).toBe('pause');
 });
 
+test('an abort during the start still gives the checkpoint that cancels the task', async () => {
+  const controller = new AbortController();
+  const { handler, turnOf, agent } = await start(onCalls((_response, _request, next) => controller.abort() ?? next()));
+  const turn = { ...turnOf('endless'), signal: controller.signal };
+  const events = handler.askModel(turn);
+  const { checkpoint } = (await events.next()).value;
+  await expect(events.next()).rejects.toBe(controller.signal.reason);
+  expect(agent.endless.size).toBe(1);
+  await handler.cancel(turn, checkpoint);
+  expect(agent.endless.size).toBe(0);
+});
+
+test('a reply that the remote refuses fails the task, unless it is the denial of a lapse', async () => {
+  let calls = 0;
+  const refusal = { jsonrpc: '2.0', error: { code: -32602, message: 'Only an approver may approve' } };
+  // The calls are: start, look at the pause, reply.
+  const remote = await start(onCalls((response, _request, next) => (++calls === 3 ? response.json(refusal) : next())));
+  const { error } = await remote.run({}, { message: 'buy', replies: [{ approved: true }] });
+  expect(error.message).toContain('Only an approver may approve');
+
+  calls = 0;
+  const turn = remote.turnOf('buy');
+  const { checkpoint } = (await Array.fromAsync(remote.handler.askModel(turn))).at(-2);
+  const lapse = { kind: 'approval', pauseId: 'k7', approved: false, lapsed: true };
+  await expect(remote.handler.answer(turn, checkpoint, lapse)).resolves.toMatchObject({ taskId: checkpoint.taskId });
+  expect(calls).toBe(3);
+});
+
 test('a task that the remote has lost fails on resume, and needs no cancel', async () => {
   const { handler, turnOf } = await start();
   const checkpoint = { taskId: 'lost', contextId: 'c' };

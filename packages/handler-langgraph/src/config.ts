@@ -4,8 +4,7 @@ import { z } from 'zod';
 const schema = z.object({
   langgraph_api_url: z
     .url({ protocol: /^https?$/, error: 'must be an address that starts with http:// or https://' })
-    .default('http://localhost:2024')
-    .describe('The address of the LangGraph server.'),
+    .describe('The address of the LangGraph server, such as http://localhost:2024.'),
   langgraph_api_key: z.string().trim().optional().describe('Sent as X-Api-Key. The dev server needs none.'),
   langgraph_assistant_id: z
     .string()

@@ -1,8 +1,10 @@
+import { join } from 'node:path';
 import { runTurn } from '@a2a-gateway/handler/testing';
 import { createLangGraphHandler } from '@a2a-gateway/handler-langgraph';
 import { startFakeLangGraph } from '@a2a-gateway/testbed/langgraph/fake-langgraph';
+import { examplesIn, runExample } from '@a2a-gateway/testbed/markdown/examples';
 import { afterAll, expect, test } from 'vitest';
-import { configFor, testLangGraph } from './langgraph-suite.ts';
+import { configFor, hello, testLangGraph } from './langgraph-suite.ts';
 
 const server = await startFakeLangGraph();
 afterAll(() => server.close());
@@ -18,6 +20,13 @@ test('a broken connection is rejoined with no text lost or repeated', async () =
   };
   const result = await runTurn(createLangGraphHandler, { config: configFor(server), message: 'hold', cancelWhen });
   expect(result).toMatchObject({ state: 'completed', text: 'Before and after' });
+});
+
+test("the README's example runs", async () => {
+  const root = join(import.meta.dirname, '..');
+  const [example] = await examplesIn(join(root, 'README.md'), 'js');
+  const env = { LANGGRAPH_API_URL: server.url, LANGGRAPH_API_KEY: server.apiKey };
+  expect(await runExample(root, example, { env })).toBe(`completed ${hello}`);
 });
 
 test('a stopped server is unreachable', async () => {

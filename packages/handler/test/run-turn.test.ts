@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { HandlerError, textOf } from '@a2a-gateway/handler';
 import { runTurn } from '@a2a-gateway/handler/testing';
 import { expect, test } from 'vitest';
@@ -95,7 +96,19 @@ test.each([
   expect([result.text, answers]).toEqual([expected, deliveries]);
 });
 
-test('a cancel waits for the first checkpoint, and made handlers are closed', async () => {
+test('a cancel aborts a run that never has a checkpoint', async () => {
+  const handler = {
+    ...base,
+    async *askModel({ signal }) {
+      yield text('early');
+      await once(signal, 'abort');
+    },
+    cancel: () => expect.unreachable(),
+  };
+  expect(await runTurn(handler, { message: 'hi', cancelWhen: () => true })).toMatchObject({ state: 'canceled' });
+});
+
+test('a cancel takes a checkpoint that comes after the abort, and made handlers are closed', async () => {
   const calls = [];
   const create = () => ({
     ...base,

@@ -87,7 +87,8 @@ async function prepare(script: ModelScript): Promise<{
     PATH: '/usr/bin:/bin',
     HOME: cwd,
     LANG: 'C.UTF-8',
-    MODEL: `openai/${model.name}`,
+    // CrewAI picks its OpenAI client by the name. The scripted model answers to any.
+    MODEL: 'openai/gpt-4o-mini',
     OPENAI_BASE_URL: model.url,
     OPENAI_API_KEY: 'unused',
     CREWAI_DISABLE_TELEMETRY: 'true',

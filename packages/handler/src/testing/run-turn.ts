@@ -50,7 +50,6 @@ class Run {
   readonly #replies: ScriptedReply[];
   #handler: AgentHandler;
   #turn: Omit<Turn<unknown>, 'signal'>;
-  #cancelDue = false;
   #crashed = false;
   #started = false;
 
@@ -161,8 +160,19 @@ class Run {
     }
     controller.abort();
     const complaint = 'The stream did not end after turn.signal was aborted. Pass the signal to every wait';
-    await within(this.#options.abortTimeoutMs ?? 5000, complaint, close());
+    const stopping = end === 'canceled' && next ? this.#cancelLateRun(next).then(close) : close();
+    await within(this.#options.abortTimeoutMs ?? 5000, complaint, stopping);
     return end;
+  }
+
+  /** A cancel can come before the run's id. If the aborted stream yields one next, the run is stopped then. */
+  async #cancelLateRun(pending: Promise<IteratorResult<Event>>): Promise<void> {
+    if (this.#transcript.checkpoint !== undefined) return;
+    const step = await pending.catch(() => undefined);
+    if (!step || step.done) return;
+    if (step.value.type !== 'checkpoint') return;
+    this.#transcript.checkpoint = throughJson(step.value.checkpoint, 'checkpoint');
+    await this.#cancel();
   }
 
   /** Applies one event. `readOn` leaves the handler waiting for its next one, as an abort or answer finds it. */
@@ -176,8 +186,7 @@ class Run {
     this.#started = true;
 
     const last = event.type === 'pause' && !event.keepOpen;
-    this.#cancelDue ||= this.#options.cancelWhen?.(event, transcript.text) ?? false;
-    if (this.#cancelDue && (last || !this.#handler.cancel || transcript.checkpoint !== undefined)) {
+    if (this.#options.cancelWhen?.(event, transcript.text)) {
       if (!last) readOn();
       await this.#cancel();
       return 'canceled';

@@ -25,7 +25,7 @@ export interface RunOptions {
   conversationKey?: string;
   /** One for each pause, in order. When they run out, the run ends as `input-required`. */
   replies?: ScriptedReply[];
-  /** Cancels the task, once there is a checkpoint if the handler has `cancel`. */
+  /** Cancels the task: calls `cancel` if there is a checkpoint, and aborts the signal. */
   cancelWhen?: Trigger;
   /** Drops the stream once, as a crash would, and continues through `resume` from the last checkpoint. */
   takeOverWhen?: Trigger;
