@@ -406,6 +406,9 @@ importers:
       '@a2a-js/sdk':
         specifier: ^1.3.0
         version: 1.3.0(express@5.3.0)
+      '@electric-sql/pglite':
+        specifier: ^0.6.4
+        version: 0.6.4
       '@types/express':
         specifier: ^5.0.6
         version: 5.0.6

@@ -1,0 +1,52 @@
+import type { AgentHandler } from '@a2a-gateway/handler';
+import type { Backend } from './agent.ts';
+import { type Levels, levelOf, settingAt } from './levels.ts';
+
+export function settingKeys({ config }: AgentHandler): string[] {
+  return Object.keys(config.schema['~standard'].jsonSchema.input({ target: 'draft-2020-12' }).properties ?? {});
+}
+
+function nameSetting({ config }: AgentHandler, key: string): string {
+  const [variable] = [config.env?.[key] ?? []].flat();
+  return variable ? `${key} (or ${variable})` : key;
+}
+
+/**
+ * Resolves a handler's settings. A secret is never inherited from beyond the level that gave an address:
+ * whoever sets an agent's own URL must not be sent the environment's key.
+ */
+export async function resolveBackend(
+  handler: AgentHandler,
+  levels: Levels,
+  options: { keys: readonly string[]; mayUseEnvironment: boolean },
+): Promise<Backend> {
+  const { schema, secrets = [], addresses = [] } = handler.config;
+  const environment = levels.length - 1;
+  const addressLevel = Math.min(environment, ...addresses.map((key) => levelOf(levels, key)));
+  const key = JSON.stringify([handler.name, ...addresses.map((address) => settingAt(levels, address))]);
+  if (addresses.length > 0 && addressLevel === environment && !options.mayUseEnvironment) {
+    return { key, problem: `This partition may not use the shared backend. An admin can set ${addresses[0]} for it.` };
+  }
+
+  // Another address from further out would get this level's secret, so it is left out as well.
+  const isBound = (name: string): boolean => secrets.includes(name) || addresses.includes(name);
+  const entries = options.keys.map((name) => [
+    name,
+    settingAt(isBound(name) ? levels.slice(0, addressLevel + 1) : levels, name),
+  ]);
+  const result = await schema['~standard'].validate(
+    Object.fromEntries(entries.filter(([, value]) => value !== undefined)),
+  );
+  if (!result.issues) return { key, config: result.value };
+
+  const given = new Map(entries as [string, unknown][]);
+  const problems = result.issues.map(({ path: [step] = [], message }) => {
+    if (step === undefined) return message;
+    const name = String(typeof step === 'object' ? step.key : step);
+    const setting = addressLevel < environment && isBound(name) ? name : nameSetting(handler, name);
+    if (given.get(name) === undefined) return `${setting} is not set`;
+    // Some schema libraries quote the value.
+    return secrets.includes(name) ? `${setting} is not valid` : `${setting}: ${message}`;
+  });
+  return { key, problem: `The agent's settings need fixing: ${problems.join('; ')}.` };
+}

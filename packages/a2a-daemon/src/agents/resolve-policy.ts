@@ -1,0 +1,42 @@
+import { z } from 'zod';
+import { DaemonError } from '../daemon-error.ts';
+import type { AgentPolicy } from './agent.ts';
+import { type Levels, settingAt } from './levels.ts';
+
+const flag = z.union([z.boolean(), z.stringbool()], 'expected true or false').default(false);
+
+/** The settings that every agent has, beside its handler's. */
+export const policySchema = z.object({
+  require_approval: flag.describe('Pause every task for approval before the backend sees it.'),
+  separate_approver: flag.describe('Only an approver, operator or admin who did not send the task may approve.'),
+  approval_timeout: z.coerce
+    .number()
+    .positive()
+    .max(31_536_000)
+    .default(86_400)
+    .describe('Seconds that an approval waits.'),
+  approval_webhook_url: z
+    .url({ protocol: /^https?$/ })
+    .optional()
+    .describe('Told of each pending approval.'),
+  instructions: z.string().optional().describe('The system prompt.'),
+  num_of_messages: z.coerce.number().int().nonnegative().optional().describe('Earlier messages sent to the model.'),
+});
+
+/** An unreadable policy stops the agent: guessing could skip an approval. */
+export function resolvePolicy(levels: Levels): AgentPolicy {
+  const values = Object.fromEntries(Object.keys(policySchema.shape).map((key) => [key, settingAt(levels, key)]));
+  const { data, error } = policySchema.safeParse(values);
+  if (error) {
+    const problems = error.issues.map(({ path, message }) => `${path.join('.')}: ${message}`).join('; ');
+    throw new DaemonError('agent-misconfigured', `The agent's settings need fixing. ${problems}.`);
+  }
+  return {
+    requireApproval: data.require_approval,
+    separateApprover: data.separate_approver,
+    approvalTimeoutMs: data.approval_timeout * 1000,
+    approvalWebhookUrl: data.approval_webhook_url,
+    systemPrompt: data.instructions,
+    historyMessages: data.num_of_messages,
+  };
+}

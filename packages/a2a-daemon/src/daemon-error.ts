@@ -1,0 +1,33 @@
+/** Why the daemon refused. Each binding maps these to its own statuses. */
+export type DaemonErrorCode =
+  | 'invalid-request'
+  | 'forbidden'
+  | 'agent-not-found'
+  | 'agent-misconfigured'
+  | 'task-not-found'
+  | 'task-finished'
+  | 'task-id-taken'
+  | 'not-cancelable'
+  | 'message-refused'
+  | 'unsupported-content'
+  | 'push-config-not-found'
+  | 'overloaded'
+  | 'unavailable';
+
+/** A refusal whose message is safe to show to the caller. */
+export class DaemonError extends Error {
+  override readonly name = 'DaemonError';
+  readonly code: DaemonErrorCode;
+  /** The request field at fault, such as `message.parts[0]`. */
+  readonly field: string | undefined;
+
+  constructor(code: DaemonErrorCode, message: string, options: { field?: string; cause?: unknown } = {}) {
+    super(message, options);
+    this.code = code;
+    this.field = options.field;
+  }
+
+  static is(error: unknown, code: DaemonErrorCode): error is DaemonError {
+    return error instanceof DaemonError && error.code === code;
+  }
+}

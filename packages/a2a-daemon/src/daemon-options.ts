@@ -1,0 +1,26 @@
+import type { Logger } from '@a2a-gateway/gateway-core';
+import type { AgentHandler, Json } from '@a2a-gateway/handler';
+import type { BuiltInAgent } from './agents/agent.ts';
+import type { Store } from './store/store.ts';
+import type { Limits } from './tasks/limits.ts';
+import type { Timing } from './tasks/timing.ts';
+
+/** Settings for `createDaemon`. */
+export interface DaemonOptions {
+  /** Whoever opened it closes it, after the daemon. */
+  store: Store;
+  /** An agent that names no `agent_type` gets the first. */
+  handlers: readonly AgentHandler[];
+  /** Agents that exist in every partition without a row. */
+  agents?: readonly BuiltInAgent[];
+  /** Serves requests that name no agent, and needs no row. Default: `a2a-hermes-agent`. */
+  defaultAgentId?: string;
+  /** What every agent inherits last, such as `hermes_api_url`. */
+  settings?: Record<string, Json>;
+  /** The partitions that may use a backend whose address is in `settings`. Default: all. */
+  sharedBackendPartitions?: readonly string[];
+  limits?: Partial<Limits>;
+  timing?: Partial<Timing>;
+  /** Default: silent. */
+  logger?: Logger;
+}

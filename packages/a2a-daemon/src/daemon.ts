@@ -1,0 +1,30 @@
+import type { GatewayModule } from '@a2a-gateway/gateway-core';
+import type { DaemonOptions } from './daemon-options.ts';
+import { createServices, type Surface } from './services.ts';
+
+/** The A2A routes and the engine behind them, as a module for `createGateway` or `createRouter`. */
+export interface Daemon extends GatewayModule {
+  ready(): Promise<void>;
+  drain(): Promise<void>;
+  /** Drains, then releases the handlers. The store stays open. */
+  close(): Promise<void>;
+}
+
+/** Starts the task engine, which at once begins to recover tasks that other processes left. */
+export function createDaemon(options: DaemonOptions): Daemon {
+  const services = createServices(options, () => Promise.reject(new Error('Webhooks are not supported')));
+  const surfaces: Surface[] = [];
+  const { engine, store } = services;
+  return {
+    name: 'a2a',
+    aliases: ['a2a_daemon_engine'],
+    entryPoints: Object.assign({}, ...surfaces.map(({ entryPoints }) => entryPoints)),
+    routes: surfaces.flatMap(({ routes }) => routes),
+    ready: () => store.ping(),
+    drain: () => engine.drain(),
+    async close() {
+      await engine.drain();
+      await Promise.all(options.handlers.map((handler) => handler.close?.()));
+    },
+  };
+}

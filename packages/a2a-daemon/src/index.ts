@@ -1,0 +1,10 @@
+export type { BuiltInAgent } from './agents/agent.ts';
+export { settingsFromEnv } from './agents/settings-from-env.ts';
+export { createDaemon, type Daemon } from './daemon.ts';
+export { DaemonError, type DaemonErrorCode } from './daemon-error.ts';
+export type { DaemonOptions } from './daemon-options.ts';
+export { type EmbeddedStoreOptions, openEmbeddedStore } from './store/embedded-store.ts';
+export { openPostgresStore, type PostgresStoreOptions } from './store/postgres-store.ts';
+export type { Store } from './store/store.ts';
+export type { Limits } from './tasks/limits.ts';
+export type { Timing } from './tasks/timing.ts';

@@ -1,0 +1,39 @@
+import type { GatewayModule, Logger } from '@a2a-gateway/gateway-core';
+import { AgentRegistry } from './agents/agent-registry.ts';
+import type { DaemonOptions } from './daemon-options.ts';
+import type { Store } from './store/store.ts';
+import { defaultLimits, type Limits } from './tasks/limits.ts';
+import { TaskEngine } from './tasks/task-engine.ts';
+import { defaultTiming } from './tasks/timing.ts';
+import type { PushSender } from './tasks/work/assignment.ts';
+
+/** What the bindings are built on. */
+export interface Services {
+  engine: TaskEngine;
+  agents: AgentRegistry;
+  store: Store;
+  limits: Limits;
+  logger: Logger;
+}
+
+/** One binding's share of the daemon's module. */
+export type Surface = Pick<GatewayModule, 'entryPoints' | 'routes'>;
+
+const silent: Logger = { debug() {}, info() {}, warn() {}, error() {} };
+
+function withDefaults<T extends object>(defaults: T, given: Partial<T> = {}): T {
+  return { ...defaults, ...Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)) };
+}
+
+export function createServices(options: DaemonOptions, sendPush: PushSender): Services {
+  const { store, handlers, sharedBackendPartitions, settings = {}, logger = silent } = options;
+  const agents = new AgentRegistry({
+    ...{ store, handlers, sharedBackendPartitions, settings, logger },
+    builtInAgents: options.agents ?? [],
+    defaultAgentId: options.defaultAgentId ?? 'a2a-hermes-agent',
+  });
+  const limits = withDefaults(defaultLimits, options.limits);
+  const timing = withDefaults(defaultTiming, options.timing);
+  const engine = new TaskEngine({ store, agents, sendPush, limits, timing, logger });
+  return { engine, agents, store, limits, logger };
+}

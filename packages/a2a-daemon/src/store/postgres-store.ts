@@ -1,0 +1,83 @@
+import type { Logger } from '@a2a-gateway/gateway-core';
+import postgres from 'postgres';
+import { ChangeChannel } from './sql/change-channel.ts';
+import { type Driver, type Rows, textTypeIds } from './sql/driver.ts';
+import { openSqlStore } from './sql/sql-store.ts';
+import type { Store } from './store.ts';
+
+/** Settings for `openPostgresStore`. */
+export interface PostgresStoreOptions {
+  url: string;
+  /** Default: 10. */
+  maxConnections?: number;
+  /** `url` is a pooler in transaction mode, such as PgBouncer: nothing is prepared, and nothing listens through it. */
+  pooled?: boolean;
+  /** A direct connection on which to hear of other replicas' changes. A pooled store without one polls. */
+  listenUrl?: string;
+  /** Whether to create and upgrade the tables. Default: true. */
+  migrate?: boolean;
+  logger?: Logger;
+}
+
+const queryTimeoutSeconds = 10;
+const asText = (value: string): string => value;
+
+function connect(url: string, options: { max: number; prepare: boolean; query_timeout?: number }): postgres.Sql {
+  return postgres(url, {
+    ...options,
+    connect_timeout: 5,
+    // The default backs off for up to 20 s, which would outlast a lease.
+    backoff: () => 0.25,
+    fetch_types: false,
+    onnotice: () => {},
+    connection: { application_name: 'a2a-gateway' },
+    types: Object.fromEntries(
+      textTypeIds.map((id) => [`text${id}`, { to: id, from: [id], serialize: asText, parse: asText }]),
+    ),
+  }) as unknown as postgres.Sql;
+}
+
+function createDriver(url: string, pool: postgres.Sql, prepare: boolean): Driver {
+  return {
+    async batch(statements) {
+      const queries = statements.map(({ sql, params }) => pool.unsafe(sql, params as string[], { prepare }).values());
+      // The library's types leave `values()` queries out of `batch`, which runs them.
+      return (await pool.batch(queries as never[])) as Rows[];
+    },
+    async script(sql) {
+      const untimed = connect(url, { max: 1, prepare: false });
+      try {
+        await untimed.unsafe(sql).simple();
+      } finally {
+        await untimed.end();
+      }
+    },
+    close: () => pool.end({ timeout: 2 }),
+  };
+}
+
+/** Opens a store on PostgreSQL, which any number of replicas may share. It throws unless row-level security holds. */
+export async function openPostgresStore(options: PostgresStoreOptions): Promise<Store> {
+  const { url, listenUrl, pooled = false, maxConnections = 10, migrate = true } = options;
+  const pool = connect(url, { max: maxConnections, prepare: !pooled, query_timeout: queryTimeoutSeconds });
+  const store = await openSqlStore(createDriver(url, pool, !pooled), { migrate, exclusive: false });
+
+  const listener = listenUrl === undefined ? pool : connect(listenUrl, { max: 1, prepare: false });
+  const changes = new ChangeChannel(pool, listener, options.logger);
+  return {
+    ...store,
+    log: {
+      ...store.log,
+      async append(commit) {
+        const won = await store.log.append(commit);
+        if (won) changes.announce(commit);
+        return won;
+      },
+    },
+    watch: pooled && listenUrl === undefined ? undefined : (onChange) => changes.watch(onChange),
+    async close() {
+      await changes.flush();
+      await Promise.all([store.close(), listener.end({ timeout: 2 })]);
+    },
+  };
+}

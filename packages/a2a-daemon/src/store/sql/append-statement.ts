@@ -1,0 +1,97 @@
+import { type SQL, sql } from 'drizzle-orm';
+import type { Commit } from '../store.ts';
+import { tenantColumns } from './collections.ts';
+import { compile, type Template, type TenantStatement } from './database.ts';
+import { entries, messages, tasks, work } from './schema.ts';
+
+const $ = sql.placeholder;
+
+/** The first step, `won`, yields a row only if the entry is next. The task row's lock decides races. */
+function claimPosition({ seq, record }: Commit): SQL {
+  if (seq === 1) {
+    return sql`
+      insert into ${tasks} (
+        partition_key, task_id, endpoint_id, part_id, caller, task_type, assigned_agent_id, context_id, status,
+        awaiting_approval, priority, input_data, output_data, updated_by, created_at, updated_at, completed_at, last_seq
+      ) values (
+        ${$('partition')}, ${$('taskId')}, ${$('endpointId')}, ${$('partId')}, ${$('caller')}, ${$('taskType')},
+        ${$('agentId')}, ${$('contextId')}, ${$('status')}, ${$('awaitingApproval')}, ${$('priority')},
+        ${$('inputData')}, ${$('outputData')}, ${$('updatedBy')}, ${$('createdAt')}, ${$('updatedAt')},
+        ${$('completedAt')}, 1
+      ) on conflict do nothing`;
+  }
+  const projection = sql`, status = ${$('status')}, awaiting_approval = ${$('awaitingApproval')},
+    output_data = ${$('outputData')}, updated_at = ${$('updatedAt')}, completed_at = ${$('completedAt')}`;
+  return sql`
+    update ${tasks} set last_seq = last_seq + 1 ${record && projection}
+    where partition_key = ${$('partition')} and task_id = ${$('taskId')} and last_seq = ${$('seq')} - 1`;
+}
+
+function consequences(commit: Commit): SQL[] {
+  const ofTask = sql`partition_key = ${$('partition')} and task_id = ${$('taskId')} and exists (select from won)`;
+  const steps = [sql`insert into ${entries} select partition_key, task_id, last_seq, ${$('body')} from won`];
+  if (commit.compacts) steps.push(sql`delete from ${entries} where ${ofTask} and seq > 1`);
+  if (commit.work === null) steps.push(sql`delete from ${work} where ${ofTask}`);
+  if (commit.work) {
+    steps.push(sql`
+      insert into ${work} select partition_key, task_id, ${$('owner')}, now() + ${$('dueInMs')} * interval '1 ms' from won
+      on conflict (partition_key, task_id) do update set owner = excluded.owner, due_at = excluded.due_at`);
+  }
+  if (commit.message) {
+    steps.push(sql`
+      insert into ${messages} (
+        partition_key, task_id, endpoint_id, part_id, message_id, from_agent_id, to_agent_id, message_type, status,
+        conversation_key, exchange, created_at, delivered_at
+      ) select
+        partition_key, task_id, endpoint_id, part_id, ${$('messageId')}, ${$('fromAgentId')}, ${$('toAgentId')},
+        ${$('messageType')}, ${$('messageStatus')}, ${$('conversationKey')}, ${$('exchange')},
+        ${$('sentAt')}::timestamptz, ${$('deliveredAt')}::timestamptz
+      from won on conflict do nothing`);
+  }
+  return steps;
+}
+
+function build(commit: Commit): Template {
+  const steps = consequences(commit).map((step, index) => sql`${sql.raw(`step${index}`)} as (${step})`);
+  return compile(sql`
+    with won as (${claimPosition(commit)} returning partition_key, task_id, endpoint_id, part_id, last_seq),
+    ${sql.join(steps, sql`, `)}
+    select 1 from won`);
+}
+
+function valuesOf({ partition, taskId, seq, body, record, message, work }: Commit): Record<string, unknown> {
+  return {
+    ...tenantColumns(partition),
+    ...work,
+    ...(message && {
+      ...message,
+      messageId: message.id,
+      messageStatus: message.status,
+      sentAt: message.createdAt.toISOString(),
+      deliveredAt: message.deliveredAt?.toISOString() ?? null,
+    }),
+    ...(record && {
+      ...record,
+      inputData: JSON.stringify(record.inputData),
+      outputData: JSON.stringify(record.outputData),
+      createdAt: record.createdAt.toISOString(),
+      updatedAt: record.updatedAt.toISOString(),
+      completedAt: record.completedAt?.toISOString() ?? null,
+    }),
+    taskId,
+    seq,
+    body,
+  };
+}
+
+/** Turns each commit into one statement, which returns a row if the commit won. */
+export function createAppendStatements(): (commit: Commit) => TenantStatement {
+  const templates = new Map<string, Template>();
+  return (commit) => {
+    const { seq, record, message, work, compacts } = commit;
+    const shape = [seq === 1, !record, !message, !work, work === null, !compacts].join();
+    const template = templates.get(shape) ?? build(commit);
+    templates.set(shape, template);
+    return { ...template(valuesOf(commit)), partition: commit.partition };
+  };
+}

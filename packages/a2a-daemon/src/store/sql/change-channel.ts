@@ -1,0 +1,72 @@
+import { randomUUID } from 'node:crypto';
+import type { Logger } from '@a2a-gateway/gateway-core';
+import type { Sql } from 'postgres';
+import { z } from 'zod';
+import type { TaskRef } from '../store.ts';
+
+const channel = 'a2a_task_changes';
+/** Notifying commits serialise across the whole server, so they are few and stay out of the write's transaction. */
+const batchMs = 25;
+/** PostgreSQL takes under 8,000 bytes. */
+const maxPayloadBytes = 7_000;
+const refSchema = z.tuple([z.string(), z.string()]);
+
+/** Tells other replicas which tasks changed. Channels ignore row-level security, so only ids are sent. */
+export class ChangeChannel {
+  readonly #sender: Sql;
+  readonly #listener: Sql;
+  readonly #logger: Logger | undefined;
+  readonly #id = randomUUID();
+  readonly #changed = new Set<string>();
+  #timer: NodeJS.Timeout | undefined;
+
+  constructor(sender: Sql, listener: Sql, logger: Logger | undefined) {
+    this.#sender = sender;
+    this.#listener = listener;
+    this.#logger = logger;
+  }
+
+  announce({ partition, taskId }: TaskRef): void {
+    this.#changed.add(JSON.stringify([partition, taskId]));
+    this.#timer ??= setTimeout(() => void this.flush(), batchMs);
+  }
+
+  watch(listener: (changed: TaskRef[]) => void): void {
+    const receive = (payload: string): void => {
+      if (payload.startsWith(this.#id)) return;
+      try {
+        const refs = payload.split('\n').slice(1);
+        listener(
+          refs.map((line) => refSchema.parse(JSON.parse(line))).map(([partition, taskId]) => ({ partition, taskId })),
+        );
+      } catch (error) {
+        this.#logger?.warn({ err: error }, 'Ignored a malformed change notification');
+      }
+    };
+    this.#listener.listen(channel, receive).catch((error: Error) => {
+      this.#logger?.warn(
+        { reason: error.message },
+        'Cannot listen for changes; other replicas are followed by polling',
+      );
+    });
+  }
+
+  async flush(): Promise<void> {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    const payloads: string[][] = [];
+    let bytes = Number.POSITIVE_INFINITY;
+    for (const line of this.#changed) {
+      const size = Buffer.byteLength(line) + 1;
+      if (bytes + size > maxPayloadBytes) {
+        payloads.push([this.#id]);
+        bytes = 0;
+      }
+      payloads.at(-1)?.push(line);
+      bytes += size;
+    }
+    this.#changed.clear();
+    // A lost notification costs only time: the poll finds the change.
+    await Promise.allSettled(payloads.map((lines) => this.#sender`select pg_notify(${channel}, ${lines.join('\n')})`));
+  }
+}

@@ -1,0 +1,97 @@
+import { and, count, desc, eq, getTableColumns, isNull, type SQL, sql } from 'drizzle-orm';
+import type { PgColumn, PgTable } from 'drizzle-orm/pg-core';
+import { type Collection, exchangeId, type Filter, type TaskRecord } from '../records.ts';
+import { compile, type Database } from './database.ts';
+import { entries, messages, tasks, work } from './schema.ts';
+
+type RecordTable = PgTable & { partition: PgColumn; id: PgColumn; createdAt: PgColumn };
+
+export function tenantColumns(partition: string): { partition: string; endpointId?: string; partId?: string } {
+  const [endpointId, partId] = partition.split('#');
+  return { partition, endpointId, partId };
+}
+
+export async function countUpTo(
+  database: Database,
+  partition: string,
+  rows: { table: PgTable; where: SQL | undefined; atMost: number },
+): Promise<number> {
+  const [row] = await database.query(partition, (db) =>
+    db
+      .select({ total: count() })
+      .from(db.select({ one: sql`1` }).from(rows.table).where(rows.where).limit(rows.atMost).as('found')),
+  );
+  return row?.total ?? 0;
+}
+
+/** A table whose columns, apart from its tenant's and `lastSeq`, are the fields of `T`. */
+export function createCollection<T extends { id: string }>(
+  database: Database,
+  table: RecordTable,
+  replaceable?: SQL,
+): Collection<T> {
+  const { partition: _key, endpointId: _endpoint, partId: _part, lastSeq: _seq, ...fields } = getTableColumns(table);
+  const matching = (partition: string, filter: Filter<T> | { id: string }): SQL | undefined =>
+    and(
+      eq(table.partition, partition),
+      ...Object.entries(filter).map(([name, value]) =>
+        value === undefined ? undefined : eq(fields[name] as PgColumn, value),
+      ),
+    );
+
+  return {
+    async get(partition, id) {
+      const [row] = await database.query(partition, (db) =>
+        db.select(fields).from(table).where(matching(partition, { id })),
+      );
+      return row as T | undefined;
+    },
+    async list(partition, filter, { offset, limit }) {
+      const rows = await database.query(partition, (db) =>
+        db
+          .select(fields)
+          .from(table)
+          .where(matching(partition, filter))
+          .orderBy(desc(table.createdAt), desc(table.id))
+          .offset(offset)
+          .limit(limit),
+      );
+      return rows as T[];
+    },
+    count: (partition, filter, atMost) =>
+      countUpTo(database, partition, { table, where: matching(partition, filter), atMost }),
+    async put(partition, record) {
+      const written = await database.query(partition, (db) =>
+        db
+          .insert(table)
+          .values({ ...record, ...tenantColumns(partition) })
+          .onConflictDoUpdate({ target: [table.partition, table.id], set: record, setWhere: replaceable })
+          .returning({ id: table.id }),
+      );
+      return written.length > 0;
+    },
+    async delete(partition, id) {
+      await database.query(partition, (db) => db.delete(table).where(matching(partition, { id })));
+    },
+  };
+}
+
+export function createTaskCollection(database: Database): Collection<TaskRecord> {
+  const partition = sql.placeholder('partition');
+  const id = sql.placeholder('id');
+  // The row goes first: its lock keeps an append from slipping in between the others.
+  const deletions = [
+    sql`delete from ${tasks} where partition_key = ${partition} and task_id = ${id}`,
+    sql`delete from ${entries} where partition_key = ${partition} and task_id = ${id}`,
+    sql`delete from ${work} where partition_key = ${partition} and task_id = ${id}`,
+    sql`delete from ${messages} where partition_key = ${partition} and message_id = ${sql.placeholder('messageId')}`,
+  ].map(compile);
+
+  return {
+    ...createCollection<TaskRecord>(database, tasks, isNull(tasks.caller)),
+    async delete(partition, id) {
+      const values = { partition, id, messageId: exchangeId(id) };
+      await database.run(deletions.map((deletion) => ({ ...deletion(values), partition })));
+    },
+  };
+}

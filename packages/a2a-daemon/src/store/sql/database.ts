@@ -1,0 +1,69 @@
+import { DrizzleQueryError, fillPlaceholders, type SQL } from 'drizzle-orm';
+import { PgDialect } from 'drizzle-orm/pg-core';
+import { drizzle, type PgRemoteDatabase } from 'drizzle-orm/pg-proxy';
+import { toStoreError } from './database-error.ts';
+import type { Driver, Rows, Statement } from './driver.ts';
+
+/** The tenant for the gateway's own rows. No request can name it, as a partition's halves are never empty. */
+export const gatewayTenant = '#gateway';
+
+export interface TenantStatement extends Statement {
+  partition: string;
+}
+
+export type Template = (values: Record<string, unknown>) => Statement;
+
+/** Builds a query's text once, for the paths where Drizzle's per-call cost shows. */
+export function compile(query: SQL): Template {
+  const { sql, params } = new PgDialect().sqlToQuery(query);
+  return (values) => ({ sql, params: fillPlaceholders(params, values) });
+}
+
+/** The one place where queries are bound to a tenant. */
+export class Database {
+  readonly #driver: Driver;
+  readonly #role: string | undefined;
+
+  /** `role` is taken for every query, when the login itself would bypass row-level security. */
+  constructor(driver: Driver, role: string | undefined) {
+    this.#driver = driver;
+    this.#role = role;
+  }
+
+  /** Runs the statements as one transaction, each seeing only its own partition. */
+  async run(statements: readonly TenantStatement[]): Promise<Rows[]> {
+    const batch: Statement[] = [];
+    const positions = statements.map((statement, index) => {
+      if (statement.partition !== statements[index - 1]?.partition) batch.push(this.#enter(statement.partition));
+      return batch.push(statement) - 1;
+    });
+    try {
+      const results = await this.#driver.batch(batch);
+      return positions.map((position) => results[position] ?? []);
+    } catch (error) {
+      throw toStoreError(error);
+    }
+  }
+
+  async rows(partition: string, statement: Statement): Promise<Rows> {
+    const [rows = []] = await this.run([{ ...statement, partition }]);
+    return rows;
+  }
+
+  /** Runs one Drizzle query in a partition. */
+  async query<T>(partition: string, build: (db: PgRemoteDatabase) => PromiseLike<T>): Promise<T> {
+    try {
+      return await build(drizzle(async (sql, params) => ({ rows: await this.rows(partition, { sql, params }) })));
+    } catch (error) {
+      // Drizzle's wrapper quotes the parameters, which hold prompts and secrets.
+      throw error instanceof DrizzleQueryError ? error.cause : error;
+    }
+  }
+
+  #enter(partition: string): Statement {
+    const tenant = "select set_config('app.tenant_id', $1, true)";
+    return this.#role === undefined
+      ? { sql: tenant, params: [partition] }
+      : { sql: `${tenant}, set_config('role', $2, true)`, params: [partition, this.#role] };
+  }
+}

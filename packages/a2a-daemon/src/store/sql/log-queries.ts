@@ -1,0 +1,63 @@
+import { and, desc, eq, gte, inArray, isNotNull, type SQL, sql } from 'drizzle-orm';
+import type { TaskLogStore, TaskQuery } from '../store.ts';
+import { countUpTo } from './collections.ts';
+import { compile, type Database } from './database.ts';
+import { entries, messages, tasks } from './schema.ts';
+
+const $ = sql.placeholder;
+
+function matching(partition: string, query: TaskQuery): SQL | undefined {
+  return and(
+    eq(tasks.partition, partition),
+    query.caller === undefined ? isNotNull(tasks.caller) : eq(tasks.caller, query.caller),
+    query.agentIds && inArray(tasks.agentId, [...query.agentIds]),
+    query.contextId === undefined ? undefined : eq(tasks.contextId, query.contextId),
+    query.status === undefined ? undefined : eq(tasks.status, query.status),
+    query.awaitingApproval && sql`${tasks.awaitingApproval}`,
+    query.updatedSince && gte(tasks.updatedAt, query.updatedSince),
+  );
+}
+
+export function createLogQueries(
+  database: Database,
+): Pick<TaskLogStore, 'read' | 'heads' | 'list' | 'count' | 'exchanges'> {
+  const readEntries = compile(sql`
+    select seq, body from ${entries}
+    where partition_key = ${$('partition')} and task_id = ${$('taskId')} and seq > ${$('afterSeq')} order by seq`);
+  const readHeads = compile(sql`
+    select task_id, last_seq from ${tasks}
+    where partition_key = ${$('partition')} and last_seq is not null
+      and task_id = any (array(select json_array_elements_text(${$('taskIds')})))`);
+  const readExchanges = compile(sql`
+    select exchange from ${messages}
+    where partition_key = ${$('partition')} and conversation_key = ${$('conversationKey')}
+    order by created_at desc limit ${$('limit')}`);
+
+  return {
+    async read({ partition, taskId }, afterSeq) {
+      const rows = await database.rows(partition, readEntries({ partition, taskId, afterSeq }));
+      return rows.map(([seq, body]) => ({ seq: Number(seq), body: String(body) }));
+    },
+    async heads(partition, taskIds) {
+      const rows = await database.rows(partition, readHeads({ partition, taskIds: JSON.stringify(taskIds) }));
+      return new Map(rows.map(([taskId, seq]) => [String(taskId), Number(seq)]));
+    },
+    list(partition, query, { after, limit }) {
+      const earlier = after && sql`(${tasks.updatedAt}, ${tasks.id}) < (${after.updatedAt.toISOString()}, ${after.id})`;
+      return database.query(partition, (db) =>
+        db
+          .select({ id: tasks.id, updatedAt: tasks.updatedAt })
+          .from(tasks)
+          .where(and(matching(partition, query), earlier))
+          .orderBy(desc(tasks.updatedAt), desc(tasks.id))
+          .limit(limit),
+      );
+    },
+    count: (partition, query, atMost) =>
+      countUpTo(database, partition, { table: tasks, where: matching(partition, query), atMost }),
+    async exchanges(partition, conversationKey, limit) {
+      const rows = await database.rows(partition, readExchanges({ partition, conversationKey, limit }));
+      return rows.map(([exchange]) => String(exchange));
+    },
+  };
+}

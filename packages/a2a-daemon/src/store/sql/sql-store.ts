@@ -1,0 +1,41 @@
+import type { Store } from '../store.ts';
+import { AppendBatcher } from './append-batcher.ts';
+import { createCollection, createTaskCollection } from './collections.ts';
+import { gatewayTenant } from './database.ts';
+import type { Driver } from './driver.ts';
+import { isolate } from './isolation.ts';
+import { createLeaseQueries } from './lease-queries.ts';
+import { createLogQueries } from './log-queries.ts';
+import { migrate } from './migrate.ts';
+import { createRateCounter } from './rate-counter.ts';
+import { agents, keys, messages, settings } from './schema.ts';
+
+/** Migrates, proves isolation, and builds the store. If that fails, the driver is closed. */
+export async function openSqlStore(driver: Driver, options: { migrate: boolean; exclusive: boolean }): Promise<Store> {
+  try {
+    await migrate(driver, options.migrate);
+    const database = await isolate(driver);
+    const batcher = new AppendBatcher(database);
+    return {
+      log: {
+        append: (commit) => batcher.append(commit),
+        ...createLogQueries(database),
+        ...createLeaseQueries(database),
+      },
+      agents: createCollection(database, agents),
+      settings: createCollection(database, settings),
+      tasks: createTaskCollection(database),
+      messages: createCollection(database, messages),
+      keys: createCollection(database, keys),
+      exclusive: options.exclusive,
+      countRate: createRateCounter(database),
+      async ping() {
+        await database.rows(gatewayTenant, { sql: 'select 1', params: [] });
+      },
+      close: () => driver.close(),
+    };
+  } catch (error) {
+    await driver.close();
+    throw error;
+  }
+}

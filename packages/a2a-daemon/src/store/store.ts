@@ -1,0 +1,89 @@
+import type { AgentRecord, Collection, KeyRecord, MessageRecord, SettingRecord, TaskRecord } from './records.ts';
+
+/** Names a task. */
+export interface TaskRef {
+  partition: string;
+  taskId: string;
+}
+
+/** One numbered entry of a task's log. The store does not look inside `body`. */
+export interface StoredEntry {
+  seq: number;
+  body: string;
+}
+
+/** When a task next needs a replica. With an `owner` it is a lease, and `dueInMs` is its length. */
+export interface Work {
+  owner: string | null;
+  dueInMs: number;
+}
+
+/** An entry and what follows from it. None of the rest may take effect if the entry loses its race. */
+export interface Commit extends TaskRef, StoredEntry {
+  /** Always present with entry 1, and afterwards when the status changes. */
+  record?: TaskRecord;
+  message?: MessageRecord;
+  /** Absent: unchanged. Null: nothing is due any more. */
+  work?: Work | null;
+  /** This entry restates all since entry 1, so those between may be deleted. */
+  compacts?: boolean;
+}
+
+/** Selects tasks that have a log. */
+export interface TaskQuery {
+  caller?: string;
+  agentIds?: readonly string[];
+  contextId?: string;
+  status?: string;
+  awaitingApproval?: true;
+  /** Inclusive. */
+  updatedSince?: Date;
+}
+
+/** A place in a task listing, which runs by `updatedAt` and then `id`, both descending. */
+export interface TaskPosition {
+  id: string;
+  updatedAt: Date;
+}
+
+/** The task log and its leases. */
+export interface TaskLogStore {
+  /**
+   * Appends the entry only if `seq` is one past the task's last, and says whether it did. Entry 1 also loses
+   * to a plain record with the same id. After an `unavailable` error the entry may or may not be stored.
+   */
+  append(commit: Commit): Promise<boolean>;
+  /** The entries after `afterSeq`, in order. */
+  read(ref: TaskRef, afterSeq: number): Promise<StoredEntry[]>;
+  /** The last `seq` of each of these tasks that exists. */
+  heads(partition: string, taskIds: readonly string[]): Promise<Map<string, number>>;
+  list(partition: string, query: TaskQuery, page: { after?: TaskPosition; limit: number }): Promise<TaskPosition[]>;
+  /** Stops counting at `atMost`. */
+  count(partition: string, query: TaskQuery, atMost: number): Promise<number>;
+  /** The `exchange` of a conversation's latest messages, newest first. */
+  exchanges(partition: string, conversationKey: string, limit: number): Promise<string[]>;
+  /** Leases due work, in any partition, to `owner`. No two callers get the same task for one lease. */
+  claimDue(lease: { owner: string; leaseMs: number; limit: number; only?: TaskRef }): Promise<TaskRef[]>;
+  /** Extends the lease of each of these tasks that has one. Its holder is not checked: the log decides who owns a task. */
+  renew(lease: { owner: string; leaseMs: number; tasks: readonly TaskRef[] }): Promise<void>;
+  /** Forgets work that `owner` claimed for a task that does not exist. */
+  dropWork(ref: TaskRef, owner: string): Promise<void>;
+}
+
+/** Where the daemon keeps everything. A call that cannot reach it throws a `DaemonError` coded `unavailable`. */
+export interface Store {
+  readonly log: TaskLogStore;
+  readonly agents: Collection<AgentRecord>;
+  readonly settings: Collection<SettingRecord>;
+  readonly tasks: Collection<TaskRecord>;
+  readonly messages: Collection<MessageRecord>;
+  readonly keys: Collection<KeyRecord>;
+  /** No other process can write to this store, so there is nothing to poll for. */
+  readonly exclusive: boolean;
+  /** Reports tasks that other processes appended to, until `close`. It is a hint: reports may be lost. */
+  watch?(listener: (changed: TaskRef[]) => void): void;
+  /** Adds to a counter, shared by all replicas, that restarts `windowMs` after its first use. */
+  countRate(key: string, amount: number, windowMs: number): Promise<{ count: number; resetsInMs: number }>;
+  ping(): Promise<void>;
+  close(): Promise<void>;
+}

@@ -1,0 +1,43 @@
+import type { Part } from '@a2a-gateway/handler';
+import { z } from 'zod';
+
+export interface ApprovalAnswer {
+  id?: string;
+  approved: boolean;
+  reason?: string;
+}
+
+const dataAnswer = z.object({
+  approval: z.object({
+    id: z.string().nullish(),
+    approved: z.boolean(),
+    reason: z.string().nullish(),
+  }),
+});
+/** Every id has a digit, which tells "no k3f9x2" from "no thanks". */
+const textAnswer = /^(approve|yes|deny|no)(?:\s+([a-z]*\d[a-z\d-]*))?$/;
+
+function fromData(part: Part): ApprovalAnswer[] {
+  const answer = part.type === 'data' ? dataAnswer.safeParse(part.data).data?.approval : undefined;
+  return answer
+    ? [{ id: answer.id?.toLowerCase(), approved: answer.approved, reason: answer.reason ?? undefined }]
+    : [];
+}
+
+function fromText(part: Part): ApprovalAnswer | undefined {
+  const [, word, id] =
+    (part.type === 'text' && part.text.length < 300 && textAnswer.exec(part.text.trim().toLowerCase())) || [];
+  return word === undefined ? undefined : { id, approved: word === 'approve' || word === 'yes' };
+}
+
+/** Reads a message as the answer to an approval. One that says more than that, such as "yes, but", is none. */
+export function parseApprovalAnswer(parts: readonly Part[]): ApprovalAnswer | undefined {
+  const [answer, ...others] = parts.flatMap(fromData);
+  if (answer) return others.length === 0 ? answer : undefined;
+  return parts.length === 1 && parts[0] ? fromText(parts[0]) : undefined;
+}
+
+/** How to answer, for the input-required message. */
+export function howToAnswer(approvalId: string): string {
+  return `Reply on this task with "approve ${approvalId}" or "deny ${approvalId}".`;
+}

@@ -1,0 +1,92 @@
+import type { Logger } from '@a2a-gateway/gateway-core';
+import { DaemonError } from '../../daemon-error.ts';
+import type { Store, TaskRef } from '../../store/store.ts';
+import { repeat } from '../repeat.ts';
+import type { Timing } from '../timing.ts';
+import { LiveTask, type LiveTaskHost } from './live-task.ts';
+import type { Replica } from './plan-commit.ts';
+
+/** A hold on a task's live copy, which is dropped when its last hold is released. */
+export interface Hold extends Disposable {
+  task: LiveTask;
+}
+
+interface Held {
+  task: LiveTask;
+  holds: number;
+}
+
+/** Keeps one copy of each task in use here, and keeps it up with what other replicas append. */
+export class LiveTasks {
+  /** Told of every task that was appended to or read here. */
+  readonly onChange = new Set<(task: LiveTask) => void>();
+  /** Told of tasks that other replicas appended to. */
+  readonly onRemoteChange = new Set<(ref: TaskRef) => void>();
+  /** Undefined when no other process can write. */
+  readonly pollMs: number | undefined;
+  readonly #partitions = new Map<string, Map<string, Held>>();
+  readonly #host: LiveTaskHost;
+  readonly #stopPolling: (() => Promise<void>) | undefined;
+
+  constructor({ store, replica, timing, logger }: { store: Store; replica: Replica; timing: Timing; logger: Logger }) {
+    const changed = (task: LiveTask): void => {
+      for (const listener of this.onChange) listener(task);
+    };
+    this.#host = { log: store.log, replica, flushMs: timing.flushMs, logger, changed };
+    if (store.exclusive) return;
+    store.watch?.((refs) => {
+      for (const ref of refs) this.#notice(ref);
+    });
+    this.pollMs = timing.pollMs ?? (store.watch ? 3_000 : 250);
+    this.#stopPolling = repeat(this.pollMs, () => this.#poll(), logger);
+  }
+
+  /** The copy may be empty or behind until it is synced. */
+  hold(ref: TaskRef): Hold {
+    const { partition, taskId } = ref;
+    const tasks = this.#partitions.get(partition) ?? new Map<string, Held>();
+    const held = tasks.get(taskId) ?? { task: new LiveTask({ partition, taskId }, this.#host), holds: 0 };
+    this.#partitions.set(partition, tasks.set(taskId, held));
+    held.holds++;
+    let released = false;
+    return {
+      task: held.task,
+      [Symbol.dispose]: () => {
+        if (released) return;
+        released = true;
+        if (--held.holds > 0) return;
+        tasks.delete(taskId);
+        if (tasks.size === 0) this.#partitions.delete(partition);
+      },
+    };
+  }
+
+  async close(): Promise<void> {
+    await this.#stopPolling?.();
+  }
+
+  #notice(ref: TaskRef): void {
+    const held = this.#partitions.get(ref.partition)?.get(ref.taskId);
+    if (held) void this.#sync(held.task);
+    for (const listener of this.onRemoteChange) listener(ref);
+  }
+
+  async #sync(task: LiveTask): Promise<void> {
+    try {
+      await task.sync();
+    } catch (error) {
+      if (DaemonError.is(error, 'unavailable')) return;
+      this.#host.logger.error({ ...task.ref, err: error }, "Could not read a task's log");
+    }
+  }
+
+  async #poll(): Promise<void> {
+    const check = async ([partition, tasks]: [string, Map<string, Held>]): Promise<void> => {
+      for (const [taskId, head] of await this.#host.log.heads(partition, [...tasks.keys()])) {
+        const task = tasks.get(taskId)?.task;
+        if (task && head > task.seq) void this.#sync(task);
+      }
+    };
+    await Promise.all([...this.#partitions].map(check));
+  }
+}

@@ -1,0 +1,28 @@
+import { HandlerError } from '@a2a-gateway/handler';
+import type { FinalStatus, TaskEvent } from '../log/task-event.ts';
+import type { TaskState } from '../log/task-state.ts';
+import type { Assignment } from './assignment.ts';
+
+const maxReasonLength = 2_000;
+
+/** Ends a task from outside its run, which may therefore still be going. */
+export function interrupt(state: TaskState, status: FinalStatus, detail: { reason?: string; by?: string }): TaskEvent {
+  return { type: 'finished', status, ...detail, stopRun: state.run.phase !== 'queued', at: Date.now() };
+}
+
+/** Ends the task for an error. Only a `HandlerError` is written for callers; any other stays in the log. */
+export function failTask(assignment: Assignment, error: unknown): Promise<void> {
+  assignment.signal.throwIfAborted();
+  const { task, services } = assignment;
+  if (!HandlerError.is(error))
+    services.logger.error({ ...task.ref, err: error }, 'A handler threw an unexpected error');
+  const known = HandlerError.is(error)
+    ? error
+    : new HandlerError("The agent failed unexpectedly. The gateway's log has the cause.");
+  const status = known.code === 'canceled' || known.code === 'rejected' ? known.code : 'failed';
+  const reason = known.message.slice(0, maxReasonLength);
+  // A failure such as a timeout can leave the backend running, with nobody to read its answer.
+  return assignment.commitIfOpen((state) => [
+    status === 'failed' ? interrupt(state, status, { reason }) : { type: 'finished', status, reason, at: Date.now() },
+  ]);
+}

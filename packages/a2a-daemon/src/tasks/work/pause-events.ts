@@ -1,0 +1,26 @@
+import type { Pause } from '@a2a-gateway/handler';
+import type { AgentPolicy } from '../../agents/agent.ts';
+import { newPauseId } from '../ids.ts';
+import { approvalWebhookFormat } from '../log/due.ts';
+import type { TaskEvent, TaskPause } from '../log/task-event.ts';
+
+/** No caller's push configuration can have this id, as theirs hold no control characters. */
+const approvalWebhookId = '\u0001approvals';
+
+/** Gives a pause its short id and its expiry. The gate, which no handler asked for, has no id of its own. */
+export function toTaskPause(
+  pause: Pause | (Omit<Pause & { kind: 'approval' }, 'id'> & { id?: undefined }),
+  policy: AgentPolicy,
+): TaskPause {
+  const ids = { id: newPauseId(), handlerId: pause.id };
+  if (pause.kind === 'question') return { ...ids, kind: 'question', parts: pause.parts };
+  const expiresAt = Math.floor(pause.expiresAt ?? Date.now() + policy.approvalTimeoutMs);
+  return { ...ids, kind: 'approval', description: pause.description, action: pause.action, expiresAt };
+}
+
+export function pauseEvents(pause: TaskPause, keepOpen: boolean, policy: AgentPolicy): TaskEvent[] {
+  const paused: TaskEvent = { type: 'paused', pause, keepOpen, at: Date.now() };
+  const url = policy.approvalWebhookUrl;
+  if (pause.kind !== 'approval' || url === undefined) return [paused];
+  return [paused, { type: 'push-set', config: { id: approvalWebhookId, url, format: approvalWebhookFormat } }];
+}

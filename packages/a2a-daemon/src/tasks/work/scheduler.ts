@@ -1,0 +1,142 @@
+import { DaemonError } from '../../daemon-error.ts';
+import type { Store, TaskRef } from '../../store/store.ts';
+import type { LiveTask } from '../log/live-task.ts';
+import type { LiveTasks } from '../log/live-tasks.ts';
+import type { Replica } from '../log/plan-commit.ts';
+import { repeat } from '../repeat.ts';
+import type { WorkServices } from './assignment.ts';
+import { Worker } from './worker.ts';
+
+const claimsPerQuery = 100;
+
+/** Runs a worker for each task that this replica owns, renews their leases, and takes over work that is due. */
+export class Scheduler {
+  readonly #store: Store;
+  readonly #tasks: LiveTasks;
+  readonly #replica: Replica;
+  readonly #services: WorkServices;
+  readonly #workers = new Map<LiveTask, Worker>();
+  readonly #activeByPartition = new Map<string, number>();
+  readonly #stopLoops: (() => Promise<void>)[];
+  #onIdle: (() => void) | undefined;
+  #inOutage = false;
+  #claimFrom = 0;
+  #closed = false;
+
+  constructor(parts: { store: Store; tasks: LiveTasks; replica: Replica; services: WorkServices }) {
+    this.#store = parts.store;
+    this.#tasks = parts.tasks;
+    this.#replica = parts.replica;
+    this.#services = parts.services;
+    this.#tasks.onChange.add((task) => this.#review(task));
+    const { leaseMs } = this.#replica;
+    const { logger } = this.#services;
+    this.#stopLoops = [
+      repeat(leaseMs / 4, () => this.#watchForOutage(() => this.#renew()), logger),
+      repeat(leaseMs / 16, () => this.#sweep(), logger),
+    ];
+  }
+
+  activeIn(partition: string): number {
+    return this.#activeByPartition.get(partition) ?? 0;
+  }
+
+  /** Takes no more work, lets runs finish for the grace period, then hands over the rest. */
+  async drain(graceMs: number): Promise<void> {
+    this.#replica.takesWork = false;
+    const queued = [...this.#workers].filter(([task]) => task.stored?.run.phase === 'queued');
+    await Promise.all(queued.map(([, worker]) => worker.handOver()));
+    if (this.#workers.size > 0) {
+      const idle = Promise.withResolvers<void>();
+      const timer = setTimeout(idle.resolve, graceMs);
+      this.#onIdle = idle.resolve;
+      await idle.promise;
+      clearTimeout(timer);
+    }
+    this.#closed = true;
+    await Promise.all(this.#stopLoops.map((stop) => stop()));
+    await Promise.all([...this.#workers.values()].map((worker) => worker.handOver()));
+  }
+
+  #review(task: LiveTask): void {
+    const worker = this.#workers.get(task);
+    if (worker) worker.review();
+    else if (task.stored?.owner === this.#replica.id && !this.#closed) this.#startWorker(task);
+  }
+
+  #startWorker(task: LiveTask): void {
+    const { partition } = task.ref;
+    const hold = this.#tasks.hold(task.ref);
+    const worker: Worker = new Worker(task, this.#services, () => {
+      if (this.#workers.get(task) !== worker) return;
+      this.#workers.delete(task);
+      hold[Symbol.dispose]();
+      if (this.activeIn(partition) > 1) this.#activeByPartition.set(partition, this.activeIn(partition) - 1);
+      else this.#activeByPartition.delete(partition);
+      if (this.#workers.size === 0) this.#onIdle?.();
+    });
+    this.#workers.set(task, worker);
+    this.#activeByPartition.set(partition, this.activeIn(partition) + 1);
+    // The sender subscribes first, so that its snapshot is the task as accepted.
+    setImmediate(() => worker.review());
+  }
+
+  async #renew(): Promise<void> {
+    const tasks = [...this.#workers.keys()].map(({ ref }) => ref);
+    if (tasks.length > 0)
+      await this.#store.log.renew({ owner: this.#replica.id, leaseMs: this.#replica.leaseMs, tasks });
+    else if (this.#inOutage) await this.#store.ping();
+  }
+
+  /** No replica can renew while the database is away, so each gets one lease period to do so when it is back. */
+  async #watchForOutage(query: () => Promise<void>): Promise<void> {
+    const { leaseMs } = this.#replica;
+    const { logger } = this.#services;
+    const startedAt = Date.now();
+    try {
+      await query();
+    } catch (error) {
+      if (!DaemonError.is(error, 'unavailable')) throw error;
+      if (!this.#inOutage) logger.error({ err: error.cause }, 'The database is unavailable; running tasks carry on');
+      this.#inOutage = true;
+      return;
+    }
+    if (this.#inOutage) logger.info({}, 'The database is back');
+    if (this.#inOutage || Date.now() - startedAt > leaseMs / 2) this.#claimFrom = Date.now() + leaseMs;
+    this.#inOutage = false;
+  }
+
+  get #mayClaim(): boolean {
+    return this.#replica.takesWork && !this.#inOutage && Date.now() >= this.#claimFrom;
+  }
+
+  async #sweep(): Promise<void> {
+    const lease = { owner: this.#replica.id, leaseMs: this.#replica.leaseMs, limit: claimsPerQuery };
+    while (this.#mayClaim) {
+      let due: TaskRef[] = [];
+      await this.#watchForOutage(async () => {
+        due = await this.#store.log.claimDue(lease);
+      });
+      if (this.#mayClaim) await Promise.all(due.map((ref) => this.#takeOver(ref)));
+      if (due.length < claimsPerQuery) return;
+    }
+  }
+
+  /** A task that cannot be read comes due again after a lease, and holds up no other. */
+  async #takeOver(ref: TaskRef): Promise<void> {
+    const { id } = this.#replica;
+    using hold = this.#tasks.hold(ref);
+    const { task } = hold;
+    try {
+      await task.sync();
+      if (!task.stored) return await this.#store.log.dropWork(ref, id);
+      const previous = task.stored.owner;
+      await task.commit(({ owner }) =>
+        owner === id && this.#workers.has(task) ? [] : [{ type: 'claimed', owner: id }],
+      );
+      if (previous !== undefined && previous !== id) this.#services.logger.info({ ...ref }, 'Took over a task');
+    } catch (error) {
+      this.#services.logger.error({ ...ref, err: error }, 'Could not take over a task');
+    }
+  }
+}

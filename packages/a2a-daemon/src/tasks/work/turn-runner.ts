@@ -1,0 +1,124 @@
+import { type AgentEvent, HandlerError } from '@a2a-gateway/handler';
+import type { TaskEvent } from '../log/task-event.ts';
+import { isFinished, type TaskState } from '../log/task-state.ts';
+import { type Assignment, assignmentEnded } from './assignment.ts';
+import { failTask } from './fail-task.ts';
+import { type PreparedTurn, prepareTurn } from './prepare-turn.ts';
+import { StreamReader } from './stream-reader.ts';
+
+/** How long a canceled task's stream is read in the hope of the run's id. A plain chat often has none. */
+const checkpointWaitMs = { task: 30_000, chat: 1_000 };
+
+function afterLastEvent(state: TaskState): TaskEvent[] {
+  if (state.run.phase !== 'started') return [];
+  if (state.current.pause || state.dueReply) return [{ type: 'parked' }];
+  if (state.waitingInputs.length > 0) return [{ type: 'next-turn' }];
+  return [{ type: 'finished', status: 'completed', at: Date.now() }];
+}
+
+/** Starts the task's turn, or picks up one that was started elsewhere, and follows it to a pause or its end. */
+export class TurnRunner {
+  readonly #assignment: Assignment;
+  #stop: (() => void) | undefined;
+  #reader: StreamReader | undefined;
+  #stopTimer: NodeJS.Timeout | undefined;
+
+  constructor(assignment: Assignment) {
+    this.#assignment = assignment;
+  }
+
+  async run(): Promise<void> {
+    const following = new AbortController();
+    const stopped = new Promise<void>((resolve) => {
+      this.#stop = () => {
+        following.abort(assignmentEnded);
+        resolve();
+      };
+    });
+    try {
+      // The race means that a handler which ignores its signal cannot hold the task.
+      await Promise.race([this.#runTurn(following.signal), stopped]);
+    } catch (error) {
+      if (!following.signal.aborted) await failTask(this.#assignment, error);
+    } finally {
+      this.stop();
+    }
+  }
+
+  /** Stops following. The backend's run goes on. */
+  stop(): void {
+    clearTimeout(this.#stopTimer);
+    this.#stop?.();
+    this.#stop = this.#reader = this.#stopTimer = undefined;
+  }
+
+  /** Stops following a task that has ended, once there is nothing more to learn from its stream. */
+  windDown(): void {
+    if (!this.#reader?.awaitsCheckpoint) this.stop();
+    else this.#stopTimer ??= setTimeout(() => this.stop(), checkpointWaitMs[this.#assignment.task.state.request.mode]);
+  }
+
+  async #runTurn(signal: AbortSignal): Promise<void> {
+    const { task } = this.#assignment;
+    const isIntended = task.takeIntent('started');
+    const prepared = await prepareTurn(this.#assignment, signal);
+    if (isIntended || task.state.run.phase === 'queued') await this.#start(prepared, isIntended);
+    else await this.#resume(prepared);
+  }
+
+  async #start(prepared: PreparedTurn, isIntended: boolean): Promise<void> {
+    const { task, services } = this.#assignment;
+    const { agent, turn } = prepared;
+    const place = { partition: task.ref.partition, signal: turn.signal };
+    if (!isIntended && services.lines.has(agent.backend.key)) await services.lines.wait(agent.backend.key, place);
+    for (let intended = isIntended; !turn.signal.aborted; intended = false) {
+      if (!intended) {
+        await this.#assignment.commitIfOpen(({ run }) => (run.phase === 'queued' ? [{ type: 'started' }] : []));
+        if (!task.takeIntent('started')) return;
+      }
+      if (turn.signal.aborted || isFinished(task.state)) return;
+      try {
+        await this.#follow(prepared, agent.handler.askModel(turn));
+        return;
+      } catch (error) {
+        if (!HandlerError.is(error) || error.code !== 'busy' || this.#reader?.hasBegun) throw error;
+        this.#reader = undefined;
+        await this.#assignment.commitIfOpen(({ run }) => (run.phase === 'started' ? [{ type: 'requeued' }] : []));
+        if (isFinished(task.state)) return;
+        await services.lines.wait(agent.backend.key, { ...place, tried: error });
+      }
+    }
+  }
+
+  async #resume(prepared: PreparedTurn): Promise<void> {
+    const { task } = this.#assignment;
+    const { handler } = prepared.agent;
+    const { run, current, dueReply } = task.state;
+    if (prepared.turn.signal.aborted) return;
+    if (!handler.resume) {
+      throw new HandlerError(
+        `The gateway lost its connection to this run, and the ${handler.name} handler cannot rejoin one. Send the request again.`,
+      );
+    }
+    if (!run.checkpoint) {
+      throw new HandlerError(
+        "The gateway stopped before the run's id was stored, so the run cannot be followed. It may have started; check before sending again.",
+      );
+    }
+    if (current.pause || dueReply) return this.#assignment.commitIfOpen(afterLastEvent);
+    if (run.text !== run.checkpoint.text) task.stage({ type: 'replace-text', text: run.checkpoint.text });
+    await this.#follow(prepared, handler.resume(prepared.turn, run.checkpoint.value));
+  }
+
+  async #follow({ agent, turn }: PreparedTurn, events: AsyncIterable<AgentEvent<unknown>>): Promise<void> {
+    const makeWay = (): void => this.#assignment.services.lines.admitNext(agent.backend.key);
+    const reader = new StreamReader(this.#assignment, agent, makeWay);
+    this.#reader = reader;
+    try {
+      const hasEnded = await reader.read(events, turn.signal);
+      if (hasEnded && !turn.signal.aborted) await this.#assignment.commitIfOpen(afterLastEvent);
+    } finally {
+      if (reader.hasBegun) makeWay();
+    }
+  }
+}
