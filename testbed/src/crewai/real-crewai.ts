@@ -3,7 +3,7 @@ import { mkdtemp, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { type ModelScript, type ScriptedModel, startScriptedModel, textOfMessage } from '../model/scripted-model.ts';
+import { type ModelScript, type ScriptedModel, startScriptedModel } from '../model/scripted-model.ts';
 import { startServerProcess } from '../process/server-process.ts';
 import { ensureVirtualEnvironment } from '../python/virtual-environment.ts';
 
@@ -40,7 +40,7 @@ export async function startRealCrewAI(): Promise<RealCrewAI> {
 
 /**
  * Runs a CrewAI agent as an A2A client: it sends `message` to the agent whose card is at `cardUrl`.
- * Returns the crew's result, which is the remote's answer as CrewAI showed it to the model. Throws if the crew fails.
+ * Returns the crew's result, which is the text of the remote task. Throws unless that task completes.
  */
 export async function delegateFromCrewAI(options: {
   cardUrl: string;
@@ -48,12 +48,12 @@ export async function delegateFromCrewAI(options: {
   message: string;
 }): Promise<string> {
   const { cardUrl, token, message } = options;
-  const { python, cwd, env, cleanUp } = await prepare(({ body }) => {
-    const prompt = body.messages.map(textOfMessage).join('\n');
-    const answer = answerIn(prompt);
-    const decision = { a2a_ids: answer ? [] : [cardUrl], message: answer ?? message, is_a2a: !answer };
-    return { tokens: [JSON.stringify(decision)] };
-  });
+  const delegation = JSON.stringify({ a2a_ids: [cardUrl], message, is_a2a: true });
+  let asked = 0;
+  // The model is asked again only if the delegation did not complete.
+  const { python, cwd, env, cleanUp } = await prepare(() =>
+    asked++ === 0 ? { tokens: [delegation] } : { fail: { status: 400, message: 'The delegation did not complete.' } },
+  );
   try {
     await promisify(execFile)(python, [join(import.meta.dirname, 'delegate.py'), 'result.txt'], {
       cwd,
@@ -64,13 +64,6 @@ export async function delegateFromCrewAI(options: {
   } finally {
     await cleanUp();
   }
-}
-
-/** CrewAI lists the exchange so far in its prompt, as A2A messages in JSON. */
-function answerIn(prompt: string): string | undefined {
-  const exchange = prompt.split('<PREVIOUS_A2A_CONVERSATION>').at(-1) ?? '';
-  const texts = [...exchange.matchAll(/"text": ("(?:[^"\\]|\\.)*")/g)].map(([, text = '']) => JSON.parse(text));
-  return texts.length > 1 ? texts.slice(1).join('') : undefined;
 }
 
 async function prepare(script: ModelScript): Promise<{
