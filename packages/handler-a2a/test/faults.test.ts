@@ -75,18 +75,6 @@ test('a reply is not sent to a later pause than the one it answers', async () =>
   expect(events.at(-1).type).toBe('pause');
 });
 
-test('an abort during the start still gives the checkpoint that cancels the task', async () => {
-  const controller = new AbortController();
-  const { handler, turnOf, agent } = await start(onCalls((_response, _request, next) => controller.abort() ?? next()));
-  const turn = { ...turnOf('endless'), signal: controller.signal };
-  const events = handler.askModel(turn);
-  const { checkpoint } = (await events.next()).value;
-  await expect(events.next()).rejects.toBe(controller.signal.reason);
-  expect(agent.endless.size).toBe(1);
-  await handler.cancel(turn, checkpoint);
-  expect(agent.endless.size).toBe(0);
-});
-
 test('a reply that the remote refuses fails the task, unless it is the denial of a lapse', async () => {
   let calls = 0;
   const refusal = { jsonrpc: '2.0', error: { code: -32602, message: 'Only an approver may approve' } };

@@ -116,7 +116,7 @@ describe.each([
   });
 
   test('a silent task fails and is canceled', async () => {
-    const { state, error } = await run('endless', { config: { ...config, a2a_remote_timeout: '0.5' } });
+    const { state, error } = await run('endless', { config: { ...config, a2a_remote_timeout: '1' } });
     expect([state, error.message]).toEqual(['failed', expect.stringContaining('raise a2a_remote_timeout')]);
     expect(agent.endless.size).toBe(0);
   });

@@ -14,13 +14,7 @@ const rejoinDelaysMs = [0, 250, 1000, 2000, 4000];
 /** Streams a run from a checkpoint to its end: an answer, a pause or an error. */
 export async function* followRun(thread: ThreadClient, turn: Turn<LangGraphConfig>, from: RunCheckpoint): Events {
   const reader = new RunReader(turn.config, from);
-  try {
-    yield* readToEnd(thread, reader, turn.signal);
-  } catch (error) {
-    // The task is about to fail, and an orphaned run would hold up the thread's next one.
-    if (!turn.signal.aborted) await thread.cancel(from.runId).catch(() => {});
-    throw error;
-  }
+  yield* readToEnd(thread, reader, turn.signal);
 
   if (reader.status === 'interrupted' && !reader.interrupts) {
     throw new HandlerError('The run was canceled in LangGraph.', { code: 'canceled' });

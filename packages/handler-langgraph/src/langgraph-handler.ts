@@ -1,4 +1,4 @@
-import type { AgentHandler, Turn } from '@a2a-gateway/handler';
+import type { AgentHandler } from '@a2a-gateway/handler';
 import { createHttpClient } from '@a2a-gateway/handler/http';
 import { config, type LangGraphConfig } from './config.ts';
 import { followRun } from './follow-run.ts';
@@ -10,9 +10,6 @@ import { toInput } from './to-input.ts';
 /** Creates the `langgraph` handler, which runs each conversation as a thread on a LangGraph server. */
 export function createLangGraphHandler(): AgentHandler<LangGraphConfig, RunCheckpoint> {
   const http = createHttpClient();
-  // Aborting a start would leave a run whose id nobody has, and a cancel comes with the signal aborted.
-  const unabortable = (turn: Turn<LangGraphConfig>): ThreadClient =>
-    new ThreadClient(http, { ...turn, signal: new AbortController().signal });
 
   return {
     name: 'langgraph',
@@ -20,14 +17,14 @@ export function createLangGraphHandler(): AgentHandler<LangGraphConfig, RunCheck
     accepts: ['text/plain', 'application/json', 'image/*'],
 
     async *askModel(turn) {
-      turn.signal.throwIfAborted();
-      const checkpoint = { runId: await unabortable(turn).startRun({ input: toInput(turn) }) };
+      const thread = new ThreadClient(http, turn);
+      const checkpoint = { runId: await thread.startRun({ input: toInput(turn) }) };
       yield { type: 'checkpoint', checkpoint };
-      yield* followRun(new ThreadClient(http, turn), turn, checkpoint);
+      yield* followRun(thread, turn, checkpoint);
     },
 
     async answer(turn, { runId, messageId }, reply) {
-      return { runId: await unabortable(turn).startRun(toResumption(reply), runId), messageId };
+      return { runId: await new ThreadClient(http, turn).startRun(toResumption(reply), runId), messageId };
     },
 
     async *resume(turn, checkpoint) {
@@ -42,7 +39,7 @@ export function createLangGraphHandler(): AgentHandler<LangGraphConfig, RunCheck
     },
 
     async cancel(turn, checkpoint) {
-      const thread = unabortable(turn);
+      const thread = new ThreadClient(http, turn);
       // An unanswered interrupt needs nothing: the thread's next message discards it.
       const runId = checkpoint.pause ? await thread.findContinuation(checkpoint.runId) : checkpoint.runId;
       if (runId) await thread.cancel(runId);

@@ -122,17 +122,6 @@ export function testLangGraph(server) {
     await expect(following).rejects.toMatchObject({ code: 'canceled' });
   });
 
-  test('an abort during the start still gives the checkpoint that stops the run', async () => {
-    const { handler, turn } = byHand('aborted');
-    const controller = new AbortController();
-    const aborted = { ...turn, parts: [{ type: 'text', text: 'endless' }], signal: controller.signal };
-    const first = handler.askModel(aborted).next();
-    controller.abort();
-    const { checkpoint } = (await first).value;
-    await handler.cancel(aborted, checkpoint);
-    await expect(Array.fromAsync(handler.resume(turn, checkpoint))).rejects.toMatchObject({ code: 'canceled' });
-  });
-
   test('a silent run fails and is stopped', async () => {
     const { state, error } = await run('endless', { config: { langgraph_timeout: '0.3' } });
     expect([state, error.message]).toEqual(['failed', expect.stringContaining('raise langgraph_timeout')]);

@@ -47,7 +47,7 @@ test('without answer, the reply starts a new turn that has the earlier messages'
     yield* [text('Well. '), { type: 'pause', pause: question }, text('never read')];
   }
   expect(await runTurn({ ...base, askModel }, { message: 'hi', replies: ['blue'] })).toMatchObject({
-    text: 'Well. blue',
+    text: 'Well. \n\nblue',
   });
   expect(turns[1].id).not.toBe(turns[0].id);
   expect(turns[1].history.map(({ role, parts }) => [role, textOf(parts)])).toEqual([
@@ -108,19 +108,33 @@ test('a cancel aborts a run that never has a checkpoint', async () => {
   expect(await runTurn(handler, { message: 'hi', cancelWhen: () => true })).toMatchObject({ state: 'canceled' });
 });
 
-test('a cancel takes a checkpoint that comes after the abort, and made handlers are closed', async () => {
+test('a cancel before any text waits for the checkpoint, and made handlers are closed', async () => {
   const calls = [];
   const create = () => ({
     ...base,
     async *askModel() {
-      yield* [text('early'), checkpoint('run-1'), text('late')];
+      yield* [{ type: 'progress', progress: { kind: 'note' } }, checkpoint('run-1'), text('late')];
     },
     cancel: async (_turn, run) => void calls.push(run),
     close: async () => void calls.push('close'),
   });
   expect(await runTurn(create, { message: 'hi', cancelWhen: () => true })).toMatchObject({
     state: 'canceled',
-    text: 'early',
+    text: '',
   });
   expect(calls).toEqual(['run-1', 'run-1', 'close']);
+});
+
+test('the run of a failed task is canceled', async () => {
+  const canceled = [];
+  const handler = {
+    ...base,
+    async *askModel() {
+      yield checkpoint('run-1');
+      throw new HandlerError('Too slow');
+    },
+    cancel: async (_turn, run) => void canceled.push(run),
+  };
+  expect(await runTurn(handler, { message: 'hi' })).toMatchObject({ state: 'failed' });
+  expect(canceled).toEqual(['run-1']);
 });

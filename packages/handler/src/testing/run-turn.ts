@@ -50,6 +50,7 @@ class Run {
   readonly #replies: ScriptedReply[];
   #handler: AgentHandler;
   #turn: Omit<Turn<unknown>, 'signal'>;
+  #cancelDue = false;
   #crashed = false;
   #started = false;
 
@@ -80,6 +81,8 @@ class Run {
       if (state === 'submitted' && this.#started) {
         throw new ContractError('busy promises that nothing was started, so throw it before the first event.');
       }
+      // A failure such as a timeout can leave the backend running. It may also be down, so this cancel may throw.
+      if (state === 'failed') await this.#cancelOnce().catch(() => {});
       return { ...this.#result(state), error };
     }
   }
@@ -160,19 +163,8 @@ class Run {
     }
     controller.abort();
     const complaint = 'The stream did not end after turn.signal was aborted. Pass the signal to every wait';
-    const stopping = end === 'canceled' && next ? this.#cancelLateRun(next).then(close) : close();
-    await within(this.#options.abortTimeoutMs ?? 5000, complaint, stopping);
+    await within(this.#options.abortTimeoutMs ?? 5000, complaint, close());
     return end;
-  }
-
-  /** A cancel can come before the run's id. If the aborted stream yields one next, the run is stopped then. */
-  async #cancelLateRun(pending: Promise<IteratorResult<Event>>): Promise<void> {
-    if (this.#transcript.checkpoint !== undefined) return;
-    const step = await pending.catch(() => undefined);
-    if (!step || step.done) return;
-    if (step.value.type !== 'checkpoint') return;
-    this.#transcript.checkpoint = throughJson(step.value.checkpoint, 'checkpoint');
-    await this.#cancel();
   }
 
   /** Applies one event. `readOn` leaves the handler waiting for its next one, as an abort or answer finds it. */
@@ -186,7 +178,8 @@ class Run {
     this.#started = true;
 
     const last = event.type === 'pause' && !event.keepOpen;
-    if (this.#options.cancelWhen?.(event, transcript.text)) {
+    this.#cancelDue ||= this.#options.cancelWhen?.(event, transcript.text) ?? false;
+    if (this.#cancelDue && (last || !this.#awaitsCheckpoint())) {
       if (!last) readOn();
       await this.#cancel();
       return 'canceled';
@@ -203,6 +196,12 @@ class Run {
     readOn();
     if (reply) await this.#answer(reply);
     return undefined;
+  }
+
+  /** Until text comes, the run's id may still be on its way, and a cancel needs it. */
+  #awaitsCheckpoint(): boolean {
+    const { checkpoint, turnText } = this.#transcript;
+    return this.#handler.cancel !== undefined && checkpoint === undefined && !turnText && this.#turn.mode === 'task';
   }
 
   #checkPause(keepOpen: boolean | undefined): void {
@@ -255,17 +254,19 @@ class Run {
   }
 
   async #cancel(): Promise<void> {
-    const { checkpoint } = this.#transcript;
-    if (checkpoint === undefined) return;
     // The gateway repeats a cancel that it could not record, so the second finds the run gone.
     for (const when of ['a run', 'a run that is already gone, which is a success']) {
-      try {
-        const stopping = this.#handler.cancel?.(this.#callTurn(), structuredClone(checkpoint));
-        await this.#timed('cancel did not return', Promise.resolve(stopping));
-      } catch (cause) {
+      await this.#cancelOnce().catch((cause: unknown) => {
         throw cause instanceof ContractError ? cause : new ContractError(`cancel threw for ${when}.`, { cause });
-      }
+      });
     }
+  }
+
+  async #cancelOnce(): Promise<void> {
+    const { checkpoint } = this.#transcript;
+    if (checkpoint === undefined) return;
+    const stopping = this.#handler.cancel?.(this.#callTurn(), structuredClone(checkpoint));
+    await this.#timed('cancel did not return', Promise.resolve(stopping));
   }
 
   #callTurn(): Turn<unknown> {

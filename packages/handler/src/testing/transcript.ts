@@ -15,7 +15,7 @@ export class Transcript {
   #committedText = '';
 
   get text(): string {
-    return this.#earlierText + this.turnText;
+    return [this.#earlierText, this.turnText].filter(Boolean).join('\n\n');
   }
 
   apply(event: AgentEvent<unknown>): void {
