@@ -1,3 +1,4 @@
+import type { KeyObject } from 'node:crypto';
 import type { Logger } from '@a2a-gateway/gateway-core';
 import type { AgentHandler, Json } from '@a2a-gateway/handler';
 import type { BuiltInAgent } from './agents/agent.ts';
@@ -19,6 +20,14 @@ export interface DaemonOptions {
   settings?: Record<string, Json>;
   /** The partitions that may use a backend whose address is in `settings`. Default: all. */
   sharedBackendPartitions?: readonly string[];
+  /** Where callers reach the routes, for links and signed cards. A function is asked each time, so it can await the port. */
+  publicUrl?: string | (() => string | undefined);
+  /** The `host:port` at which callers reach gRPC. Cards list gRPC only when it is given. */
+  publicGrpcAddress?: string;
+  /** A private key, as PEM text or a `KeyObject`, that signs every card. It needs `publicUrl`. */
+  cardSigningKey?: string | KeyObject;
+  /** Host names, addresses and CIDR ranges that webhooks may reach although they are not public. */
+  outboundAllow?: readonly string[];
   limits?: Partial<Limits>;
   timing?: Partial<Timing>;
   /** Default: silent. */

@@ -1,5 +1,6 @@
 import type { GatewayModule } from '@a2a-gateway/gateway-core';
 import type { DaemonOptions } from './daemon-options.ts';
+import { cardSurface } from './protocol/cards/card-surface.ts';
 import { createServices, type Surface } from './services.ts';
 
 /** The A2A routes and the engine behind them, as a module for `createGateway` or `createRouter`. */
@@ -13,7 +14,7 @@ export interface Daemon extends GatewayModule {
 /** Starts the task engine, which at once begins to recover tasks that other processes left. */
 export function createDaemon(options: DaemonOptions): Daemon {
   const services = createServices(options, () => Promise.reject(new Error('Webhooks are not supported')));
-  const surfaces: Surface[] = [];
+  const surfaces: Surface[] = [cardSurface(services)];
   const { engine, store } = services;
   return {
     name: 'a2a',

@@ -1,6 +1,7 @@
 import type { GatewayModule, Logger } from '@a2a-gateway/gateway-core';
 import { AgentRegistry } from './agents/agent-registry.ts';
 import type { DaemonOptions } from './daemon-options.ts';
+import { Cards } from './protocol/cards/cards.ts';
 import type { Store } from './store/store.ts';
 import { defaultLimits, type Limits } from './tasks/limits.ts';
 import { TaskEngine } from './tasks/task-engine.ts';
@@ -11,6 +12,7 @@ import type { PushSender } from './tasks/work/assignment.ts';
 export interface Services {
   engine: TaskEngine;
   agents: AgentRegistry;
+  cards: Cards;
   store: Store;
   limits: Limits;
   logger: Logger;
@@ -34,6 +36,7 @@ export function createServices(options: DaemonOptions, sendPush: PushSender): Se
   });
   const limits = withDefaults(defaultLimits, options.limits);
   const timing = withDefaults(defaultTiming, options.timing);
+  const cards = new Cards(agents, options);
   const engine = new TaskEngine({ store, agents, sendPush, limits, timing, logger });
-  return { engine, agents, store, limits, logger };
+  return { engine, agents, cards, store, limits, logger };
 }

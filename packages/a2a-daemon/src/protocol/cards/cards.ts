@@ -1,0 +1,77 @@
+import { hash } from 'node:crypto';
+import { LRUCache } from 'lru-cache';
+import type { Agent } from '../../agents/agent.ts';
+import type { AgentRegistry } from '../../agents/agent-registry.ts';
+import { DaemonError } from '../../daemon-error.ts';
+import type { DaemonOptions } from '../../daemon-options.ts';
+import { type Access, refuseApprover } from '../../tasks/access.ts';
+import { resolvePublicUrl } from '../public-url.ts';
+import { buildCard, type Card } from './build-card.ts';
+import { type CardSigner, createCardSigner } from './card-signer.ts';
+
+/** A card for as long as nothing in it changes. */
+export interface CardRevision {
+  /** The same on every replica, since it leaves out the signatures, which may be randomised. */
+  digest: string;
+  /** When this replica first saw it. No stored time would do: a card also follows from defaults and options. */
+  since: Date;
+  card: Promise<Card>;
+}
+
+type CardOptions = Pick<DaemonOptions, 'publicUrl' | 'publicGrpcAddress' | 'cardSigningKey'>;
+
+/** Makes agents' cards, and signs each revision once. */
+export class Cards {
+  readonly signer: CardSigner | undefined;
+  readonly #agents: AgentRegistry;
+  readonly #options: CardOptions;
+  readonly #revisions = new LRUCache<string, CardRevision>({ max: 2_000 });
+
+  constructor(agents: AgentRegistry, options: CardOptions) {
+    const { cardSigningKey, publicUrl } = options;
+    if (cardSigningKey && !publicUrl) {
+      throw new TypeError('Signed cards need the public URL. Without it, a Host header would choose what is signed.');
+    }
+    this.signer = cardSigningKey ? createCardSigner(cardSigningKey) : undefined;
+    this.#agents = agents;
+    this.#options = options;
+  }
+
+  /** The base of the URLs in a card. A signed card never takes it from the request. */
+  baseUrl(requestBaseUrl: string): string {
+    const { publicUrl } = this.#options;
+    const isFixed = this.signer !== undefined || typeof publicUrl === 'string';
+    return (isFixed ? resolvePublicUrl(publicUrl) : undefined) ?? requestBaseUrl;
+  }
+
+  /** Nothing for an agent that is unknown, inactive or misconfigured: a stranger is not told which. */
+  async public(partition: string, agentId: string, requestBaseUrl: string): Promise<CardRevision | undefined> {
+    const agent = await this.#agents.find(partition, agentId).catch((error: unknown) => {
+      if (!DaemonError.is(error, 'agent-misconfigured')) throw error;
+    });
+    return agent?.active ? this.#revision(agent, partition, requestBaseUrl, false) : undefined;
+  }
+
+  /** The card for a caller who may use the agent. `withLegacyFields` makes it a 0.3 card as well. */
+  async extended(access: Access, requestBaseUrl: string): Promise<Card> {
+    refuseApprover(access, 'read an extended card');
+    const agent = await this.#agents.resolve(access, access.agentId);
+    return (await this.#revision(agent, access.partition, requestBaseUrl, true)).card;
+  }
+
+  async #revision(agent: Agent, partition: string, requestBaseUrl: string, extended: boolean): Promise<CardRevision> {
+    const publicUrl = this.baseUrl(requestBaseUrl);
+    const card = buildCard(agent, { partition, publicUrl, grpcAddress: this.#options.publicGrpcAddress, extended });
+    const digest = hash('sha256', JSON.stringify([card, await this.signer?.publicKey()]), 'base64url');
+    const key = JSON.stringify([partition, agent.id, publicUrl, extended]);
+    const known = this.#revisions.get(key);
+    if (known?.digest === digest) return known;
+    const revision = { digest, since: new Date(), card: this.#sign(card, publicUrl) };
+    this.#revisions.set(key, revision);
+    return revision;
+  }
+
+  async #sign(card: Card, publicUrl: string): Promise<Card> {
+    return this.signer ? { ...card, signatures: await this.signer.sign(card, publicUrl) } : card;
+  }
+}
