@@ -1,5 +1,6 @@
 import type { GatewayModule, Logger } from '@a2a-gateway/gateway-core';
 import { AgentRegistry } from './agents/agent-registry.ts';
+import { Catalog } from './agents/catalog.ts';
 import type { DaemonOptions } from './daemon-options.ts';
 import { Cards } from './protocol/cards/cards.ts';
 import type { Store } from './store/store.ts';
@@ -12,6 +13,7 @@ import type { PushSender } from './tasks/work/assignment.ts';
 export interface Services {
   engine: TaskEngine;
   agents: AgentRegistry;
+  catalog: Catalog;
   cards: Cards;
   store: Store;
   limits: Limits;
@@ -38,5 +40,5 @@ export function createServices(options: DaemonOptions, sendPush: PushSender): Se
   const timing = withDefaults(defaultTiming, options.timing);
   const cards = new Cards(agents, options);
   const engine = new TaskEngine({ store, agents, sendPush, limits, timing, logger });
-  return { engine, agents, cards, store, limits, logger };
+  return { engine, agents, catalog: new Catalog(store, agents), cards, store, limits, logger };
 }

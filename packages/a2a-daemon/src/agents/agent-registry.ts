@@ -106,7 +106,7 @@ export class AgentRegistry {
       store.agents.list(partition, {}, { offset: 0, limit: maxListed }),
       store.settings.get(partition, defaultsId),
     ]);
-    const sources = new Map([...this.#builtIn(), ...rows].map((source) => [source.id, source]));
+    const sources = new Map([...this.builtIn(), ...rows].map((source) => [source.id, source]));
     const built = await Promise.allSettled(
       [...sources.values()]
         .filter(({ id }) => principal.role !== 'approver' && mayUseAgent(principal, id))
@@ -142,7 +142,17 @@ export class AgentRegistry {
     this.#cache.clear();
   }
 
-  #builtIn(): AgentSource[] {
+  /** The handler that these settings select, if any does. */
+  handlerFor(metadata: Json, defaults: Json): AgentHandler | undefined {
+    try {
+      return selectHandler(this.handlers, [toLevel(metadata), toLevel(defaults), this.#environment]);
+    } catch {
+      return undefined;
+    }
+  }
+
+  /** The agents that need no row. Their metadata holds secrets. */
+  builtIn(): AgentSource[] {
     const { builtInAgents, defaultAgentId: id } = this.#options;
     return builtInAgents.some((agent) => agent.id === id) ? [...builtInAgents] : [{ id }, ...builtInAgents];
   }
@@ -153,7 +163,7 @@ export class AgentRegistry {
       store.agents.get(partition, agentId),
       store.settings.get(partition, defaultsId),
     ]);
-    const source = row ?? this.#builtIn().find(({ id }) => id === agentId);
+    const source = row ?? this.builtIn().find(({ id }) => id === agentId);
     return source && this.build(partition, source, defaults?.setting);
   }
 
