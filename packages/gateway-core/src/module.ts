@@ -21,6 +21,8 @@ export interface RequestContext {
   readJson(): Promise<unknown>;
   /** Answers with server-sent events. Throws an `HttpError` when the partition has too many open streams. */
   openStream(options?: EventStreamOptions): EventStream;
+  /** How many event streams the gateway has open, in all partitions. */
+  openStreams(): number;
 }
 
 /** Serves a route. A thrown `HttpError` becomes its response; any other error becomes a plain 500. */

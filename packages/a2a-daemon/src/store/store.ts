@@ -60,6 +60,8 @@ export interface TaskLogStore {
   list(partition: string, query: TaskQuery, page: { after?: TaskPosition; limit: number }): Promise<TaskPosition[]>;
   /** Stops counting at `atMost`. */
   count(partition: string, query: TaskQuery, atMost: number): Promise<number>;
+  /** How many tasks, in all partitions, have a record that is `awaitingApproval`. It may lag a little. */
+  countPendingApprovals(): Promise<number>;
   /** The `exchange` of a conversation's latest messages, newest first. */
   exchanges(partition: string, conversationKey: string, limit: number): Promise<string[]>;
   /** Leases due work, in any partition, to `owner`. No two callers get the same task for one lease. */

@@ -17,6 +17,7 @@ import { planNewTask } from './new-task.ts';
 import { type FeedListener, PartitionFeed } from './partition-feed.ts';
 import { checkAccepted, checkId, checkSendRequest, isStorableId, type SendRequest } from './send-request.ts';
 import { Subscription } from './subscription.ts';
+import { noObserver, type TaskObserver } from './task-observer.ts';
 import { type TaskView, toView } from './task-view.ts';
 import type { Timing } from './timing.ts';
 import type { PushSender } from './work/assignment.ts';
@@ -28,6 +29,7 @@ export interface TaskEngineOptions {
   store: Store;
   agents: AgentRegistry;
   sendPush: PushSender;
+  observer?: TaskObserver;
   limits: Limits;
   timing: Timing;
   logger: Logger;
@@ -70,11 +72,11 @@ export class TaskEngine {
   #isDrained = false;
 
   constructor(options: TaskEngineOptions) {
-    const { store, limits, timing } = options;
+    const { store, limits, timing, observer = noObserver } = options;
     const replica: Replica = { id: randomUUID(), leaseMs: timing.leaseMs, takesWork: true, limits };
-    const services = { ...options, replicaId: replica.id, log: store.log, lines: this.#lines };
+    const services = { ...options, observer, replicaId: replica.id, log: store.log, lines: this.#lines };
     this.#options = options;
-    this.#tasks = new LiveTasks({ ...options, replica });
+    this.#tasks = new LiveTasks({ ...options, observer, replica });
     this.#scheduler = new Scheduler({ store, tasks: this.#tasks, replica, services });
   }
 

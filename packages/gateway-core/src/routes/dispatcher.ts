@@ -78,6 +78,7 @@ export function createDispatcher(options: RouterOptions, ownRoutes: readonly Bou
         },
         readJson: () => (body ??= readJson(request, limits)),
         openStream: (streamOptions) => streams.open(response, partition, streamOptions),
+        openStreams: streams.count,
       });
     } catch (error) {
       sendError(response, error, logger);

@@ -34,8 +34,15 @@ function consequences(commit: Commit): SQL[] {
   if (commit.work === null) steps.push(sql`delete from ${work} where ${ofTask}`);
   if (commit.work) {
     steps.push(sql`
-      insert into ${work} select partition_key, task_id, ${$('owner')}, now() + ${$('dueInMs')} * interval '1 ms' from won
-      on conflict (partition_key, task_id) do update set owner = excluded.owner, due_at = excluded.due_at`);
+      insert into ${work} select
+        partition_key, task_id, ${$('owner')}, now() + ${$('dueInMs')} * interval '1 ms', awaiting_approval
+      from won on conflict (partition_key, task_id) do update
+      set owner = excluded.owner, due_at = excluded.due_at, awaiting_approval = excluded.awaiting_approval`);
+  }
+  if (commit.work === undefined && commit.record) {
+    steps.push(sql`
+      update ${work} set awaiting_approval = ${$('awaitingApproval')}
+      where ${ofTask} and awaiting_approval <> ${$('awaitingApproval')}`);
   }
   if (commit.message) {
     steps.push(sql`
@@ -54,7 +61,9 @@ function consequences(commit: Commit): SQL[] {
 function build(commit: Commit): Template {
   const steps = consequences(commit).map((step, index) => sql`${sql.raw(`step${index}`)} as (${step})`);
   return compile(sql`
-    with won as (${claimPosition(commit)} returning partition_key, task_id, endpoint_id, part_id, last_seq),
+    with won as (
+      ${claimPosition(commit)} returning partition_key, task_id, endpoint_id, part_id, last_seq, awaiting_approval
+    ),
     ${sql.join(steps, sql`, `)}
     select 1 from won`);
 }

@@ -14,7 +14,9 @@ function lease(candidates: SQL): SQL {
 }
 
 /** Leases run on the database's clock, so the replicas' clocks need not agree. */
-export function createLeaseQueries(database: Database): Pick<TaskLogStore, 'claimDue' | 'renew' | 'dropWork'> {
+export function createLeaseQueries(
+  database: Database,
+): Pick<TaskLogStore, 'claimDue' | 'renew' | 'dropWork' | 'countPendingApprovals'> {
   const ofTask = sql`partition_key = ${$('partition')} and task_id = ${$('taskId')}`;
   const claim = (narrowing: SQL): SQL =>
     sql`${lease(sql`due_at <= now() ${narrowing}`)} returning partition_key, task_id`;
@@ -25,6 +27,7 @@ export function createLeaseQueries(database: Database): Pick<TaskLogStore, 'clai
       select ref ->> 0, ref ->> 1 from jsonb_array_elements(${$('refs')}) as ref)`),
   );
   const drop = compile(sql`delete from ${work} where ${ofTask} and owner = ${$('owner')}`);
+  const countApprovals = compile(sql`select count(*) from ${work} where awaiting_approval`);
 
   return {
     async claimDue({ only, ...terms }) {
@@ -34,6 +37,10 @@ export function createLeaseQueries(database: Database): Pick<TaskLogStore, 'clai
     async renew({ tasks, ...terms }) {
       const refs = JSON.stringify(tasks.map(({ partition, taskId }) => [partition, taskId]));
       await database.rows(gatewayTenant, renew({ ...terms, refs }));
+    },
+    async countPendingApprovals() {
+      const [row] = await database.rows(gatewayTenant, countApprovals({}));
+      return Number(row?.[0]);
     },
     async dropWork(ref, owner) {
       await database.rows(gatewayTenant, drop({ ...ref, owner }));

@@ -69,6 +69,7 @@ export const migrations: readonly string[] = [
 
   create table a2a_work (
     partition_key varchar(128) not null, task_id varchar not null, owner varchar, due_at timestamptz not null,
+    awaiting_approval boolean not null default false,
     primary key (partition_key, task_id)
   );
   create index a2a_work_due on a2a_work (due_at);

@@ -103,6 +103,8 @@ export const work = pgTable('a2a_work', {
   taskId: text('task_id').notNull(),
   owner: text('owner'),
   dueAt: timestamp('due_at', zoned).notNull(),
+  /** Repeats the task's, which RLS keeps from being counted across partitions. */
+  awaitingApproval: boolean('awaiting_approval').notNull(),
 });
 
 export const tenantTables = [agents, settings, tasks, messages, keys, entries, rateCounters];

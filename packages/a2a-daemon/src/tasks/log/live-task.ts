@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { Logger } from '@a2a-gateway/gateway-core';
 import { DaemonError } from '../../daemon-error.ts';
 import type { StoredEntry, TaskLogStore, TaskRef } from '../../store/store.ts';
+import type { TaskObserver } from '../task-observer.ts';
 import type { TaskUpdate } from '../task-view.ts';
 import { applyEvent, fold } from './fold.ts';
 import { type LogPosition, planCommit, type Replica } from './plan-commit.ts';
@@ -14,6 +15,7 @@ export interface LiveTaskHost {
   replica: Replica;
   flushMs: number;
   logger: Logger;
+  observer: TaskObserver;
   /** Called after entries were appended or read. */
   changed(task: LiveTask): void;
 }
@@ -194,7 +196,9 @@ export class LiveTask {
     // What was staged while this entry was on its way may have been overtaken by it.
     if (this.#provisional.length > shown) this.#dropOvertaken(fold(this.#log.state, events), shown);
     this.#provisional.splice(0, shown);
+    const before = this.#log.state;
     this.#apply(seq, events, shown);
+    this.#host.observer.committed(before, this.#log.state as TaskState);
   }
 
   /** Drops the provisional events, from `start` on, that cannot follow `next`. */

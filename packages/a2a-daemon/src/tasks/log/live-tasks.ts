@@ -2,6 +2,7 @@ import type { Logger } from '@a2a-gateway/gateway-core';
 import { DaemonError } from '../../daemon-error.ts';
 import type { Store, TaskRef } from '../../store/store.ts';
 import { repeat } from '../repeat.ts';
+import type { TaskObserver } from '../task-observer.ts';
 import type { Timing } from '../timing.ts';
 import { LiveTask, type LiveTaskHost } from './live-task.ts';
 import type { Replica } from './plan-commit.ts';
@@ -28,11 +29,12 @@ export class LiveTasks {
   readonly #host: LiveTaskHost;
   readonly #stopPolling: (() => Promise<void>) | undefined;
 
-  constructor({ store, replica, timing, logger }: { store: Store; replica: Replica; timing: Timing; logger: Logger }) {
+  constructor(parts: { store: Store; replica: Replica; timing: Timing; logger: Logger; observer: TaskObserver }) {
+    const { store, replica, timing, logger, observer } = parts;
     const changed = (task: LiveTask): void => {
       for (const listener of this.onChange) listener(task);
     };
-    this.#host = { log: store.log, replica, flushMs: timing.flushMs, logger, changed };
+    this.#host = { log: store.log, replica, flushMs: timing.flushMs, logger, observer, changed };
     if (store.exclusive) return;
     store.watch?.((refs) => {
       for (const ref of refs) this.#notice(ref);

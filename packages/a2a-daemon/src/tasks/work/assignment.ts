@@ -7,6 +7,7 @@ import type { Limits } from '../limits.ts';
 import type { LiveTask } from '../log/live-task.ts';
 import type { PushConfig, TaskEvent } from '../log/task-event.ts';
 import { isFinished, type TaskState } from '../log/task-state.ts';
+import type { TaskObserver } from '../task-observer.ts';
 import type { TaskView } from '../task-view.ts';
 import type { Timing } from '../timing.ts';
 import type { WaitingLines } from './waiting-lines.ts';
@@ -21,6 +22,7 @@ export interface WorkServices {
   agents: AgentRegistry;
   lines: WaitingLines;
   sendPush: PushSender;
+  observer: TaskObserver;
   limits: Limits;
   timing: Timing;
   logger: Logger;

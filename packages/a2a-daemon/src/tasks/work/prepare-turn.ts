@@ -43,7 +43,11 @@ async function loadHistory(assignment: Assignment, agent: Agent, key: string): P
 }
 
 /** Builds what a handler is given. It throws a `HandlerError` when the agent can no longer be used. */
-export async function prepareTurn(assignment: Assignment, signal: AbortSignal): Promise<PreparedTurn> {
+export async function prepareTurn(
+  assignment: Assignment,
+  signal: AbortSignal,
+  traceparent?: string,
+): Promise<PreparedTurn> {
   const agent = await findAgent(assignment);
   if (agent.backend.problem !== undefined) throw new HandlerError(agent.backend.problem);
   const { ref, state } = assignment.task;
@@ -59,7 +63,7 @@ export async function prepareTurn(assignment: Assignment, signal: AbortSignal): 
     systemPrompt: request.systemPrompt ?? agent.policy.systemPrompt,
     reply: state.lastReply,
     conversationKey: key,
-    traceparent: request.traceparent,
+    traceparent: traceparent ?? request.traceparent,
     signal,
   };
   return { agent, turn };

@@ -134,7 +134,9 @@ export class Scheduler {
       await task.commit(({ owner }) =>
         owner === id && this.#workers.has(task) ? [] : [{ type: 'claimed', owner: id }],
       );
-      if (previous !== undefined && previous !== id) this.#services.logger.info({ ...ref }, 'Took over a task');
+      if (previous === undefined || previous === id) return;
+      this.#services.logger.info({ ...ref }, 'Took over a task');
+      this.#services.observer.tookOver();
     } catch (error) {
       this.#services.logger.error({ ...ref, err: error }, 'Could not take over a task');
     }

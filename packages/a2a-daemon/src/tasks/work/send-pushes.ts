@@ -16,9 +16,11 @@ async function sendNext(assignment: Assignment, state: TaskState, target: PushTa
   let retryAt: number | undefined;
   try {
     await services.sendPush(config, toView(task.ref, { ...state, current }), signal);
+    services.observer.pushed(config, 'delivered');
   } catch (error) {
     signal.throwIfAborted();
     if (failures < maxFailures) retryAt = nextRetryAt(failures, services.timing);
+    services.observer.pushed(config, retryAt === undefined ? 'abandoned' : 'failed');
     const reason = error instanceof Error ? error.message : String(error);
     services.logger.warn({ ...task.ref, reason, willRetry: retryAt !== undefined }, 'Could not deliver a webhook');
   }

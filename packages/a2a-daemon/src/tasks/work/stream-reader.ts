@@ -26,6 +26,7 @@ export class StreamReader {
   #textLength: number;
   #otherLength = 0;
   #hasCheckpoint: boolean;
+  #awaitsFirstText: boolean;
 
   constructor(assignment: Assignment, agent: Agent, onBegin: () => void) {
     const { earlierText, run } = assignment.task.state;
@@ -34,6 +35,7 @@ export class StreamReader {
     this.#onBegin = onBegin;
     this.#separator = earlierText ? '\n\n' : '';
     this.#textLength = run.text.length;
+    this.#awaitsFirstText = !earlierText && !run.text;
     this.#hasCheckpoint = run.checkpoint !== undefined;
   }
 
@@ -86,6 +88,10 @@ export class StreamReader {
         this.#textLength += text.length;
         this.#checkLength();
         task.stage({ type: event.type, text });
+        if (this.#awaitsFirstText && text) {
+          this.#awaitsFirstText = false;
+          this.#assignment.services.observer.firstText(task.state);
+        }
         return;
       }
       case 'checkpoint':

@@ -27,7 +27,12 @@ export class TurnRunner {
     this.#assignment = assignment;
   }
 
-  async run(): Promise<void> {
+  run(): Promise<void> {
+    const { task, services } = this.#assignment;
+    return services.observer.run(task, (traceparent) => this.#run(traceparent));
+  }
+
+  async #run(traceparent: string | undefined): Promise<void> {
     const following = new AbortController();
     const stopped = new Promise<void>((resolve) => {
       this.#stop = () => {
@@ -37,7 +42,7 @@ export class TurnRunner {
     });
     try {
       // The race means that a handler which ignores its signal cannot hold the task.
-      await Promise.race([this.#runTurn(following.signal), stopped]);
+      await Promise.race([this.#runTurn(following.signal, traceparent), stopped]);
     } catch (error) {
       if (!following.signal.aborted) await failTask(this.#assignment, error);
     } finally {
@@ -58,10 +63,10 @@ export class TurnRunner {
     else this.#stopTimer ??= setTimeout(() => this.stop(), checkpointWaitMs[this.#assignment.task.state.request.mode]);
   }
 
-  async #runTurn(signal: AbortSignal): Promise<void> {
+  async #runTurn(signal: AbortSignal, traceparent: string | undefined): Promise<void> {
     const { task } = this.#assignment;
     const isIntended = task.takeIntent('started');
-    const prepared = await prepareTurn(this.#assignment, signal);
+    const prepared = await prepareTurn(this.#assignment, signal, traceparent);
     if (isIntended || task.state.run.phase === 'queued') await this.#start(prepared, isIntended);
     else await this.#resume(prepared);
   }
