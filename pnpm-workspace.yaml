@@ -10,3 +10,4 @@ allowBuilds:
   node: true
   protobufjs: false
   esbuild: false
+  classic-level: false
