@@ -23,7 +23,10 @@ export interface AgentHandler<Config = unknown, Checkpoint = unknown> {
    * text has been reset to what it was at the checkpoint, or at the pause that ended the last stream.
    */
   resume?(turn: Turn<Config>, checkpoint: Checkpoint): AsyncIterable<AgentEvent<Checkpoint>>;
-  /** Stops the remote run. It is retried if it throws, so a run that is already gone is a success. */
+  /**
+   * Stops the remote run of a canceled or failed task. It is retried if it throws, so a run that is already gone
+   * is a success. Without it, or without a checkpoint, a cancel only aborts the turn's signal.
+   */
   cancel?(turn: Turn<Config>, checkpoint: Checkpoint): Promise<void>;
   /** Throws a `HandlerError` unless the backend is reachable and accepts these settings. */
   health?(config: Config): Promise<void>;

@@ -25,6 +25,6 @@ export interface Turn<Config> {
   conversationKey: string;
   /** W3C trace context to send to the backend, when the task is traced. */
   traceparent?: string;
-  /** Means "stop following". Only `cancel` should stop the remote run. */
+  /** Means "stop following". A handler with `resume` must leave the remote run going. */
   signal: AbortSignal;
 }

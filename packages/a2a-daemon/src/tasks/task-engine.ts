@@ -209,7 +209,7 @@ export class TaskEngine {
     // Storing the intent to start with the acceptance saves a round trip.
     const startsNow = !agent.policy.requireApproval && !this.#lines.has(agent.backend.key);
     if (this.#draining) throw new DaemonError('unavailable', 'The gateway is shutting down. Try again.');
-    const accepting = task.create(startsNow ? [...events, { type: 'started' }] : events);
+    const accepting = this.#tasks.create(task, startsNow ? [...events, { type: 'started' }] : events);
     this.#accepting.add(accepting);
     await accepting.finally(() => this.#accepting.delete(accepting));
     if (task.stored?.request.fingerprint !== fingerprint) {

@@ -6,6 +6,7 @@ import type { TaskObserver } from '../task-observer.ts';
 import type { Timing } from '../timing.ts';
 import { LiveTask, type LiveTaskHost } from './live-task.ts';
 import type { Replica } from './plan-commit.ts';
+import type { TaskEvent } from './task-event.ts';
 
 /** A hold on a task's live copy, which is dropped when its last hold is released. */
 export interface Hold extends Disposable {
@@ -16,6 +17,9 @@ interface Held {
   task: LiveTask;
   holds: number;
 }
+
+const unconfirmedMs = 60_000;
+const maxUnconfirmedLength = 20_000_000;
 
 /** Keeps one copy of each task in use here, and keeps it up with what other replicas append. */
 export class LiveTasks {
@@ -28,6 +32,7 @@ export class LiveTasks {
   readonly #partitions = new Map<string, Map<string, Held>>();
   readonly #host: LiveTaskHost;
   readonly #stopPolling: (() => Promise<void>) | undefined;
+  #unconfirmedLength = 0;
 
   constructor(parts: { store: Store; replica: Replica; timing: Timing; logger: Logger; observer: TaskObserver }) {
     const { store, replica, timing, logger, observer } = parts;
@@ -61,6 +66,27 @@ export class LiveTasks {
         if (tasks.size === 0) this.#partitions.delete(partition);
       },
     };
+  }
+
+  /**
+   * Stores a new task. If the store fails, the entry may still have landed, so the copy that can recognise it
+   * is kept for a while: this process then starts the task, where any other could only fail it.
+   */
+  async create(task: LiveTask, events: TaskEvent[]): Promise<void> {
+    try {
+      await task.create(events);
+    } catch (error) {
+      const { length } = JSON.stringify(events);
+      if (DaemonError.is(error, 'unavailable') && this.#unconfirmedLength + length <= maxUnconfirmedLength) {
+        const hold = this.hold(task.ref);
+        this.#unconfirmedLength += length;
+        setTimeout(() => {
+          this.#unconfirmedLength -= length;
+          hold[Symbol.dispose]();
+        }, unconfirmedMs).unref();
+      }
+      throw error;
+    }
   }
 
   async close(): Promise<void> {
