@@ -1,0 +1,43 @@
+import { createDaemon, type Daemon } from '@a2a-gateway/a2a-daemon';
+import { createGateway, type Gateway, type GatewayModule, type Logger, loadManifest } from '@a2a-gateway/gateway-core';
+import type { Config } from '../config/config.ts';
+import { openStore } from './open-store.ts';
+import { createSignIn } from './sign-in.ts';
+
+/** A gateway that is ready for requests, and is not yet listening. */
+export interface App {
+  gateway: Gateway;
+  daemon: Daemon;
+  /** Drains the tasks, then closes the gateway and the database. */
+  close(): Promise<void>;
+}
+
+/** Puts the packages together. It opens no port and handles no signal, so any kind of entry can use it. */
+export async function compose(config: Config, logger: Logger): Promise<App> {
+  const { server, requests } = config;
+  // Closes in reverse order: at shutdown, or at once if a later step throws.
+  await using opened = new AsyncDisposableStack();
+
+  const store = await openStore(config.database, server.dataDirectory, logger);
+  opened.defer(() => store.close());
+  const signIn = await createSignIn(config, store, logger);
+
+  const daemon = createDaemon({ ...config.daemon, store, logger });
+  let closeModules = (): Promise<void> => daemon.close();
+  opened.defer(() => closeModules());
+  const modules: GatewayModule[] = [daemon];
+
+  const gateway = createGateway({
+    ...server.options,
+    ...requests,
+    ...signIn,
+    modules,
+    logger,
+    manifest: server.manifestFile ? await loadManifest(server.manifestFile, { modules, logger }) : undefined,
+    rateLimit: requests.rateLimit && { ...requests.rateLimit, counter: store.exclusive ? undefined : store.countRate },
+  });
+  closeModules = () => gateway.close();
+
+  const running = opened.move();
+  return { gateway, daemon, close: () => running.disposeAsync() };
+}
