@@ -1,7 +1,9 @@
 import type { KeyObject } from 'node:crypto';
 import type { Logger } from '@a2a-gateway/gateway-core';
 import type { AgentHandler, Json } from '@a2a-gateway/handler';
+import type { TracerProvider } from '@opentelemetry/api';
 import type { BuiltInAgent } from './agents/agent.ts';
+import type { WebhookOptions } from './protocol/push/webhooks.ts';
 import type { Store } from './store/store.ts';
 import type { Limits } from './tasks/limits.ts';
 import type { Timing } from './tasks/timing.ts';
@@ -28,6 +30,11 @@ export interface DaemonOptions {
   cardSigningKey?: string | KeyObject;
   /** Host names, addresses and CIDR ranges that webhooks may reach although they are not public. */
   outboundAllow?: readonly string[];
+  webhooks?: WebhookOptions;
+  /** Serves `/metrics` without credentials. Default: it needs an admin's. */
+  publicMetrics?: boolean;
+  /** Makes a span for each run. Default: the global provider, which records nothing until an SDK is registered. */
+  tracerProvider?: TracerProvider;
   limits?: Partial<Limits>;
   timing?: Partial<Timing>;
   /** Default: silent. */

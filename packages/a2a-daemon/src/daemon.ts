@@ -2,6 +2,7 @@ import type { GatewayModule } from '@a2a-gateway/gateway-core';
 import type { DaemonOptions } from './daemon-options.ts';
 import { cardSurface } from './protocol/cards/card-surface.ts';
 import { createServices, type Surface } from './services.ts';
+import { metricsSurface } from './telemetry/metrics-surface.ts';
 
 /** The A2A routes and the engine behind them, as a module for `createGateway` or `createRouter`. */
 export interface Daemon extends GatewayModule {
@@ -13,8 +14,8 @@ export interface Daemon extends GatewayModule {
 
 /** Starts the task engine, which at once begins to recover tasks that other processes left. */
 export function createDaemon(options: DaemonOptions): Daemon {
-  const services = createServices(options, () => Promise.reject(new Error('Webhooks are not supported')));
-  const surfaces: Surface[] = [cardSurface(services)];
+  const services = createServices(options);
+  const surfaces: Surface[] = [cardSurface(services), metricsSurface(services, options)];
   const { engine, store } = services;
   return {
     name: 'a2a',
@@ -25,6 +26,7 @@ export function createDaemon(options: DaemonOptions): Daemon {
     drain: () => engine.drain(),
     async close() {
       await engine.drain();
+      await services.webhooks.close();
       await Promise.all(options.handlers.map((handler) => handler.close?.()));
     },
   };

@@ -3,11 +3,13 @@ import { AgentRegistry } from './agents/agent-registry.ts';
 import { Catalog } from './agents/catalog.ts';
 import type { DaemonOptions } from './daemon-options.ts';
 import { Cards } from './protocol/cards/cards.ts';
+import { createWebhooks, type Webhooks } from './protocol/push/webhooks.ts';
 import type { Store } from './store/store.ts';
 import { defaultLimits, type Limits } from './tasks/limits.ts';
 import { TaskEngine } from './tasks/task-engine.ts';
 import { defaultTiming } from './tasks/timing.ts';
 import type { PushSender } from './tasks/work/assignment.ts';
+import { createTelemetry, type Telemetry } from './telemetry/telemetry.ts';
 
 /** What the bindings are built on. */
 export interface Services {
@@ -15,6 +17,8 @@ export interface Services {
   agents: AgentRegistry;
   catalog: Catalog;
   cards: Cards;
+  webhooks: Webhooks;
+  telemetry: Telemetry;
   store: Store;
   limits: Limits;
   logger: Logger;
@@ -29,7 +33,7 @@ function withDefaults<T extends object>(defaults: T, given: Partial<T> = {}): T 
   return { ...defaults, ...Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)) };
 }
 
-export function createServices(options: DaemonOptions, sendPush: PushSender): Services {
+export function createServices(options: DaemonOptions, sendPush?: PushSender): Services {
   const { store, handlers, sharedBackendPartitions, settings = {}, logger = silent } = options;
   const agents = new AgentRegistry({
     ...{ store, handlers, sharedBackendPartitions, settings, logger },
@@ -39,6 +43,16 @@ export function createServices(options: DaemonOptions, sendPush: PushSender): Se
   const limits = withDefaults(defaultLimits, options.limits);
   const timing = withDefaults(defaultTiming, options.timing);
   const cards = new Cards(agents, options);
-  const engine = new TaskEngine({ store, agents, sendPush, limits, timing, logger });
-  return { engine, agents, catalog: new Catalog(store, agents), cards, store, limits, logger };
+  const webhooks = createWebhooks(options);
+  const telemetry = createTelemetry(options, logger);
+  const engine = new TaskEngine({
+    store,
+    agents,
+    sendPush: sendPush ?? webhooks.send,
+    observer: telemetry.observer,
+    limits,
+    timing,
+    logger,
+  });
+  return { engine, agents, catalog: new Catalog(store, agents), cards, webhooks, telemetry, store, limits, logger };
 }

@@ -1,0 +1,41 @@
+import type { TaskView } from '../../tasks/task-view.ts';
+
+const maxFieldLength = 2_000;
+const fullWidthOffset = 0xfee0;
+
+function shorten(text: string, length: number): string {
+  return (text.length > length ? `${text.slice(0, length)}…` : text).toWellFormed();
+}
+
+/**
+ * One line of inline code. Chat services differ in what they honour inside it, so the characters that make
+ * mentions, links and markup become their full-width look-alikes.
+ */
+function inert(text: string, length: number): string {
+  const line = shorten(text, length)
+    .replace(/[\s\p{C}]+/gu, ' ')
+    .replace(/[<>&@`[\]\\]|:(?=\/\/)/g, (character) => String.fromCharCode(character.charCodeAt(0) + fullWidthOffset));
+  return `\`${line.trim() || ' '}\``;
+}
+
+/** What a partition's `approval_webhook_url` is sent. */
+export function approvalPayload(task: TaskView, publicUrl: string | undefined): object {
+  const { partition, agentId, caller, pause } = task;
+  if (pause?.kind !== 'approval') throw new Error('The task is not waiting for an approval.');
+  const link = publicUrl && `${publicUrl}/console/#/approvals?${new URLSearchParams({ partition, task: task.id })}`;
+  const where = `${inert(agentId, 80)} in ${inert(partition, 130)}`;
+  const text = `Approval needed for ${where}, asked by ${inert(caller, 80)}: ${inert(pause.action, 200)}`;
+  return {
+    type: 'approval',
+    ...{ partition, taskId: task.id, agentId, caller },
+    approval: {
+      id: pause.id,
+      description: shorten(pause.description, maxFieldLength),
+      action: shorten(pause.action, maxFieldLength),
+      truncated: Math.max(pause.description.length, pause.action.length) > maxFieldLength,
+      expiresAt: new Date(pause.expiresAt).toISOString(),
+    },
+    text: link ? `${text} ${link}` : text,
+    link,
+  };
+}

@@ -1,0 +1,65 @@
+import type { DaemonOptions } from '../../daemon-options.ts';
+import { approvalWebhookFormat } from '../../tasks/log/due.ts';
+import type { PushConfig } from '../../tasks/log/task-event.ts';
+import type { TaskView } from '../../tasks/task-view.ts';
+import type { PushSender } from '../../tasks/work/assignment.ts';
+import { resolvePublicUrl } from '../public-url.ts';
+import { approvalPayload } from './approval-payload.ts';
+import { checkConfig, checkUrl } from './check-config.ts';
+import { createOutboundPolicy } from './outbound-policy.ts';
+import { taskPayload } from './task-payload.ts';
+import type { WebhookClient } from './webhook-client.ts';
+
+/** How webhooks are called. */
+export interface WebhookOptions {
+  /** For one attempt, its wait for a free connection included. Default: 15 s. */
+  timeoutMs?: number;
+  /** On each replica. Default: 16. */
+  connectionsPerOrigin?: number;
+  /** Gives a host name's addresses, which are then checked. Default: the system's resolver. */
+  resolve?: (host: string) => Promise<string[]>;
+}
+
+export interface Webhooks {
+  /** Throws `invalid-request` for a configuration that could never be delivered. It asks no DNS. */
+  check(config: PushConfig, parentField?: string): void;
+  checkUrl(url: string, field: string): void;
+  send: PushSender;
+  close(): Promise<void>;
+}
+
+function headersOf({ format, token, authentication }: PushConfig): Record<string, string> {
+  return {
+    'content-type': format === '1.0' ? 'application/a2a+json' : 'application/json',
+    'user-agent': 'a2a-gateway',
+    ...(token && { 'x-a2a-notification-token': token }),
+    ...(authentication?.credentials && { authorization: `${authentication.scheme} ${authentication.credentials}` }),
+  };
+}
+
+export function createWebhooks(options: Pick<DaemonOptions, 'outboundAllow' | 'publicUrl' | 'webhooks'>): Webhooks {
+  const policy = createOutboundPolicy(options.outboundAllow);
+  let client: Promise<WebhookClient> | undefined;
+
+  function payloadOf({ format }: PushConfig, task: TaskView): object {
+    if (format === approvalWebhookFormat) return approvalPayload(task, resolvePublicUrl(options.publicUrl));
+    return taskPayload(task, format);
+  }
+
+  return {
+    check: (config, parentField = '') => checkConfig(config, parentField, policy),
+    checkUrl: (url, field) => checkUrl(url, field, policy),
+    async send(config, task, signal) {
+      // An address in the URL never reaches the resolver, and the allow list may have changed since it was stored.
+      checkConfig(config, '', policy);
+      client ??= import('./webhook-client.ts').then((loaded) =>
+        loaded.createWebhookClient(policy, options.webhooks ?? {}),
+      );
+      const body = JSON.stringify(payloadOf(config, task));
+      await (await client).post(new URL(config.url), { headers: headersOf(config), body, signal });
+    },
+    async close() {
+      await (await client)?.close();
+    },
+  };
+}

@@ -1,0 +1,31 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type EntryPoint, HttpError } from '@a2a-gateway/gateway-core';
+import { DaemonError } from '../daemon-error.ts';
+import type { DaemonOptions } from '../daemon-options.ts';
+import type { Services, Surface } from '../services.ts';
+import type { Store } from '../store/store.ts';
+
+const storeWaitMs = 2_000;
+
+/** The other metrics matter most while the database is away, so a scrape neither fails nor waits long for it. */
+async function countApprovals(store: Store): Promise<number | undefined> {
+  try {
+    return await Promise.race([store.log.countPendingApprovals(), sleep(storeWaitMs, undefined, { ref: false })]);
+  } catch (error) {
+    if (DaemonError.is(error, 'unavailable')) return undefined;
+    throw error;
+  }
+}
+
+export function metricsSurface({ store, telemetry }: Services, { publicMetrics = false }: DaemonOptions): Surface {
+  const metrics: EntryPoint = async (_request, response, { principal, openStreams }) => {
+    if (!publicMetrics && principal?.role !== 'admin') throw new HttpError(403, 'Metrics need an admin token.');
+    const [loaded, pendingApprovals] = await Promise.all([telemetry.metrics(), countApprovals(store)]);
+    const { contentType, text } = await loaded.render({ openStreams: openStreams(), pendingApprovals });
+    response.writeHead(200, { 'Content-Type': contentType, 'Cache-Control': 'no-store' }).end(text);
+  };
+  return {
+    entryPoints: { metrics },
+    routes: [{ path: '/metrics', methods: ['GET'], entryPoint: 'metrics', auth: !publicMetrics, core: true }],
+  };
+}
