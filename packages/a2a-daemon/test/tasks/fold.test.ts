@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { defaultLimits } from '../../src/tasks/limits.ts';
 import { compact } from '../../src/tasks/log/compact.ts';
