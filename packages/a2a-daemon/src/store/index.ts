@@ -1,0 +1,12 @@
+export { DaemonError } from '../daemon-error.ts';
+export {
+  type AgentRecord,
+  type Collection,
+  exchangeId,
+  type Filter,
+  type KeyRecord,
+  type MessageRecord,
+  type SettingRecord,
+  type TaskRecord,
+} from './records.ts';
+export type { Commit, Store, StoredEntry, TaskLogStore, TaskPosition, TaskQuery, TaskRef, Work } from './store.ts';
