@@ -1,7 +1,7 @@
 packages:
   - apps/*
   - packages/*
-  - examples/*
+  - examples
   - testbed
   - bench
 verifyDepsBeforeRun: install
