@@ -1,0 +1,106 @@
+import { HttpError, type Logger } from '@a2a-gateway/gateway-core';
+import { DaemonError, type DaemonErrorCode } from '../daemon-error.ts';
+
+/** Each refusal's JSON-RPC code, HTTP status and gRPC status (A2A 1.0, sections 3.3.2 and 5.4). */
+const kinds = {
+  PARSE_ERROR: { code: -32700, http: 400, status: 'INVALID_ARGUMENT' },
+  INVALID_REQUEST: { code: -32600, http: 400, status: 'INVALID_ARGUMENT' },
+  METHOD_NOT_FOUND: { code: -32601, http: 404, status: 'UNIMPLEMENTED' },
+  INVALID_PARAMS: { code: -32602, http: 400, status: 'INVALID_ARGUMENT' },
+  INTERNAL_ERROR: { code: -32603, http: 500, status: 'INTERNAL' },
+  TASK_NOT_FOUND: { code: -32001, http: 404, status: 'NOT_FOUND' },
+  TASK_NOT_CANCELABLE: { code: -32002, http: 400, status: 'FAILED_PRECONDITION' },
+  UNSUPPORTED_OPERATION: { code: -32004, http: 400, status: 'FAILED_PRECONDITION' },
+  CONTENT_TYPE_NOT_SUPPORTED: { code: -32005, http: 400, status: 'INVALID_ARGUMENT' },
+  VERSION_NOT_SUPPORTED: { code: -32009, http: 400, status: 'FAILED_PRECONDITION' },
+  // The gateway's own. They keep their HTTP status in JSON-RPC too, where proxies and retry policies read it.
+  UNAUTHENTICATED: { code: -32000, http: 401, status: 'UNAUTHENTICATED', own: true },
+  FORBIDDEN: { code: -32000, http: 403, status: 'PERMISSION_DENIED', own: true },
+  AGENT_NOT_FOUND: { code: -32000, http: 404, status: 'NOT_FOUND', own: true },
+  REQUEST_TOO_LARGE: { code: -32600, http: 413, status: 'RESOURCE_EXHAUSTED', own: true },
+  UNSUPPORTED_ENCODING: { code: -32600, http: 415, status: 'INVALID_ARGUMENT', own: true },
+  OVERLOADED: { code: -32000, http: 429, status: 'RESOURCE_EXHAUSTED', own: true },
+  UNAVAILABLE: { code: -32603, http: 503, status: 'UNAVAILABLE', own: true },
+} as const;
+
+type Reason = keyof typeof kinds;
+
+const daemonReasons: Record<DaemonErrorCode, Reason> = {
+  'invalid-request': 'INVALID_PARAMS',
+  forbidden: 'FORBIDDEN',
+  'agent-not-found': 'AGENT_NOT_FOUND',
+  'agent-misconfigured': 'INTERNAL_ERROR',
+  'task-not-found': 'TASK_NOT_FOUND',
+  'task-finished': 'UNSUPPORTED_OPERATION',
+  'task-id-taken': 'INVALID_PARAMS',
+  'not-cancelable': 'TASK_NOT_CANCELABLE',
+  'message-refused': 'UNSUPPORTED_OPERATION',
+  'unsupported-content': 'CONTENT_TYPE_NOT_SUPPORTED',
+  'push-config-not-found': 'TASK_NOT_FOUND',
+  overloaded: 'OVERLOADED',
+  unavailable: 'UNAVAILABLE',
+};
+
+const httpReasons: Record<number, Reason> = {
+  400: 'INVALID_PARAMS',
+  401: 'UNAUTHENTICATED',
+  403: 'FORBIDDEN',
+  413: 'REQUEST_TOO_LARGE',
+  415: 'UNSUPPORTED_ENCODING',
+  429: 'OVERLOADED',
+  503: 'UNAVAILABLE',
+};
+
+/** A refusal in the terms of every binding. Its message is safe to show. */
+export class A2aError extends Error {
+  override readonly name = 'A2aError';
+  readonly reason: Reason;
+  readonly domain: string;
+  readonly field: string | undefined;
+  readonly code: number;
+  readonly httpStatus: number;
+  readonly jsonRpcHttpStatus: number;
+  readonly grpcStatus: (typeof kinds)[Reason]['status'];
+  readonly headers: Readonly<Record<string, string>>;
+
+  constructor(reason: Reason, message: string, options: { field?: string; headers?: Record<string, string> } = {}) {
+    super(message);
+    const kind = kinds[reason];
+    this.reason = reason;
+    this.domain = 'own' in kind ? 'a2a-gateway' : 'a2a-protocol.org';
+    this.field = options.field;
+    this.code = kind.code;
+    this.httpStatus = kind.http;
+    this.jsonRpcHttpStatus = 'own' in kind ? kind.http : 200;
+    this.grpcStatus = kind.status;
+    this.headers = { ...((kind.http === 429 || kind.http === 503) && { 'Retry-After': '1' }), ...options.headers };
+  }
+
+  /** As `google.rpc` messages in JSON. */
+  details(): object[] {
+    const { reason, domain, field, message: description } = this;
+    const info = { '@type': 'type.googleapis.com/google.rpc.ErrorInfo', reason, domain };
+    if (field === undefined) return [info];
+    return [
+      { ...info, metadata: { field } },
+      { '@type': 'type.googleapis.com/google.rpc.BadRequest', fieldViolations: [{ field, description }] },
+    ];
+  }
+
+  /** As a JSON-RPC error object, which is also the error body of HTTP+JSON 0.3. */
+  toJsonRpc(version: string): object {
+    const { code, message, reason, field } = this;
+    return { code, message, data: version === '0.3' ? { reason, field } : this.details() };
+  }
+}
+
+/** An error that was not meant for the caller is logged, and its message goes no further. */
+export function toA2aError(error: unknown, logger: Logger): A2aError {
+  if (error instanceof A2aError) return error;
+  if (error instanceof DaemonError) return new A2aError(daemonReasons[error.code], error.message, error);
+  if (error instanceof HttpError) {
+    return new A2aError(httpReasons[error.status] ?? 'INTERNAL_ERROR', error.message, { headers: error.headers });
+  }
+  logger.error({ err: error }, 'An A2A request failed');
+  return new A2aError('INTERNAL_ERROR', 'Internal error. The gateway’s log has the cause.');
+}

@@ -1,0 +1,21 @@
+import type { Services } from '../services.ts';
+import type { Access } from '../tasks/access.ts';
+import type { Dialect } from './dialects.ts';
+import type { TaskStream } from './task-stream.ts';
+
+/** One request, on any transport. */
+export interface Call {
+  services: Services;
+  access: Access;
+  dialect: Dialect;
+  /** Not yet validated. */
+  params: unknown;
+  /** Not yet validated. */
+  traceparent: unknown;
+  publicUrl(): string;
+  /** Calls the listener once the caller no longer waits, or at once if it has left. */
+  onLeave(listener: () => void): void;
+}
+
+/** Gives a stream, or the result as JSON in the call's dialect. */
+export type Operation = (call: Call) => Promise<TaskStream | object | null>;

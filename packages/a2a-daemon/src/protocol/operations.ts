@@ -1,0 +1,113 @@
+import type { Json } from '@a2a-gateway/handler';
+import { DaemonError } from '../daemon-error.ts';
+import { isFinal } from '../tasks/log/task-state.ts';
+import type { Subscription } from '../tasks/subscription.ts';
+import type { Call, Operation } from './call.ts';
+import { withLegacyFields } from './cards/build-card.ts';
+import { createPushConfig, deletePushConfig, getPushConfig, listPushConfigs, toPushConfig } from './push-operations.ts';
+import { parseParams } from './requests/fields.ts';
+import { fromPageToken, toPageToken } from './requests/page-token.ts';
+import type { SendParams, SentMessage } from './requests/requests.ts';
+import { validTraceparent } from './requests/traceparent.ts';
+import { TaskStream } from './task-stream.ts';
+import type { MessageExtras } from './wire/spelling.ts';
+
+const defaultPageSize = 50;
+
+function hasValues(fields: object): boolean {
+  return Object.values(fields).some((value) => value !== undefined);
+}
+
+function extrasOf({ metadata, extensions, referenceTaskIds, parts }: SentMessage): Json | undefined {
+  const extras: MessageExtras = { metadata, extensions, referenceTaskIds };
+  if (parts.some((part) => hasValues(part.extras))) extras.parts = parts.map((part) => part.extras);
+  return hasValues(extras) ? extras : undefined;
+}
+
+function send(call: Call, { message, metadata, push }: SendParams): Promise<Subscription> {
+  return call.services.engine.send(call.access, {
+    message: { id: message.messageId, parts: message.parts.map(({ part }) => part), extras: extrasOf(message) },
+    taskId: message.taskId,
+    contextId: message.contextId,
+    push: push && toPushConfig(call, push),
+    mode: (metadata?.mode ?? message.metadata?.mode) === 'chat' ? 'chat' : 'task',
+    traceparent: validTraceparent(call.traceparent),
+  });
+}
+
+async function sendMessage(call: Call): Promise<object> {
+  const params = parseParams(call.dialect.requests.send, call.params);
+  const subscription = await send(call, params);
+  if (params.blocking) call.onLeave(() => subscription.close());
+  else subscription.close();
+  const task = params.blocking ? await subscription.settled() : subscription.snapshot;
+  return call.dialect.writer.taskEvent(task, { historyLength: params.historyLength, notice: subscription.notice });
+}
+
+async function sendStreamingMessage(call: Call): Promise<TaskStream> {
+  const { requests, writer } = call.dialect;
+  const params = parseParams(requests.send, call.params);
+  return new TaskStream(await send(call, params), { writer, endsAtPause: true, historyLength: params.historyLength });
+}
+
+async function subscribeToTask({ services, access, dialect, params }: Call): Promise<TaskStream> {
+  const { id, historyLength } = parseParams(dialect.requests.task, params);
+  const subscription = await services.engine.subscribe(access, id);
+  const { status } = subscription.snapshot;
+  if (isFinal(status)) {
+    throw new DaemonError('task-finished', `The task is ${status}, so it has no more updates. Get the task instead.`);
+  }
+  return new TaskStream(subscription, { writer: dialect.writer, endsAtPause: false, historyLength });
+}
+
+async function getTask({ services, access, dialect, params }: Call): Promise<object> {
+  const { id, historyLength } = parseParams(dialect.requests.task, params);
+  return dialect.writer.task(await services.engine.get(access, id), { historyLength });
+}
+
+async function cancelTask({ services, access, dialect, params }: Call): Promise<object> {
+  const { id, historyLength } = parseParams(dialect.requests.task, params);
+  return dialect.writer.task(await services.engine.cancel(access, id), { historyLength });
+}
+
+async function listTasks({ services, access, dialect, params }: Call): Promise<object> {
+  const request = parseParams(dialect.requests.list, params);
+  const { status, pageToken, pageSize = defaultPageSize, historyLength = 0, includeArtifacts = false } = request;
+  if (status === 'auth-required' || status === 'unknown')
+    return { tasks: [], nextPageToken: '', pageSize, totalSize: 0 };
+  const { tasks, next, total } = await services.engine.list(access, {
+    contextId: request.contextId,
+    status,
+    updatedSince: request.statusTimestampAfter,
+    after: pageToken === undefined ? undefined : fromPageToken(pageToken),
+    limit: pageSize,
+  });
+  return {
+    tasks: tasks.map((task) => dialect.writer.task(task, { historyLength, includeArtifacts })),
+    nextPageToken: next ? toPageToken(next) : '',
+    pageSize,
+    totalSize: total,
+  };
+}
+
+async function getExtendedAgentCard({ services, access, dialect, publicUrl }: Call): Promise<object> {
+  const card = await services.cards.extended(access, publicUrl());
+  return dialect.version === '0.3' ? withLegacyFields(card) : card;
+}
+
+/** A2A's operations by their 1.0 names. Every binding calls these, so that all validate and refuse alike. */
+export const operations = {
+  SendMessage: sendMessage,
+  SendStreamingMessage: sendStreamingMessage,
+  GetTask: getTask,
+  ListTasks: listTasks,
+  CancelTask: cancelTask,
+  SubscribeToTask: subscribeToTask,
+  CreateTaskPushNotificationConfig: createPushConfig,
+  GetTaskPushNotificationConfig: getPushConfig,
+  ListTaskPushNotificationConfigs: listPushConfigs,
+  DeleteTaskPushNotificationConfig: deletePushConfig,
+  GetExtendedAgentCard: getExtendedAgentCard,
+} satisfies Record<string, Operation>;
+
+export type OperationName = keyof typeof operations;

@@ -1,0 +1,117 @@
+import type { Json } from '@a2a-gateway/handler';
+import { z } from 'zod';
+import {
+  base64,
+  count,
+  fileUrl,
+  flag,
+  integer,
+  jsonObject,
+  listOf,
+  messageFields,
+  optional,
+  record,
+  refuse,
+  required,
+} from './fields.ts';
+import type { ListParams, RequestSchemas, SentPart, SentPushConfig } from './requests.ts';
+
+export const unknownMediaType = 'application/octet-stream';
+export const protoRole = z.literal(['ROLE_USER', 'ROLE_AGENT', 1, 2], 'must be ROLE_USER');
+
+const part = record({
+  text: z.string().optional(),
+  raw: base64.optional(),
+  url: fileUrl.optional(),
+  data: z.custom<Json>().optional(),
+  metadata: jsonObject.optional(),
+  mediaType: optional,
+  filename: optional,
+}).transform(({ text, raw, url, data, ...extras }, context): SentPart => {
+  const given = [text, raw, url, data ?? undefined].filter((content) => content !== undefined).length;
+  if (given > 1 || (given === 0 && data !== null))
+    return refuse(context, 'must have exactly one of text, raw, url and data');
+  const file = { type: 'file', mediaType: extras.mediaType ?? unknownMediaType, filename: extras.filename } as const;
+  if (text !== undefined) return { part: { type: 'text', text }, extras };
+  if (raw !== undefined) return { part: { ...file, base64: raw }, extras: { metadata: extras.metadata } };
+  if (url !== undefined) return { part: { ...file, url }, extras: { metadata: extras.metadata } };
+  return { part: { type: 'data', data: data ?? null }, extras };
+});
+
+const pushFields = {
+  id: optional,
+  url: required,
+  token: optional,
+  authentication: record({ scheme: required, credentials: optional }).optional(),
+};
+
+/** In the order of their protobuf numbers, from 1. */
+const states = [
+  'submitted',
+  'working',
+  'completed',
+  'failed',
+  'canceled',
+  'input-required',
+  'rejected',
+  'auth-required',
+] as const;
+
+/** Takes any version's name for a state, since 0.3 has no listing of its own. */
+const state = z.unknown().transform((value, context): ListParams['status'] => {
+  const name = String(value)
+    .toLowerCase()
+    .replace('task_state_', '')
+    .replace('_', '-')
+    .replace('cancelled', 'canceled');
+  if (name === '' || name === '0' || name === 'unspecified') return undefined;
+  if (name === 'unknown') return name;
+  const found = states.find((candidate, index) => candidate === name || String(index + 1) === name);
+  return found ?? refuse(context, 'must be a task state, such as TASK_STATE_WORKING');
+});
+
+const timestamp = z.iso
+  .datetime({ offset: true, error: 'must be an ISO 8601 time, such as 2026-01-31T09:30:00Z' })
+  .transform((text) => new Date(Math.min(Math.max(Date.parse(text), 0), Date.UTC(9999, 0))));
+
+export function placed(push: Omit<SentPushConfig, 'field'> | undefined, field: string): SentPushConfig | undefined {
+  return push && { ...push, field };
+}
+
+const pushId = record({ taskId: required, id: required });
+
+export const v1Requests: RequestSchemas = {
+  send: record({
+    message: record({ ...messageFields, role: protoRole, parts: listOf(part) }),
+    metadata: jsonObject.optional(),
+    configuration: record({
+      acceptedOutputModes: listOf(z.string()).optional(),
+      taskPushNotificationConfig: record(pushFields).optional(),
+      historyLength: count.optional(),
+      returnImmediately: z.boolean().optional(),
+    }).optional(),
+  }).transform(({ message, metadata, configuration }) => ({
+    message,
+    metadata,
+    blocking: !configuration?.returnImmediately,
+    historyLength: configuration?.historyLength,
+    push: placed(configuration?.taskPushNotificationConfig, 'configuration.taskPushNotificationConfig'),
+  })),
+  task: record({ id: required, historyLength: count.optional() }),
+  list: record({
+    contextId: optional,
+    status: state.optional(),
+    pageSize: integer(1, 100).optional(),
+    pageToken: optional,
+    historyLength: count.optional(),
+    statusTimestampAfter: timestamp.optional(),
+    includeArtifacts: flag.optional(),
+  }),
+  setPush: record({ taskId: required, ...pushFields }).transform(({ taskId, ...push }) => ({
+    taskId,
+    push: { ...push, field: '' },
+  })),
+  getPush: pushId,
+  deletePush: pushId,
+  listPushes: record({ taskId: required, pageSize: count.optional(), pageToken: optional }),
+};

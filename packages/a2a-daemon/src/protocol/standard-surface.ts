@@ -1,0 +1,13 @@
+import type { Services, Surface } from '../services.ts';
+import { agentPath } from './http-exchange.ts';
+import { jsonRpcEntryPoint } from './jsonrpc/serve-json-rpc.ts';
+import { restSurface } from './rest/rest-surface.ts';
+
+/** JSON-RPC and HTTP+JSON, in 1.0 and 0.3, at each agent's standard address. */
+export function standardSurface(services: Services): Surface {
+  const rest = restSurface(services);
+  return {
+    entryPoints: { jsonRpc: jsonRpcEntryPoint(services), ...rest.entryPoints },
+    routes: [{ path: agentPath, methods: ['POST'], entryPoint: 'jsonRpc', core: true }, ...rest.routes],
+  };
+}

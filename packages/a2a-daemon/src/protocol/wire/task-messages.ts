@@ -1,0 +1,53 @@
+import type { Part } from '@a2a-gateway/handler';
+import { howToAnswer } from '../../tasks/approval-answer.ts';
+import type { TaskPause } from '../../tasks/log/task-event.ts';
+import type { TaskView } from '../../tasks/task-view.ts';
+import type { MessageExtras } from './spelling.ts';
+
+/** A message of a task, in no version's spelling yet. */
+export interface ShownMessage {
+  id: string;
+  role: 'user' | 'agent';
+  parts: Part[];
+  extras?: MessageExtras;
+  at: number;
+}
+
+function promptOf(pause: TaskPause): Part[] {
+  if (pause.kind === 'question') return pause.parts;
+  const { id, description, action } = pause;
+  return [
+    { type: 'text', text: `${description}\n\n${action}\n\n${howToAnswer(id)}` },
+    {
+      type: 'data',
+      data: { approval: { id, description, action, expiresAt: new Date(pause.expiresAt).toISOString() } },
+    },
+  ];
+}
+
+function pauseMessage(task: TaskView, pause: TaskPause, at: number): ShownMessage {
+  return { id: `${task.id}:${pause.id}`, role: 'agent', parts: promptOf(pause), at };
+}
+
+/** What the task waits for, or why it ended. It never holds the answer. */
+export function statusMessageOf(task: TaskView, notice?: string): ShownMessage | undefined {
+  const { pause, reason, at } = task;
+  if (pause) {
+    const message = pauseMessage(task, pause, at);
+    if (notice === undefined) return message;
+    return { ...message, id: `${message.id}:notice`, parts: [{ type: 'text', text: notice }, ...message.parts] };
+  }
+  return reason
+    ? { id: `${task.id}:${task.status}`, role: 'agent', parts: [{ type: 'text', text: reason }], at }
+    : undefined;
+}
+
+/** The messages sent to the task and the prompts of its pauses, oldest first. */
+export function historyOf(task: TaskView): ShownMessage[] {
+  const sent = task.messages.map(
+    ({ id, parts, extras, at }): ShownMessage => ({ id, role: 'user', parts, extras: extras as MessageExtras, at }),
+  );
+  const prompts = task.changes.flatMap(({ pause, at }) => (pause ? [pauseMessage(task, pause, at)] : []));
+  // The sort is stable, so within one millisecond a prompt comes before its answer.
+  return [...sent.slice(0, 1), ...[...prompts, ...sent.slice(1)].sort((a, b) => a.at - b.at)];
+}
