@@ -1,11 +1,16 @@
 import type { GatewayModule } from '@a2a-gateway/gateway-core';
 import type { DaemonOptions } from './daemon-options.ts';
 import { cardSurface } from './protocol/cards/card-surface.ts';
-import { createServices, type Surface } from './services.ts';
+import { standardSurface } from './protocol/standard-surface.ts';
+import { createServices, type Services, type Surface } from './services.ts';
 import { metricsSurface } from './telemetry/metrics-surface.ts';
+
+/** Where a daemon keeps its services, for the gRPC server. */
+export const servicesKey: unique symbol = Symbol('services');
 
 /** The A2A routes and the engine behind them, as a module for `createGateway` or `createRouter`. */
 export interface Daemon extends GatewayModule {
+  readonly [servicesKey]: Services;
   ready(): Promise<void>;
   drain(): Promise<void>;
   /** Drains, then releases the handlers. The store stays open. */
@@ -15,9 +20,10 @@ export interface Daemon extends GatewayModule {
 /** Starts the task engine, which at once begins to recover tasks that other processes left. */
 export function createDaemon(options: DaemonOptions): Daemon {
   const services = createServices(options);
-  const surfaces: Surface[] = [cardSurface(services), metricsSurface(services, options)];
+  const surfaces: Surface[] = [standardSurface(services), cardSurface(services), metricsSurface(services, options)];
   const { engine, store } = services;
   return {
+    [servicesKey]: services,
     name: 'a2a',
     aliases: ['a2a_daemon_engine'],
     entryPoints: Object.assign({}, ...surfaces.map(({ entryPoints }) => entryPoints)),
