@@ -296,6 +296,18 @@ importers:
         specifier: workspace:*
         version: link:../../testbed
 
+  bench:
+    dependencies:
+      '@a2a-gateway/testbed':
+        specifier: workspace:*
+        version: link:../testbed
+      eventsource-parser:
+        specifier: ^4.1.3
+        version: 4.1.3
+      undici:
+        specifier: ^8.14.1
+        version: 8.14.1
+
   examples:
     dependencies:
       '@a2a-gateway/a2a-daemon':
