@@ -1,8 +1,11 @@
 import type { GatewayModule } from '@a2a-gateway/gateway-core';
 import type { DaemonOptions } from './daemon-options.ts';
 import { cardSurface } from './protocol/cards/card-surface.ts';
+import { type DispatchOptions, dispatch, type RpcResponse } from './protocol/silvaengine/dispatch.ts';
+import { silvaEngineSurface } from './protocol/silvaengine/silvaengine-surface.ts';
 import { standardSurface } from './protocol/standard-surface.ts';
 import { createServices, type Services, type Surface } from './services.ts';
+import type { Access } from './tasks/access.ts';
 import { metricsSurface } from './telemetry/metrics-surface.ts';
 
 /** Where a daemon keeps its services, for the gRPC server. */
@@ -11,6 +14,11 @@ export const servicesKey: unique symbol = Symbol('services');
 /** The A2A routes and the engine behind them, as a module for `createGateway` or `createRouter`. */
 export interface Daemon extends GatewayModule {
   readonly [servicesKey]: Services;
+  /**
+   * Answers a JSON-RPC request to `/{ep}/a2a` without HTTP, in any dialect. It cannot stream, and it takes it on trust
+   * that the principal may use the partition.
+   */
+  dispatch(access: Access, request: unknown, options: DispatchOptions): Promise<RpcResponse>;
   ready(): Promise<void>;
   drain(): Promise<void>;
   /** Drains, then releases the handlers. The store stays open. */
@@ -20,7 +28,12 @@ export interface Daemon extends GatewayModule {
 /** Starts the task engine, which at once begins to recover tasks that other processes left. */
 export function createDaemon(options: DaemonOptions): Daemon {
   const services = createServices(options);
-  const surfaces: Surface[] = [standardSurface(services), cardSurface(services), metricsSurface(services, options)];
+  const surfaces: Surface[] = [
+    standardSurface(services),
+    silvaEngineSurface(services),
+    cardSurface(services),
+    metricsSurface(services, options),
+  ];
   const { engine, store } = services;
   return {
     [servicesKey]: services,
@@ -28,6 +41,7 @@ export function createDaemon(options: DaemonOptions): Daemon {
     aliases: ['a2a_daemon_engine'],
     entryPoints: Object.assign({}, ...surfaces.map(({ entryPoints }) => entryPoints)),
     routes: surfaces.flatMap(({ routes }) => routes),
+    dispatch: (access, request, dispatchOptions) => dispatch(services, access, request, dispatchOptions),
     ready: () => store.ping(),
     drain: () => engine.drain(),
     async close() {
