@@ -1,5 +1,9 @@
-import type { GatewayModule } from '@a2a-gateway/gateway-core';
+import type { Authenticator, GatewayModule } from '@a2a-gateway/gateway-core';
 import type { DaemonOptions } from './daemon-options.ts';
+import { graphqlSurface } from './graphql/graphql-surface.ts';
+import { ApiKeys } from './keys/api-keys.ts';
+import { KeySignIn } from './keys/key-sign-in.ts';
+import { operatorSurface } from './operator/operator-surface.ts';
 import { cardSurface } from './protocol/cards/card-surface.ts';
 import { type DispatchOptions, dispatch, type RpcResponse } from './protocol/silvaengine/dispatch.ts';
 import { silvaEngineSurface } from './protocol/silvaengine/silvaengine-surface.ts';
@@ -19,6 +23,8 @@ export interface Daemon extends GatewayModule {
    * that the principal may use the partition.
    */
   dispatch(access: Access, request: unknown, options: DispatchOptions): Promise<RpcResponse>;
+  /** Accepts the daemon's API keys. List it first in the gateway's `authenticate`. */
+  authenticate: Authenticator;
   ready(): Promise<void>;
   drain(): Promise<void>;
   /** Drains, then releases the handlers. The store stays open. */
@@ -28,7 +34,11 @@ export interface Daemon extends GatewayModule {
 /** Starts the task engine, which at once begins to recover tasks that other processes left. */
 export function createDaemon(options: DaemonOptions): Daemon {
   const services = createServices(options);
+  const keys = new ApiKeys(services.store);
+  const keySignIn = new KeySignIn(keys);
   const surfaces: Surface[] = [
+    operatorSurface(services, keys),
+    graphqlSurface(services),
     standardSurface(services),
     silvaEngineSurface(services),
     cardSurface(services),
@@ -39,7 +49,8 @@ export function createDaemon(options: DaemonOptions): Daemon {
     [servicesKey]: services,
     name: 'a2a',
     aliases: ['a2a_daemon_engine'],
-    entryPoints: Object.assign({}, ...surfaces.map(({ entryPoints }) => entryPoints)),
+    authenticate: keySignIn.authenticate,
+    entryPoints: keySignIn.guardStreams(Object.assign({}, ...surfaces.map(({ entryPoints }) => entryPoints))),
     routes: surfaces.flatMap(({ routes }) => routes),
     dispatch: (access, request, dispatchOptions) => dispatch(services, access, request, dispatchOptions),
     ready: () => store.ping(),

@@ -54,5 +54,15 @@ export function createServices(options: DaemonOptions, sendPush?: PushSender): S
     timing,
     logger,
   });
-  return { engine, agents, catalog: new Catalog(store, agents), cards, webhooks, telemetry, store, limits, logger };
+  return {
+    engine,
+    agents,
+    catalog: new Catalog(store, agents, webhooks.checkUrl),
+    cards,
+    webhooks,
+    telemetry,
+    store,
+    limits,
+    logger,
+  };
 }

@@ -31,6 +31,7 @@ export async function compose(config: Config, logger: Logger): Promise<App> {
     ...server.options,
     ...requests,
     ...signIn,
+    authenticate: [daemon.authenticate, signIn.authenticate],
     modules,
     logger,
     manifest: server.manifestFile ? await loadManifest(server.manifestFile, { modules, logger }) : undefined,

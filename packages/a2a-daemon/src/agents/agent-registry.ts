@@ -37,7 +37,7 @@ export function isAgentId(id: string): boolean {
   return /^\P{Cc}{1,256}$/u.test(id) && id.isWellFormed();
 }
 
-function parseCapabilities(text: string | null | undefined): string[] {
+export function parseCapabilities(text: string | null | undefined): string[] {
   try {
     return z.array(z.string()).parse(JSON.parse(text ?? '[]'));
   } catch {

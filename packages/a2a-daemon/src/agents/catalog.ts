@@ -6,7 +6,7 @@ import type { Store } from '../store/store.ts';
 import { type Access, isManager, mayUseAgent, refuseApprover } from '../tasks/access.ts';
 import type { Agent } from './agent.ts';
 import { type AgentRegistry, type AgentSource, defaultsId, isAgentId } from './agent-registry.ts';
-import { checkGivenSettings, SettingsGuard } from './settings-guard.ts';
+import { checkGivenSettings, SettingsGuard, type UrlCheck } from './settings-guard.ts';
 import { checkName, checkText, isJsonObject, isStorableName, storableJson } from './storable.ts';
 
 /** A field that is left out keeps its value. `metadata` replaces the whole of the stored one. */
@@ -17,6 +17,15 @@ export interface AgentChange {
   endpointUrl?: string | null;
   status?: string | null;
   metadata?: Json;
+  /** Default: the principal's subject. */
+  updatedBy?: string;
+}
+
+/** `setting` replaces the whole of the stored one, and keeps it when left out. */
+export interface SettingChange {
+  id: string;
+  setting?: Json;
+  updatedBy?: string;
 }
 
 export interface Page {
@@ -64,10 +73,10 @@ export class Catalog {
   readonly #registry: AgentRegistry;
   readonly #guard: SettingsGuard;
 
-  constructor(store: Store, registry: AgentRegistry) {
+  constructor(store: Store, registry: AgentRegistry, checkWebhookUrl: UrlCheck) {
     this.#store = store;
     this.#registry = registry;
-    this.#guard = new SettingsGuard(registry.handlers);
+    this.#guard = new SettingsGuard(registry.handlers, checkWebhookUrl);
   }
 
   async getAgent(access: Access, id: string): Promise<AgentRecord | undefined> {
@@ -113,7 +122,6 @@ export class Catalog {
     );
   }
 
-  /** Creates or updates an agent. `updatedBy` is always the principal. */
   async saveAgent(access: Access, change: AgentChange): Promise<AgentRecord> {
     const { record, defaults, isUnchanged } = await this.#planAgent(access, change);
     // An agent that is already broken can still be renamed or switched off.
@@ -156,10 +164,11 @@ export class Catalog {
     return this.#store.settings.count(access.partition, filter, atMost);
   }
 
-  /** `given` replaces the whole of the stored setting; `undefined` keeps it. */
-  async saveSetting(access: Access, id: string, given: Json | undefined): Promise<SettingRecord> {
+  async saveSetting(access: Access, change: SettingChange): Promise<SettingRecord> {
+    const { id, setting: given, updatedBy = access.principal.subject } = change;
     this.#requireSettingsManager(access);
     checkRowId(id, 'The setting id');
+    checkName(updatedBy, 'updatedBy');
     const row = await this.#settingRow(access, id);
     const setting =
       given === undefined ? (row?.setting ?? {}) : this.#guard.accept(access.principal, given, row?.setting, 'setting');
@@ -168,7 +177,7 @@ export class Catalog {
     const record = {
       id,
       setting,
-      updatedBy: access.principal.subject,
+      updatedBy,
       createdAt: row?.createdAt ?? now,
       updatedAt: now,
     };
@@ -191,11 +200,12 @@ export class Catalog {
     access: Access,
     change: AgentChange,
   ): Promise<{ record: AgentRecord; defaults: Json; isUnchanged: boolean }> {
-    const { id, capabilities } = change;
+    const { id, capabilities, updatedBy = access.principal.subject } = change;
     this.#requireAgentManager(access, id);
     checkRowId(id, 'The agent id');
     checkName(change.name, 'The agent name');
     checkName(change.status, 'status');
+    checkName(updatedBy, 'updatedBy');
     checkText(change.endpointUrl, 'The endpoint URL', 2048);
     requireObject(change.metadata, 'metadata');
 
@@ -218,7 +228,7 @@ export class Catalog {
       endpointUrl: kept(change.endpointUrl, before?.endpointUrl),
       status: change.status ?? before?.status ?? 'active',
       metadata,
-      updatedBy: access.principal.subject,
+      updatedBy,
       createdAt: row?.createdAt ?? now,
       updatedAt: now,
     };

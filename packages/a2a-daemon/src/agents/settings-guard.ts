@@ -7,6 +7,9 @@ import { settingKeys } from './resolve-backend.ts';
 import { isMasked, SecretMask } from './secret-mask.ts';
 import { isJsonObject, storableJson } from './storable.ts';
 
+/** Throws a `DaemonError` for a URL that webhooks may not be sent to. */
+export type UrlCheck = (url: string, field: string) => void;
+
 const maxSettingsLength = 256 * 1024;
 
 function changedAddress({ config }: AgentHandler, before: Level, after: Level): string | undefined {
@@ -29,8 +32,10 @@ function checkSpellings(settings: Json, field: string): void {
 export class SettingsGuard {
   readonly #handlers: readonly AgentHandler[];
   readonly #mask: SecretMask;
+  readonly #checkWebhookUrl: UrlCheck;
 
-  constructor(handlers: readonly AgentHandler[]) {
+  constructor(handlers: readonly AgentHandler[], checkWebhookUrl: UrlCheck) {
+    this.#checkWebhookUrl = checkWebhookUrl;
     this.#handlers = handlers;
     this.#mask = new SecretMask(handlers);
   }
@@ -54,6 +59,9 @@ export class SettingsGuard {
       const message = `${address} changed, and a stored secret is never sent to a new address. Enter ${kept} again.`;
       throw new DaemonError('invalid-request', message, { field: `${field}.${kept}` });
     }
+    const url = after.approval_webhook_url;
+    if (typeof url === 'string' && url !== before.approval_webhook_url)
+      this.#checkWebhookUrl(url, `${field}.approval_webhook_url`);
     return settings;
   }
 

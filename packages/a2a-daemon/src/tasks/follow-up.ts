@@ -38,7 +38,8 @@ function refuseStale(state: TaskState, id: string | undefined): never {
 
 function checkApprover(state: TaskState, { principal }: Access): void {
   if (!state.request.separateApprover) return;
-  if (principal.role === 'caller' || principal.subject === state.request.caller) {
+  // A key counts as its maker, who could otherwise make one to approve their own task.
+  if (principal.role === 'caller' || [principal.subject, principal.issuedBy].includes(state.request.caller)) {
     throw new DaemonError(
       'forbidden',
       'This needs an approver, operator or admin other than the one who sent the task.',

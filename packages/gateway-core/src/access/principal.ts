@@ -11,6 +11,8 @@ export interface Principal {
   agents?: readonly string[];
   /** Epoch milliseconds at which the credentials stop being valid. */
   expiresAt?: number;
+  /** Who made these credentials, when they are an API key. */
+  issuedBy?: string;
   /** The token's claims, for `/me`. */
   claims?: Readonly<Record<string, unknown>>;
 }

@@ -16,7 +16,7 @@ export const storedStatus: Record<TaskStatus, string> = {
   rejected: 'REJECTED',
 };
 
-const previewLength = 500;
+export const previewLength = 500;
 
 /** jsonb takes neither NUL nor a lone surrogate. The log has the exact text. */
 function preview(text: string): string {

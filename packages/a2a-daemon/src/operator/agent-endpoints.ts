@@ -1,0 +1,169 @@
+import { HttpError } from '@a2a-gateway/gateway-core';
+import type { AgentHandler, Json } from '@a2a-gateway/handler';
+import { z } from 'zod';
+import { defaultsId, parseCapabilities } from '../agents/agent-registry.ts';
+import { type AgentEntry, requireManager } from '../agents/catalog.ts';
+import { settingName } from '../agents/levels.ts';
+import { settingKeys } from '../agents/resolve-backend.ts';
+import { policySchema } from '../agents/resolve-policy.ts';
+import { mask, policySecrets } from '../agents/secret-mask.ts';
+import { isJsonObject } from '../agents/storable.ts';
+import { agentUrl } from '../protocol/cards/agent-address.ts';
+import type { Services } from '../services.ts';
+import type { SettingRecord } from '../store/records.ts';
+import { isManager } from '../tasks/access.ts';
+import { checkHealth } from './check-health.ts';
+import type { Call, Endpoint } from './endpoint.ts';
+
+const jsonObject = z.custom<Json>((value) => isJsonObject(value as Json), 'expected a JSON object');
+const agentChange = z.strictObject({
+  name: z.string().nullish(),
+  status: z.enum(['active', 'inactive']).optional(),
+  capabilities: z.array(z.string()).optional(),
+  endpointUrl: z.string().nullish(),
+  metadata: jsonObject.optional(),
+});
+const healthQuery = z.object({ timeout: z.coerce.number().positive().max(30).default(10) });
+
+function showHandler({ name, accepts, config }: AgentHandler): object {
+  const schema = config.schema['~standard'].jsonSchema.input({ target: 'draft-2020-12' });
+  return { name, accepts, schema, secrets: config.secrets ?? [], addresses: config.addresses ?? [] };
+}
+
+function notFound(id: string): HttpError {
+  return new HttpError(404, `There is no agent ${JSON.stringify(id.slice(0, 256))} in this partition.`);
+}
+
+/** Handlers, agents and the partition's defaults. */
+export function agentEndpoints({ agents, catalog, cards }: Services): Endpoint[] {
+  const known = new Set([
+    ...agents.handlers.flatMap(settingKeys),
+    ...Object.keys(policySchema.shape),
+    ...['agent_type', 'module_name', 'class_name'],
+  ]);
+
+  /** A form looks settings up by the schema's spelling. */
+  function inSchemaSpelling(settings: Json | undefined): Json {
+    const entries = Object.entries(isJsonObject(settings) ? settings : {});
+    return Object.fromEntries(
+      entries.map(([key, value]) => [known.has(settingName(key)) ? settingName(key) : key, value]),
+    );
+  }
+
+  function showAgent({ access, context }: Call, { source, agent, problem }: AgentEntry): object {
+    const url = agentUrl(cards.baseUrl(context.publicUrl), access.partition, source.id);
+    const description = agent?.metadata.description;
+    const manages = isManager(access.principal);
+    return {
+      id: source.id,
+      name: source.name || source.id,
+      description: typeof description === 'string' ? description : null,
+      status: source.status?.toLowerCase() ?? 'active',
+      capabilities: parseCapabilities(source.capabilities),
+      type: agent?.handler.name ?? null,
+      builtIn: source.createdAt === undefined,
+      isDefault: source.id === agents.defaultAgentId,
+      requiresApproval: agent?.policy.requireApproval ?? false,
+      url,
+      cardUrl: `${url}.well-known/agent-card.json`,
+      endpointUrl: source.endpointUrl ?? null,
+      metadata: manages ? inSchemaSpelling(source.metadata) : null,
+      problem: problem ?? null,
+      updatedAt: source.updatedAt ?? null,
+      updatedBy: source.updatedBy ?? null,
+    };
+  }
+
+  function showDefaults(row: SettingRecord | undefined): object {
+    const { updatedAt = null, updatedBy = null } = row ?? {};
+    return { settings: inSchemaSpelling(row?.setting), updatedAt, updatedBy };
+  }
+
+  async function findAgent({ access, id }: Call): Promise<AgentEntry> {
+    const [entry] = await catalog.entries(access, id);
+    if (!entry) throw notFound(id);
+    return entry;
+  }
+
+  return [
+    {
+      name: 'list_handlers',
+      method: 'GET',
+      path: 'handlers',
+      async serve({ access }) {
+        requireManager(access, 'list handlers');
+        const policy = { schema: z.toJSONSchema(policySchema, { io: 'input' }), secrets: policySecrets };
+        return { handlers: agents.handlers.map(showHandler), policy, mask };
+      },
+    },
+    {
+      name: 'list_agents',
+      method: 'GET',
+      path: 'agents',
+      serve: async (call) => ({ agents: (await catalog.entries(call.access)).map((entry) => showAgent(call, entry)) }),
+    },
+    {
+      name: 'get_agent',
+      method: 'GET',
+      path: 'agents/{id}',
+      serve: async (call) => showAgent(call, await findAgent(call)),
+    },
+    {
+      name: 'put_agent',
+      method: 'PUT',
+      path: 'agents/{id}',
+      async serve(call) {
+        await catalog.saveAgent(call.access, { ...(await call.body(agentChange)), id: call.id });
+        return showAgent(call, await findAgent(call));
+      },
+    },
+    {
+      name: 'delete_agent',
+      method: 'DELETE',
+      path: 'agents/{id}',
+      async serve(call) {
+        if (!(await catalog.deleteAgent(call.access, call.id))) {
+          await findAgent(call);
+          throw new HttpError(409, 'This agent is built in and cannot be deleted. Set its status to inactive.');
+        }
+        call.response.status(204).end();
+      },
+    },
+    {
+      name: 'agent_health',
+      method: 'GET',
+      path: 'agents/{id}/health',
+      async serve(call) {
+        requireManager(call.access, "check an agent's health");
+        const { timeout } = call.query(healthQuery);
+        const { agent, problem } = await findAgent(call);
+        return agent ? checkHealth(agent, timeout, call.context.logger) : { status: 'misconfigured', detail: problem };
+      },
+    },
+    {
+      name: 'test_agent',
+      method: 'POST',
+      path: 'agents/{id}/test',
+      async serve({ access, id, body, query, context }) {
+        const { timeout } = query(healthQuery);
+        const agent = await catalog.previewAgent(access, { ...(await body(agentChange)), id });
+        return checkHealth(agent, timeout, context.logger);
+      },
+    },
+    {
+      name: 'get_defaults',
+      method: 'GET',
+      path: 'defaults',
+      serve: async ({ access }) => showDefaults(await catalog.getSetting(access, defaultsId)),
+    },
+    {
+      name: 'put_defaults',
+      method: 'PUT',
+      path: 'defaults',
+      async serve({ access, body }) {
+        const { settings } = await body(z.strictObject({ settings: jsonObject }));
+        return showDefaults(await catalog.saveSetting(access, { id: defaultsId, setting: settings }));
+      },
+    },
+  ];
+}

@@ -1,0 +1,67 @@
+import { type EntryPoint, HttpError, type RequestContext } from '@a2a-gateway/gateway-core';
+import type { Response } from 'express';
+import type { z } from 'zod';
+import { DaemonError, type DaemonErrorCode } from '../daemon-error.ts';
+import type { Access } from '../tasks/access.ts';
+
+/** One request to the operator API. */
+export interface Call {
+  access: Access;
+  /** The path's `{id}`. */
+  id: string;
+  context: RequestContext;
+  response: Response;
+  query<T>(schema: z.ZodType<T>): T;
+  body<T>(schema: z.ZodType<T>): Promise<T>;
+}
+
+/** `serve` resolves to the JSON reply, or to nothing when it has answered by itself. */
+export interface Endpoint {
+  name: string;
+  method: 'GET' | 'POST' | 'PUT' | 'DELETE';
+  path: string;
+  serve(call: Call): Promise<unknown>;
+}
+
+const statuses: Partial<Record<DaemonErrorCode, number>> = {
+  forbidden: 403,
+  'agent-not-found': 404,
+  'task-not-found': 404,
+  'task-finished': 409,
+  'not-cancelable': 409,
+  'message-refused': 409,
+  overloaded: 429,
+  unavailable: 503,
+};
+
+function parse<T>(schema: z.ZodType<T>, value: unknown, source: string): T {
+  const result = schema.safeParse(value);
+  if (result.success) return result.data;
+  const problems = result.error.issues
+    .slice(0, 5)
+    .map(({ path, message }) => `${path.join('.') || source}: ${message}`.slice(0, 300));
+  throw new HttpError(400, `${problems.join('; ')}.`);
+}
+
+export function toEntryPoint({ serve }: Endpoint): EntryPoint {
+  return async (request, response, context) => {
+    const { principal, partition } = context;
+    if (!principal || !partition) throw new HttpError(401, 'The operator API needs credentials and a partition.');
+    response.setHeader('Cache-Control', 'no-store');
+    // An empty value, as a form's unused filter gives, is no value.
+    const given = [...new URLSearchParams(request.url.split('?')[1])].filter(([, value]) => value !== '');
+    try {
+      const reply = await serve({
+        ...{ context, response },
+        access: { principal, partition },
+        id: String(request.params.id),
+        query: (schema) => parse(schema, Object.fromEntries(given), 'The query'),
+        body: async (schema) => parse(schema, await context.readJson(), 'The body'),
+      });
+      if (reply !== undefined) response.json(reply);
+    } catch (error) {
+      if (!(error instanceof DaemonError)) throw error;
+      throw new HttpError(statuses[error.code] ?? 400, error.message, { cause: error });
+    }
+  };
+}

@@ -1,0 +1,61 @@
+import { HttpError } from '@a2a-gateway/gateway-core';
+import { z } from 'zod';
+import { isAgentId } from '../agents/agent-registry.ts';
+import { type ApiKeys, keyStatus, keySubject } from '../keys/api-keys.ts';
+import type { KeyRecord } from '../store/records.ts';
+import type { Endpoint } from './endpoint.ts';
+
+const hundredYears = 100 * 365 * 86_400;
+const newKey = z.strictObject({
+  name: z
+    .string()
+    .trim()
+    .regex(/^[^\p{Cc}\p{Cs}]{1,100}$/u, 'expected 1 to 100 characters of valid Unicode, with no control characters'),
+  role: z
+    .enum(['caller', 'approver', 'operator'], 'expected caller, approver or operator; a key is never an admin')
+    .default('caller'),
+  agents: z
+    .array(z.string().refine(isAgentId, 'expected an agent id'))
+    .min(1, 'name at least one agent, or leave it out to allow all')
+    .max(100)
+    .nullish(),
+  expiresInSeconds: z.number().positive().max(hundredYears).nullish(),
+});
+
+function showKey(record: KeyRecord): object {
+  const { hash: _hash, ...shown } = record;
+  return { ...shown, subject: keySubject(record), status: keyStatus(record) };
+}
+
+export function keyEndpoints(keys: ApiKeys): Endpoint[] {
+  return [
+    {
+      name: 'list_keys',
+      method: 'GET',
+      path: 'keys',
+      serve: async ({ access }) => ({ keys: (await keys.list(access)).map(showKey) }),
+    },
+    {
+      name: 'create_key',
+      method: 'POST',
+      path: 'keys',
+      async serve({ access, body, response }) {
+        const { agents, expiresInSeconds, ...rest } = await body(newKey);
+        const request = { ...rest, agents: agents ?? undefined, expiresInSeconds: expiresInSeconds ?? undefined };
+        const { record, key } = await keys.create(access, request);
+        response.status(201);
+        return { ...showKey(record), key };
+      },
+    },
+    {
+      name: 'revoke_key',
+      method: 'DELETE',
+      path: 'keys/{id}',
+      async serve({ access, id }) {
+        const record = await keys.revoke(access, id);
+        if (!record) throw new HttpError(404, 'There is no key with that id in this partition.');
+        return showKey(record);
+      },
+    },
+  ];
+}

@@ -1,0 +1,20 @@
+import type { ApiKeys } from '../keys/api-keys.ts';
+import type { Services, Surface } from '../services.ts';
+import { agentEndpoints } from './agent-endpoints.ts';
+import { toEntryPoint } from './endpoint.ts';
+import { keyEndpoints } from './key-endpoints.ts';
+import { taskEndpoints } from './task-endpoints.ts';
+
+/** The JSON API of the command line and the console. It sits beside `agents/`, so it hides no agent's address. */
+export function operatorSurface(services: Services, keys: ApiKeys): Surface {
+  const endpoints = [...agentEndpoints(services), ...taskEndpoints(services), ...keyEndpoints(keys)];
+  return {
+    entryPoints: Object.fromEntries(endpoints.map((endpoint) => [`api_${endpoint.name}`, toEntryPoint(endpoint)])),
+    routes: endpoints.map(({ name, method, path }) => ({
+      path: `/{endpoint_id}/{part_id}/api/${path}`,
+      methods: [method],
+      entryPoint: `api_${name}`,
+      core: true,
+    })),
+  };
+}

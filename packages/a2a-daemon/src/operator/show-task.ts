@@ -1,0 +1,46 @@
+import { textOf } from '@a2a-gateway/handler';
+import type { TaskView } from '../tasks/task-view.ts';
+
+const previewLength = 200;
+
+function time(at: number): string {
+  return new Date(at).toISOString();
+}
+
+export function showSummary(task: TaskView): object {
+  const { id, agentId, contextId, caller, status } = task;
+  return {
+    ...{ id, agentId, contextId, caller, status },
+    waitingFor: task.pause?.kind ?? null,
+    preview: textOf(task.messages[0]?.parts ?? [])
+      .slice(0, previewLength)
+      .toWellFormed(),
+    reason: task.reason ?? null,
+    createdAt: time((task.changes[0] ?? task).at),
+    updatedAt: time(task.at),
+  };
+}
+
+export function showApproval({ id: taskId, agentId, caller, pause, at }: TaskView): object | null {
+  if (pause?.kind !== 'approval') return null;
+  const { id, description, action, expiresAt } = pause;
+  return { id, taskId, agentId, caller, description, action, requestedAt: time(at), expiresAt: time(expiresAt) };
+}
+
+export function showTask(task: TaskView): object {
+  return {
+    ...showSummary(task),
+    answer: task.answer,
+    artifacts: task.artifacts,
+    approval: showApproval(task),
+    question: task.pause?.kind === 'question' ? task.pause.parts : null,
+    messages: task.messages.map(({ id, sender, parts, at }) => ({ id, sender, parts, at: time(at) })),
+    progress: task.progress.map((report) => ({ ...report, at: time(report.at) })),
+    timeline: task.changes.map(({ status, at, reason = null, by = null }) => ({ status, at: time(at), reason, by })),
+    decisions: task.decisions.map(({ approvalId, action, outcome, by = null, reason = null, at }) => ({
+      ...{ approvalId, action, outcome, by, reason },
+      at: time(at),
+    })),
+    usage: task.usage,
+  };
+}

@@ -1,0 +1,147 @@
+import type { EventStream } from '@a2a-gateway/gateway-core';
+import { z } from 'zod';
+import { isAgentId } from '../agents/agent-registry.ts';
+import type { Services } from '../services.ts';
+import type { TaskPosition } from '../store/store.ts';
+import { storedStatus } from '../tasks/log/projection.ts';
+import type { TaskStatus } from '../tasks/log/task-event.ts';
+import type { TaskUpdate } from '../tasks/task-view.ts';
+import type { Call, Endpoint } from './endpoint.ts';
+import { showApproval, showSummary, showTask } from './show-task.ts';
+
+function toCursor(position: TaskPosition | undefined): string | null {
+  return position ? Buffer.from(`${position.updatedAt.getTime()} ${position.id}`).toString('base64url') : null;
+}
+
+const cursor = z
+  .string()
+  .transform((text) => /^(\d{1,14}) (.+)$/s.exec(Buffer.from(text, 'base64url').toString()))
+  .refine((match) => match !== null, "expected an earlier page's nextCursor")
+  .transform((match) => ({ updatedAt: new Date(Number(match?.[1])), id: String(match?.[2]) }));
+const pageQuery = z.strictObject({
+  limit: z.coerce.number().int().min(1).max(100).default(50),
+  cursor: cursor.optional(),
+});
+const taskQuery = pageQuery.extend({
+  status: z.enum(Object.keys(storedStatus) as TaskStatus[]).optional(),
+  agentId: z.string().refine(isAgentId, 'expected an agent id').optional(),
+  contextId: z.string().optional(),
+  since: z.iso
+    .datetime({ offset: true })
+    .transform((text) => new Date(text))
+    .refine((date) => date.getTime() >= 0 && date.getUTCFullYear() <= 9999, 'expected a time after 1970')
+    .optional(),
+});
+const decision = z.strictObject({ approvalId: z.string().min(1).max(256), reason: z.string().max(4_000).nullish() });
+
+function openStream({ context, access }: Call): EventStream {
+  return context.openStream({ endsAt: access.principal.expiresAt });
+}
+
+function send(stream: EventStream, event: string, data: unknown): void {
+  stream.send(JSON.stringify(data), { event });
+}
+
+function dataOf(update: TaskUpdate): unknown {
+  switch (update.type) {
+    case 'text':
+      return { text: update.text };
+    case 'replace':
+      return { answer: update.answer };
+    case 'artifact':
+      return update.artifact;
+    case 'progress':
+      return update.progress;
+    case 'status':
+      return showTask(update.task);
+  }
+}
+
+/** Tasks, approvals and their streams. */
+export function taskEndpoints({ engine }: Services): Endpoint[] {
+  function decide(name: 'approve' | 'deny'): Endpoint {
+    return {
+      name: `${name}_task`,
+      method: 'POST',
+      path: `tasks/{id}/${name}`,
+      async serve({ access, id, body }) {
+        const { approvalId, reason } = await body(decision);
+        const data = { approval: { id: approvalId, approved: name === 'approve', reason: reason || null } };
+        const subscription = await engine.send(access, { taskId: id, message: { parts: [{ type: 'data', data }] } });
+        subscription.close();
+        return showTask(subscription.snapshot);
+      },
+    };
+  }
+
+  return [
+    {
+      name: 'list_tasks',
+      method: 'GET',
+      path: 'tasks',
+      async serve({ access, query }) {
+        const { agentId, cursor: after, since: updatedSince, ...filters } = query(taskQuery);
+        const { tasks, next, total } = await engine.list({ ...access, agentId }, { ...filters, after, updatedSince });
+        return { tasks: tasks.map(showSummary), nextCursor: toCursor(next), total };
+      },
+    },
+    {
+      name: 'get_task',
+      method: 'GET',
+      path: 'tasks/{id}',
+      serve: async ({ access, id }) => showTask(await engine.get(access, id)),
+    },
+    {
+      name: 'cancel_task',
+      method: 'POST',
+      path: 'tasks/{id}/cancel',
+      serve: async ({ access, id }) => showTask(await engine.cancel(access, id)),
+    },
+    {
+      name: 'task_events',
+      method: 'GET',
+      path: 'tasks/{id}/events',
+      async serve(call) {
+        const subscription = await engine.subscribe(call.access, call.id);
+        try {
+          const stream = openStream(call);
+          stream.onClose(() => subscription.close());
+          send(stream, 'snapshot', showTask(subscription.snapshot));
+          subscription.listen(
+            (update) => send(stream, update.type, dataOf(update)),
+            () => stream.end(),
+          );
+        } catch (error) {
+          subscription.close();
+          throw error;
+        }
+      },
+    },
+    {
+      name: 'list_approvals',
+      method: 'GET',
+      path: 'approvals',
+      async serve({ access, query }) {
+        const { cursor: after, limit } = query(pageQuery);
+        const { tasks, next, total } = await engine.list(access, { awaitingApproval: true, after, limit });
+        return { approvals: tasks.flatMap((task) => showApproval(task) ?? []), nextCursor: toCursor(next), total };
+      },
+    },
+    decide('approve'),
+    decide('deny'),
+    {
+      name: 'partition_events',
+      method: 'GET',
+      path: 'events',
+      async serve(call) {
+        const stream = openStream(call);
+        send(stream, 'ready', {});
+        const stop = engine.watchPartition(call.access, (_taskId, update) => {
+          if (update.type !== 'status') return;
+          send(stream, 'status', { task: showSummary(update.task), approval: showApproval(update.task) });
+        });
+        stream.onClose(stop);
+      },
+    },
+  ];
+}
