@@ -7,6 +7,7 @@ import type { WebhookOptions } from './protocol/push/webhooks.ts';
 import type { Store } from './store/store.ts';
 import type { Limits } from './tasks/limits.ts';
 import type { Timing } from './tasks/timing.ts';
+import type { MetricsSnapshot } from './telemetry/telemetry.ts';
 
 /** Settings for `createDaemon`. */
 export interface DaemonOptions {
@@ -33,6 +34,8 @@ export interface DaemonOptions {
   webhooks?: WebhookOptions;
   /** Serves `/metrics` without credentials. Default: it needs an admin's. */
   publicMetrics?: boolean;
+  /** For processes that share a port: `/metrics` serves the sum of these, each from a daemon's `readMetrics`. */
+  gatherMetrics?: () => Promise<MetricsSnapshot[]>;
   /** Makes a span for each run. Default: the global provider, which records nothing until an SDK is registered. */
   tracerProvider?: TracerProvider;
   limits?: Partial<Limits>;

@@ -10,7 +10,8 @@ import { silvaEngineSurface } from './protocol/silvaengine/silvaengine-surface.t
 import { standardSurface } from './protocol/standard-surface.ts';
 import { createServices, type Services, type Surface } from './services.ts';
 import type { Access } from './tasks/access.ts';
-import { metricsSurface } from './telemetry/metrics-surface.ts';
+import { metricsSurface, readMetrics } from './telemetry/metrics-surface.ts';
+import type { MetricsSnapshot } from './telemetry/telemetry.ts';
 
 /** Where a daemon keeps its services, for the gRPC server. */
 export const servicesKey: unique symbol = Symbol('services');
@@ -27,6 +28,8 @@ export interface Daemon extends GatewayModule {
   authenticate: Authenticator;
   ready(): Promise<void>;
   drain(): Promise<void>;
+  /** For `gatherMetrics`. Pass the gateway's `openStreams()`. */
+  readMetrics(openStreams: number): Promise<MetricsSnapshot>;
   /** Drains, then releases the handlers. The store stays open. */
   close(): Promise<void>;
 }
@@ -55,6 +58,7 @@ export function createDaemon(options: DaemonOptions): Daemon {
     dispatch: (access, request, dispatchOptions) => dispatch(services, access, request, dispatchOptions),
     ready: () => store.ping(),
     drain: () => engine.drain(),
+    readMetrics: (openStreams) => readMetrics(services, openStreams),
     async close() {
       await engine.drain();
       await services.webhooks.close();

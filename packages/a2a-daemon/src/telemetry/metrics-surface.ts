@@ -4,6 +4,7 @@ import { DaemonError } from '../daemon-error.ts';
 import type { DaemonOptions } from '../daemon-options.ts';
 import type { Services, Surface } from '../services.ts';
 import type { Store } from '../store/store.ts';
+import type { MetricsSnapshot } from './telemetry.ts';
 
 const storeWaitMs = 2_000;
 
@@ -17,11 +18,16 @@ async function countApprovals(store: Store): Promise<number | undefined> {
   }
 }
 
-export function metricsSurface({ store, telemetry }: Services, { publicMetrics = false }: DaemonOptions): Surface {
+export async function readMetrics({ store, telemetry }: Services, openStreams: number): Promise<MetricsSnapshot> {
+  const [metrics, pendingApprovals] = await Promise.all([telemetry.metrics(), countApprovals(store)]);
+  return metrics.read({ openStreams, pendingApprovals });
+}
+
+export function metricsSurface(services: Services, { publicMetrics = false, gatherMetrics }: DaemonOptions): Surface {
   const metrics: EntryPoint = async (_request, response, { principal, openStreams }) => {
     if (!publicMetrics && principal?.role !== 'admin') throw new HttpError(403, 'Metrics need an admin token.');
-    const [loaded, pendingApprovals] = await Promise.all([telemetry.metrics(), countApprovals(store)]);
-    const { contentType, text } = await loaded.render({ openStreams: openStreams(), pendingApprovals });
+    const snapshots = gatherMetrics ? await gatherMetrics() : [await readMetrics(services, openStreams())];
+    const { contentType, text } = await (await services.telemetry.metrics()).render(snapshots);
     response.writeHead(200, { 'Content-Type': contentType, 'Cache-Control': 'no-store' }).end(text);
   };
   return {

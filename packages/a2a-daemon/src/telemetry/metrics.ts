@@ -1,7 +1,9 @@
-import { Counter, Gauge, Histogram, Registry } from 'prom-client';
+import { AggregatorRegistry, Counter, Gauge, Histogram, Registry } from 'prom-client';
 import { approvalWebhookFormat } from '../tasks/log/due.ts';
 import { isFinal, type TaskState } from '../tasks/log/task-state.ts';
 import type { TaskObserver } from '../tasks/task-observer.ts';
+
+import type { MetricsSnapshot } from './telemetry.ts';
 
 /** What is read at each scrape, not counted along the way. */
 export interface Readings {
@@ -13,7 +15,8 @@ export interface Readings {
 export interface Metrics extends Pick<TaskObserver, 'committed' | 'tookOver' | 'pushed'> {
   firstText(state: TaskState, at: number): void;
   runsChanged(handler: string, by: 1 | -1): void;
-  render(readings: Readings): Promise<{ contentType: string; text: string }>;
+  read(readings: Readings): Promise<MetricsSnapshot>;
+  render(snapshots: readonly MetricsSnapshot[]): Promise<{ contentType: string; text: string }>;
 }
 
 const states = ['submitted', 'working', 'input-required', 'completed', 'failed', 'canceled', 'rejected'];
@@ -85,7 +88,7 @@ export function createMetrics(handlers: readonly string[]): Metrics {
     tookOver: () => takeovers.inc(),
     pushed: ({ format }, outcome) =>
       webhooks.inc({ kind: format === approvalWebhookFormat ? 'approval' : 'task', outcome }),
-    async render({ openStreams, pendingApprovals }) {
+    async read({ openStreams, pendingApprovals }) {
       const { user, system } = process.cpuUsage();
       cpu.reset();
       cpu.inc((user + system) / 1e6);
@@ -93,7 +96,10 @@ export function createMetrics(handlers: readonly string[]): Metrics {
       streams.set(openStreams);
       if (pendingApprovals === undefined) approvals.remove();
       else approvals.set(pendingApprovals);
-      return { contentType: registry.contentType, text: await registry.metrics() };
+      return registry.getMetricsAsJSON();
+    },
+    async render(snapshots) {
+      return { contentType: registry.contentType, text: await AggregatorRegistry.aggregate([...snapshots]).metrics() };
     },
   };
 }

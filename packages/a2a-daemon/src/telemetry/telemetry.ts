@@ -5,6 +5,9 @@ import type { TaskObserver } from '../tasks/task-observer.ts';
 import type { Metrics } from './metrics.ts';
 import { traceRuns } from './trace-run.ts';
 
+/** One daemon's metrics, as plain JSON that can pass between processes. */
+export type MetricsSnapshot = { name: string; values: { labels: object; value: number }[] }[];
+
 export interface Telemetry {
   observer: TaskObserver;
   metrics(): Promise<Metrics>;

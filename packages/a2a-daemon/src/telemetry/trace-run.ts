@@ -14,8 +14,7 @@ import type { TaskObserver } from '../tasks/task-observer.ts';
 
 /** The parent comes from the task's log and never from the active context, as any replica may run the task. */
 function parentOf(traceparent = ''): Context {
-  const [, traceId, spanId, flags] =
-    /^(?!ff)[\da-f]{2}-([\da-f]{32})-([\da-f]{16})-([\da-f]{2})(?:-|$)/.exec(traceparent) ?? [];
+  const [, traceId, spanId, flags] = traceparent.split('-');
   if (!traceId || !spanId || !flags) return ROOT_CONTEXT;
   return trace.setSpanContext(ROOT_CONTEXT, {
     traceId,
