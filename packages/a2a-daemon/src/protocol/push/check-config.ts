@@ -29,7 +29,7 @@ function checkHeaderValue(value: string | undefined, field: string): void {
 /** `parent` is the configuration's place in the request, such as `configuration.taskPushNotificationConfig`. */
 export function checkConfig(config: PushConfig, parent: string, policy: OutboundPolicy): void {
   const { url, token, authentication } = config;
-  const field = (name: string): string => (parent === '' || parent.endsWith('.') ? parent + name : `${parent}.${name}`);
+  const field = (name: string): string => (parent ? `${parent}.${name}` : name);
   checkUrl(url, field('url'), policy);
   checkHeaderValue(token, field('token'));
   if (!authentication) return;

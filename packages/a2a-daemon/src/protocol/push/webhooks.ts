@@ -4,10 +4,10 @@ import type { PushConfig } from '../../tasks/log/task-event.ts';
 import type { TaskView } from '../../tasks/task-view.ts';
 import type { PushSender } from '../../tasks/work/assignment.ts';
 import { resolvePublicUrl } from '../public-url.ts';
+import { pushPayload } from '../wire/push-payload.ts';
 import { approvalPayload } from './approval-payload.ts';
 import { checkConfig, checkUrl } from './check-config.ts';
 import { createOutboundPolicy } from './outbound-policy.ts';
-import { taskPayload } from './task-payload.ts';
 import type { WebhookClient } from './webhook-client.ts';
 
 /** How webhooks are called. */
@@ -28,9 +28,9 @@ export interface Webhooks {
   close(): Promise<void>;
 }
 
-function headersOf({ format, token, authentication }: PushConfig): Record<string, string> {
+function headersOf({ token, authentication }: PushConfig, contentType: string): Record<string, string> {
   return {
-    'content-type': format === '1.0' ? 'application/a2a+json' : 'application/json',
+    'content-type': contentType,
     'user-agent': 'a2a-gateway',
     ...(token && { 'x-a2a-notification-token': token }),
     ...(authentication?.credentials && { authorization: `${authentication.scheme} ${authentication.credentials}` }),
@@ -41,9 +41,10 @@ export function createWebhooks(options: Pick<DaemonOptions, 'outboundAllow' | 'p
   const policy = createOutboundPolicy(options.outboundAllow);
   let client: Promise<WebhookClient> | undefined;
 
-  function payloadOf({ format }: PushConfig, task: TaskView): object {
-    if (format === approvalWebhookFormat) return approvalPayload(task, resolvePublicUrl(options.publicUrl));
-    return taskPayload(task, format);
+  function payloadOf({ format }: PushConfig, task: TaskView): { contentType: string; body: string } {
+    if (format !== approvalWebhookFormat) return pushPayload(format, task);
+    const body = JSON.stringify(approvalPayload(task, resolvePublicUrl(options.publicUrl)));
+    return { contentType: 'application/json', body };
   }
 
   return {
@@ -55,8 +56,8 @@ export function createWebhooks(options: Pick<DaemonOptions, 'outboundAllow' | 'p
       client ??= import('./webhook-client.ts').then((loaded) =>
         loaded.createWebhookClient(policy, options.webhooks ?? {}),
       );
-      const body = JSON.stringify(payloadOf(config, task));
-      await (await client).post(new URL(config.url), { headers: headersOf(config), body, signal });
+      const { contentType, body } = payloadOf(config, task);
+      await (await client).post(new URL(config.url), { headers: headersOf(config, contentType), body, signal });
     },
     async close() {
       await (await client)?.close();
