@@ -189,6 +189,9 @@ importers:
         specifier: 24.24.0
         version: 24.24.0
     devDependencies:
+      '@a2a-js/sdk':
+        specifier: ^1.3.0
+        version: 1.3.0(@bufbuild/protobuf@2.17.0)(@grpc/grpc-js@1.14.7)(express@5.3.0(supports-color@8.1.1))
       '@biomejs/biome':
         specifier: 2.6.11
         version: 2.6.11
