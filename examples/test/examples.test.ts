@@ -1,0 +1,43 @@
+import { execFile } from 'node:child_process';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { hasPostgres, startPostgres } from '@a2a-gateway/testbed/database/postgres-server';
+import { expect, onTestFinished, test } from 'vitest';
+
+// The package check points this at a copy that has only the published tarballs to import.
+const installed = process.env.INSTALLED_EXAMPLES;
+
+async function run(program: string, env = {}) {
+  const args = installed
+    ? [join(installed, program)]
+    : ['--conditions=@a2a-gateway/source', join(import.meta.dirname, '../src', program)];
+  return (await promisify(execFile)(process.execPath, args, { env, timeout: 55_000 })).stdout.trimEnd().split('\n');
+}
+
+test('a custom handler', async () => {
+  expect(await run('custom-handler.ts')).toEqual(['42 km is 26.10 miles.', 'The handler keeps the contract.']);
+});
+
+test('a module that is not A2A', async () => {
+  expect(await run('notes-module.ts')).toEqual(['["alice: Order paper"]', 'Another tenant: 403', 'No token: 401']);
+});
+
+test.skipIf(!hasPostgres)('the daemon in an existing Express app', async () => {
+  const postgres = await startPostgres();
+  onTestFinished(postgres.close);
+  const env = { DATABASE_URL: await postgres.createDatabase('owner') };
+  expect(await run('mount-in-express.ts', env)).toEqual(['42 km is 26.1 miles.', 'Another team: 403']);
+});
+
+test('a distributor', async () => {
+  expect(await run('distributor/main.ts')).toEqual([
+    'Only 3 in stock. Buy 2 × P-100 from the supplier? No.',
+    '  Nothing was bought or reserved.',
+    '  5 × P-100 at $240 is $1200.',
+    '  In stock: 3',
+    'Only 3 in stock. Buy 2 × P-100 from the supplier? Yes.',
+    '  Reserved 5 × P-100.',
+    '  5 × P-100 at $240 is $1200.',
+    '  In stock: 0',
+  ]);
+});
