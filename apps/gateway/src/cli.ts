@@ -1,14 +1,25 @@
 #!/usr/bin/env node
 import { enableCompileCache } from 'node:module';
-import { messageOf } from './config/config-error.ts';
+import { CliError, exitCodes } from './cli/exit.ts';
+import { safeText } from './cli/terminal.ts';
+import { ConfigError, messageOf } from './config/config-error.ts';
+
+function exitCodeFor(error: unknown): number {
+  if (error instanceof CliError) return exitCodes[error.kind];
+  return error instanceof ConfigError ? exitCodes.usage : exitCodes.failed;
+}
 
 enableCompileCache();
-
+const args = process.argv.slice(2);
 try {
-  await (await import('./serve/serve.ts')).serve();
+  // The server starts without loading the other commands, and they without loading the server.
+  if (args.join(' ') === 'serve') await (await import('./serve/serve.ts')).serve();
+  else await (await import('./cli/program.ts')).runProgram(args);
 } catch (error) {
-  process.stderr.write(`${messageOf(error)}\n`);
-  process.exitCode = 1;
+  process.stderr.write(`${safeText(messageOf(error))}\n`);
+  process.exitCode = exitCodeFor(error);
 }
-// A third party's handler may have left a timer running.
+
+// A third party's handler may have left a timer running, so the exit is explicit, once the output has drained.
+await Promise.all([process.stdout, process.stderr].map((stream) => new Promise((done) => stream.write('', done))));
 process.exit();

@@ -1,0 +1,125 @@
+import type { Json } from '@a2a-gateway/handler';
+import type { Command } from 'commander';
+import { readEnvironment } from '../../config/env-file.ts';
+import type { Agent, Health } from '../api-types.ts';
+import { examples, repeated } from '../arguments.ts';
+import { connect } from '../connect.ts';
+import { CliError } from '../exit.ts';
+import { path } from '../gateway-client.ts';
+import { print, printJson, printTable, remark, safeLine } from '../terminal.ts';
+
+interface AddOptions {
+  type?: string;
+  name?: string;
+  description?: string;
+  requireApproval?: boolean;
+  set?: string[];
+  setEnv?: string[];
+  setJson?: string[];
+  unset?: string[];
+}
+
+function pairs(flag: string, given: readonly string[] = [], convert: (text: string) => Json): [string, Json][] {
+  return given.map((pair) => {
+    const [, key, text = ''] = /^([^=]+)=(.*)$/s.exec(pair) ?? [];
+    if (!key) throw new CliError('usage', `${flag} takes key=value.`);
+    return [key, convert(text)];
+  });
+}
+
+function fromEnvironment(name: string): string {
+  const value = readEnvironment()[name];
+  if (!value) throw new CliError('usage', '--set-env takes key=VARIABLE, and one of the variables is not set.');
+  return value;
+}
+
+function fromJson(text: string): Json {
+  try {
+    return JSON.parse(text);
+  } catch {
+    throw new CliError('usage', '--set-json takes key=JSON, and one of the values is not JSON.');
+  }
+}
+
+function changedMetadata(stored: Record<string, Json>, options: AddOptions): Record<string, Json> {
+  const named = {
+    agent_type: options.type,
+    description: options.description,
+    require_approval: options.requireApproval,
+  };
+  return Object.fromEntries([
+    ...Object.entries(stored).filter(([key]) => !options.unset?.includes(key)),
+    ...Object.entries(named).filter((entry): entry is [string, string | boolean] => entry[1] !== undefined),
+    ...pairs('--set', options.set, String),
+    ...pairs('--set-env', options.setEnv, fromEnvironment),
+    ...pairs('--set-json', options.setJson, fromJson),
+  ]);
+}
+
+async function add(id: string, options: AddOptions, command: Command): Promise<void> {
+  const { client, json } = await connect(command);
+  const route = path`/agents/${id}`;
+  const stored = await client.api<Agent>(route).catch((error: unknown) => {
+    if (!(error instanceof CliError && error.kind === 'notFound')) throw error;
+  });
+  const body = { name: options.name, metadata: changedMetadata(stored?.metadata ?? {}, options) };
+  const agent = await client.api<Agent>(route, { method: 'PUT', body });
+  if (json) return printJson(agent);
+  print(safeLine(`${stored ? 'Updated' : 'Added'} ${agent.id} (${agent.type}). Its card: ${agent.cardUrl}`));
+  const { status, detail } = await client.api<Health>(`${route}/health`);
+  if (status !== 'ok' && status !== 'unchecked') remark(`It cannot run yet. ${safeLine(detail ?? status)}`, 'red');
+}
+
+async function list(_: unknown, command: Command): Promise<void> {
+  const { client, json } = await connect(command);
+  const { agents } = await client.api<{ agents: Agent[] }>('/agents');
+  if (json) return printJson({ agents });
+  const notes = (agent: Agent): string =>
+    [
+      agent.isDefault && 'default',
+      agent.builtIn && 'built in',
+      agent.requiresApproval && 'needs approval',
+      agent.problem,
+    ]
+      .filter(Boolean)
+      .join('; ');
+  printTable(
+    ['ID', 'TYPE', 'STATUS', 'NAME', 'NOTES'],
+    agents.map((agent) => [agent.id, agent.type, agent.status, agent.name, notes(agent)]),
+  );
+}
+
+async function remove(id: string, _: unknown, command: Command): Promise<void> {
+  const { client, json } = await connect(command);
+  await client.api(path`/agents/${id}`, { method: 'DELETE' });
+  if (json) printJson({ removed: id });
+  else print(`Removed ${safeLine(id)}.`);
+}
+
+export function addAgents(program: Command): void {
+  const help = examples(
+    'a2a-gateway agents add research --type hermes --set hermes_api_url=http://127.0.0.1:8642 --set-env hermes_api_key=RESEARCH_KEY',
+    'a2a-gateway agents add buyer --type demo --require-approval --partition a2a#acme',
+  );
+  const agents = program.command('agents').description("manage a partition's agents").addHelpText('after', help);
+  agents
+    .command('add')
+    .description('add an agent, or change one and keep its other settings')
+    .argument('<id>')
+    .option('--type <handler>', 'hermes, openclaw, langgraph, a2a, demo, or a handler of your own')
+    .option('--name <text>', 'shown on its card')
+    .option('--description <text>', 'shown on its card')
+    .option('--require-approval', 'pause every task until someone else approves it')
+    .option('--set <key=value>', 'a setting; may be repeated, like the next three', repeated)
+    .option(
+      '--set-env <key=VARIABLE>',
+      "a setting read from a variable, which keeps a secret out of the shell's history",
+      repeated,
+    )
+    .option('--set-json <key=JSON>', 'a setting that is not text', repeated)
+    .option('--unset <key>', 'remove a setting', repeated)
+    .addHelpText('after', help)
+    .action(add);
+  agents.command('list').description('list the agents, and say which cannot run').action(list);
+  agents.command('remove').description('remove an agent; its tasks stay').argument('<id>').action(remove);
+}

@@ -1,0 +1,64 @@
+import { styleText } from 'node:util';
+import { type Command, Option } from 'commander';
+import { messageOf } from '../../config/config-error.ts';
+import { duration, examples } from '../arguments.ts';
+import { Blocked, Probe } from '../check/probe.ts';
+import { type Step, steps } from '../check/steps.ts';
+import { connect } from '../connect.ts';
+import { CliError, exitCodes } from '../exit.ts';
+import { print, printJson, safeLine } from '../terminal.ts';
+
+interface Result {
+  name: string;
+  passed: boolean;
+  detail: string;
+  hint?: string;
+}
+
+function hintFor(error: unknown, step: Step): string {
+  if (error instanceof Blocked) return 'Fix the failure above first.';
+  const status = error instanceof CliError ? error.status : undefined;
+  if (status === 503 && step.name !== 'readiness') return 'See whether the database runs.';
+  return status === 403 ? "The check needs an operator's or admin's token for this --partition." : step.hint;
+}
+
+async function runStep(step: Step, probe: Probe): Promise<Result> {
+  try {
+    return { name: step.name, passed: true, detail: await step.run(probe) };
+  } catch (error) {
+    return { name: step.name, passed: false, detail: messageOf(error), hint: hintFor(error, step) };
+  }
+}
+
+function show({ name, passed, detail, hint }: Result): void {
+  print(`${passed ? styleText('green', 'PASS') : styleText('red', 'FAIL')}  ${name.padEnd(22)}${safeLine(detail)}`);
+  if (hint) print(styleText('dim', `${' '.repeat(28)}Hint: ${hint}`));
+}
+
+async function check(options: { agent?: string; timeout: number }, command: Command): Promise<void> {
+  const { client, json } = await connect(command);
+  using probe = new Probe(client, { agentId: options.agent, timeoutMs: options.timeout * 1000 });
+  const results: Result[] = [];
+  for (const step of steps) {
+    const result = await runStep(step, probe);
+    results.push(result);
+    if (!json) show(result);
+  }
+  const failures = results.filter(({ passed }) => !passed).length;
+  if (json) printJson({ passed: failures === 0, steps: results });
+  else print(`\n${results.length - failures} of ${results.length} steps passed.`);
+  if (failures > 0) process.exitCode = exitCodes.failed;
+}
+
+export function addCheck(program: Command): void {
+  program
+    .command('check')
+    .description('verify a deployment end to end; it sends the agent two short tasks')
+    .option('-a, --agent <id>', "default: the gateway's default agent")
+    .addOption(new Option('--timeout <duration>', 'how long the agent may take').argParser(duration).default(120, '2m'))
+    .addHelpText(
+      'after',
+      examples('a2a-gateway check', 'a2a-gateway check --url https://agents.example.com --token $TOKEN --json'),
+    )
+    .action(check);
+}

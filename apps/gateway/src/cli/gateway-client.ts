@@ -1,0 +1,130 @@
+import { randomUUID } from 'node:crypto';
+import type { TokenGrant } from '@a2a-gateway/gateway-core';
+import type { EventSourceMessage } from 'eventsource-parser';
+import { EventSourceParserStream } from 'eventsource-parser/stream';
+import { messageOf } from '../config/config-error.ts';
+import { CliError } from './exit.ts';
+
+/** Which gateway to talk to, and as whom. */
+export interface Target {
+  url: string;
+  endpoint: string;
+  part: string;
+  token(): Promise<string>;
+  /** Present when the gateway's secret is at hand. */
+  sign?(grant: TokenGrant): Promise<string>;
+}
+
+export interface RequestOptions {
+  method?: string;
+  /** Sent as JSON, unless it is a form. */
+  body?: object;
+  headers?: Record<string, string>;
+  /** Replaces the target's token. Null sends none. */
+  token?: string | null;
+  /** Default: 40 seconds. */
+  signal?: AbortSignal;
+}
+
+export interface RpcReply<T> {
+  result?: T;
+  error?: { code: number; message: string };
+}
+
+const requestTimeoutMs = 40_000;
+const kinds: Readonly<Record<number, CliError['kind']>> = {
+  ...{ 400: 'usage', 401: 'refused', 403: 'refused', 404: 'notFound' },
+  ...{ 429: 'unavailable', 502: 'unavailable', 503: 'unavailable', 504: 'unavailable' },
+};
+
+/** A path whose inserted values are each one segment. */
+export function path(literals: TemplateStringsArray, ...values: string[]): string {
+  const unusable = values.find((value) => /^\.{0,2}$/.test(value));
+  if (unusable !== undefined) throw new CliError('usage', `"${unusable}" cannot be an id.`);
+  return String.raw({ raw: literals }, ...values.map(encodeURIComponent));
+}
+
+export function userMessage(text: string, ids: { contextId?: string; taskId?: string } = {}): object {
+  return { messageId: randomUUID(), role: 'ROLE_USER', parts: [{ text }], ...ids };
+}
+
+async function refusalOf(response: Response): Promise<CliError> {
+  const body = (await response.json().catch(() => null)) as { detail?: string; error?: { message?: string } } | null;
+  const location = response.headers.get('location');
+  const reason = body?.detail ?? body?.error?.message ?? (location ? `Redirected to ${location}` : response.statusText);
+  return new CliError(kinds[response.status] ?? 'failed', `${reason} (HTTP ${response.status})`, response.status);
+}
+
+/** Speaks the gateway's public HTTP API. Whatever is not a success becomes a `CliError`. */
+export class GatewayClient {
+  readonly target: Target;
+
+  constructor(target: Target) {
+    this.target = target;
+  }
+
+  apiPath(route: string): string {
+    return `${path`/${this.target.endpoint}/${this.target.part}/api`}${route}`;
+  }
+
+  agentPath(agentId: string): string {
+    return path`/${this.target.endpoint}/${this.target.part}/agents/${agentId}/`;
+  }
+
+  async #request(route: string, options: RequestOptions): Promise<Response> {
+    const { body, method = body ? 'POST' : 'GET', signal = AbortSignal.timeout(requestTimeoutMs) } = options;
+    const token = options.token === undefined ? await this.target.token() : options.token;
+    const isForm = body instanceof URLSearchParams;
+    const headers = {
+      ...(token && { authorization: `Bearer ${token}` }),
+      ...(body && !isForm && { 'content-type': 'application/json' }),
+      ...options.headers,
+    };
+    const init = { method, headers, signal, body: isForm ? body : JSON.stringify(body), redirect: 'manual' } as const;
+    const response = await fetch(this.target.url + route, init).catch((error: Error) => {
+      const reason = messageOf(error.cause ?? error);
+      const advice = 'Start it with "a2a-gateway serve", or name another with --url.';
+      throw new CliError('unavailable', `No gateway answered at ${this.target.url} (${reason}). ${advice}`);
+    });
+    if (!response.ok) throw await refusalOf(response);
+    return response;
+  }
+
+  async json<T>(route: string, options: RequestOptions = {}): Promise<T> {
+    const response = await this.#request(route, options);
+    if (response.status === 204) return undefined as T;
+    return (await response.json().catch(() => {
+      throw new CliError('failed', `${this.target.url}${route} did not answer with JSON. Is this an a2a-gateway?`);
+    })) as T;
+  }
+
+  /** Calls the operator API of the target's partition. */
+  api<T>(route: string, options?: RequestOptions): Promise<T> {
+    return this.json(this.apiPath(route), options);
+  }
+
+  async events(
+    route: string,
+    options: RequestOptions & { signal: AbortSignal },
+  ): Promise<AsyncIterable<EventSourceMessage>> {
+    const response = await this.#request(route, options);
+    if (!response.body || !response.headers.get('content-type')?.startsWith('text/event-stream')) {
+      throw new CliError('failed', `Expected an event stream, but got: ${(await response.text()).slice(0, 300)}`);
+    }
+    return response.body.pipeThrough(new TextDecoderStream()).pipeThrough(new EventSourceParserStream());
+  }
+
+  /** Calls an A2A 1.0 method at the agent's standard address. */
+  async rpc<T>(agentId: string, method: string, params: object, options?: RequestOptions): Promise<T> {
+    const body = { jsonrpc: '2.0', id: 1, method, params };
+    const { result, error } = await this.json<RpcReply<T>>(this.agentPath(agentId), { ...options, body });
+    if (result !== undefined) return result;
+    throw new CliError(error?.code === -32001 ? 'notFound' : 'failed', error?.message ?? `${method} gave no result.`);
+  }
+
+  /** Starts a task, or answers its question, and returns its id without waiting for the agent. */
+  async send(agentId: string, text: string, ids?: { contextId?: string; taskId?: string }): Promise<string> {
+    const params = { message: userMessage(text, ids), configuration: { returnImmediately: true } };
+    return (await this.rpc<{ task: { id: string } }>(agentId, 'SendMessage', params)).task.id;
+  }
+}

@@ -1,0 +1,52 @@
+import { createRequire } from 'node:module';
+import { Command, CommanderError } from 'commander';
+
+import { examples } from './arguments.ts';
+import { addAgents } from './commands/agents.ts';
+import { addChat } from './commands/chat.ts';
+import { addCheck } from './commands/check.ts';
+import { addKeys } from './commands/keys.ts';
+import { addSend } from './commands/send.ts';
+import { addServerCommands } from './commands/server.ts';
+import { addTasks } from './commands/tasks.ts';
+import { addToken } from './commands/token.ts';
+import { exitCodes } from './exit.ts';
+
+const commands = [addServerCommands, addToken, addAgents, addKeys, addTasks, addSend, addChat, addCheck];
+
+const closingHelp = `${examples(
+  'a2a-gateway serve',
+  'a2a-gateway chat --agent demo',
+  'a2a-gateway token alice --partition a2a#acme',
+  'a2a-gateway tasks list --url https://agents.example.com --token $TOKEN',
+)}
+
+Exit codes: 0 success, 1 failure, 2 usage or configuration, 3 the task waits for an answer,
+4 gateway unavailable, 5 credentials refused, 6 not found, 130 interrupted.`;
+
+export async function runProgram(args: readonly string[]): Promise<void> {
+  const program = new Command('a2a-gateway')
+    .description(
+      'Puts agents of any framework on the A2A protocol. With no --url, commands use the gateway of this directory.',
+    )
+    .version(createRequire(import.meta.url)('../../package.json').version)
+    .option('--url <url>', 'a remote gateway (or A2A_GATEWAY_URL)')
+    .option('--token <token>', 'a token or API key (or A2A_GATEWAY_TOKEN); default: an admin token signed here')
+    .option('-p, --partition <endpoint#part>', 'the tenant (or A2A_GATEWAY_PARTITION); default: a2a#default')
+    .option('--as <name>', 'the subject of the token signed here; default: cli')
+    .option('--json', 'print JSON')
+    .configureHelp({ showGlobalOptions: true })
+    .showHelpAfterError('Add --help for examples.')
+    .addHelpText('after', closingHelp)
+    .exitOverride();
+  for (const add of commands) add(program);
+
+  // The reader of a pipe may leave early, as `head` does.
+  process.stdout.on('error', () => process.exit());
+  try {
+    await program.parseAsync(args, { from: 'user' });
+  } catch (error) {
+    if (!(error instanceof CommanderError)) throw error;
+    process.exitCode = error.exitCode === 0 ? 0 : exitCodes.usage;
+  }
+}
