@@ -18,11 +18,13 @@ export async function compose(config: Config, logger: Logger): Promise<App> {
   // Closes in reverse order: at shutdown, or at once if a later step throws.
   await using opened = new AsyncDisposableStack();
 
+  const tracing = config.tracing && (await (await import('./start-tracing.ts')).startTracing(config.tracing, logger));
+  opened.defer(() => tracing?.close());
   const store = await openStore(config.database, server.dataDirectory, logger);
   opened.defer(() => store.close());
   const signIn = await createSignIn(config, store, logger);
 
-  const daemon = createDaemon({ ...config.daemon, store, logger });
+  const daemon = createDaemon({ ...config.daemon, tracerProvider: tracing?.provider, store, logger });
   let closeModules = (): Promise<void> => daemon.close();
   opened.defer(() => closeModules());
   const modules: GatewayModule[] = [daemon];

@@ -6,6 +6,7 @@ import { type DatabaseConfig, readDatabase } from './database.ts';
 import type { Env } from './env-file.ts';
 import { readRateLimit, readRequestLimits, readTaskLimits, readTiming } from './limits.ts';
 import { readServer, type ServerConfig } from './server.ts';
+import { readTracing, type TracingConfig } from './telemetry.ts';
 import { Variables } from './variables.ts';
 
 /** The whole of the app's configuration. Each variable is described in docs/configuration.md. */
@@ -17,6 +18,7 @@ export interface Config {
   requests: Pick<GatewayOptions, 'limits' | 'rateLimit' | 'loginLimit'>;
   /** Passed to `createDaemon`. */
   daemon: Omit<DaemonOptions, 'store' | 'logger'>;
+  tracing?: TracingConfig;
   /** To be logged once, at start. */
   warnings: string[];
   /** Variables that are set, and that only SilvaEngine has a use for. */
@@ -50,7 +52,9 @@ export async function loadConfig(env: Env): Promise<Config> {
       ...(await readAgents(variables)),
       limits: readTaskLimits(variables),
       timing: readTiming(variables),
+      publicMetrics: variables.flag('GATEWAY_METRICS_PUBLIC'),
     },
+    tracing: readTracing(variables),
     warnings: variables.warnings,
     ignored: withoutEffect.filter((name) => variables.nameOf(name)),
   };

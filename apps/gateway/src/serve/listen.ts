@@ -1,7 +1,9 @@
+import cluster from 'node:cluster';
 import type { Logger } from '@a2a-gateway/gateway-core';
 import { compose } from '../compose/compose.ts';
 import type { Config } from '../config/config.ts';
 import { messageOf } from '../config/config-error.ts';
+import { gatherMetrics, offerMetrics } from './worker-metrics.ts';
 
 /** A gateway that takes requests. */
 export interface Listening {
@@ -12,7 +14,10 @@ export interface Listening {
 /** Serves in this process. */
 export async function listen(config: Config, logger: Logger): Promise<Listening> {
   const { host, port } = config.server;
-  const app = await compose(config, logger);
+  const { worker } = cluster;
+  const daemon = { ...config.daemon, gatherMetrics: worker && (() => gatherMetrics(worker)) };
+  const app = await compose({ ...config, daemon }, logger);
+  if (worker) offerMetrics(worker, () => app.daemon.readMetrics(app.gateway.openStreams()));
   try {
     const { url } = await app.gateway.listen({ host, port });
     return { url, close: app.close };

@@ -2,6 +2,7 @@ import cluster, { type Worker } from 'node:cluster';
 import { once } from 'node:events';
 import type { Logger } from '@a2a-gateway/gateway-core';
 import type { Listening } from './listen.ts';
+import { relayMetrics } from './worker-metrics.ts';
 
 /** What a worker tells the primary when it has started, or could not. */
 export type WorkerReport = { url: string; error?: undefined } | { error: string };
@@ -17,8 +18,10 @@ export function killWorkers(): void {
 
 function fork(logger: Logger): Promise<string> {
   const worker = cluster.fork();
+  relayMetrics(worker);
   return new Promise((resolve, reject) => {
-    worker.once('message', (report: WorkerReport) => {
+    worker.on('message', (report: WorkerReport | { type: string }) => {
+      if ('type' in report) return;
       if (report.error !== undefined) return reject(new Error(report.error));
       logger.info({ workerPid: worker.process.pid }, 'worker started');
       resolve(report.url);
