@@ -1,4 +1,5 @@
 import { pino } from 'pino';
+import { describeError } from './log-fields.ts';
 import type { Logger } from './logger.ts';
 
 /** A logger that writes one JSON object a line, to standard output unless told otherwise. */
@@ -9,6 +10,8 @@ export function createLogger(
     {
       level: options.level ?? 'info',
       timestamp: pino.stdTimeFunctions.isoTime,
+      // pino's own serializer copies every property, and HTTP clients hang request headers and bodies on errors.
+      serializers: { err: (error) => describeError(error) },
       formatters: { level: (level) => ({ level }) },
     },
     options.destination,
