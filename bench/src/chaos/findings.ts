@@ -1,0 +1,26 @@
+/** What a run checks. */
+export const promises = {
+  final: 'every acknowledged task has exactly one final state',
+  once: 'no backend run started twice',
+  exact: 'every completed answer is exact, stored and streamed',
+  approved: 'no command ran without an approval of it',
+  webhook: "every webhook's final state arrived",
+  tenants: 'nothing crossed tenants',
+  completed: 'at least 95% of the tasks that were not cancelled completed',
+  recovery: 'a run was finished elsewhere within 15 s of kill -9',
+  faultless: 'no replica crashed or answered with an internal error',
+};
+
+export type PromiseName = keyof typeof promises;
+
+/** The ways in which each promise was broken. */
+export class Findings {
+  readonly broken = new Map<PromiseName, string[]>();
+
+  require(holds: boolean, promise: PromiseName, detail: string): void {
+    if (holds) return;
+    const details = this.broken.get(promise) ?? [];
+    details.push(detail);
+    this.broken.set(promise, details);
+  }
+}

@@ -1,0 +1,51 @@
+import { parseArgs } from 'node:util';
+import { type PromiseName, promises } from './findings.ts';
+import { type ChaosOptions, runChaos, timeLimitMs } from './run.ts';
+
+const usage = 'Usage: pnpm chaos [--seed 1] [--tasks 2000] [--lease <seconds>]';
+const shownPerPromise = 5;
+
+function wholeNumber(flag: string, text: string, min: number, max: number): number {
+  if (/^\d+$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text);
+  throw new Error(`--${flag} must be a whole number from ${min} to ${max}.`);
+}
+
+function readOptions(): ChaosOptions {
+  try {
+    const text = { type: 'string' } as const;
+    const {
+      seed = '1',
+      tasks = '2000',
+      lease,
+    } = parseArgs({ options: { seed: text, tasks: text, lease: text } }).values;
+    return {
+      seed: wholeNumber('seed', seed, 0, 2 ** 32),
+      tasks: wholeNumber('tasks', tasks, 100, 20_000),
+      leaseSeconds: lease === undefined ? undefined : wholeNumber('lease', lease, 1, 10),
+    };
+  } catch (error) {
+    console.error(`${(error as Error).message}\n${usage}`);
+    process.exit(2);
+  }
+}
+
+const options = readOptions();
+// Exiting ends the gateways and the database, which a signal's default action would leave running.
+for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => process.exit(130));
+setTimeout(() => {
+  console.error('The run passed its time limit.');
+  process.exit(1);
+}, timeLimitMs(options));
+
+const lease = options.leaseSeconds ? `a lease of ${options.leaseSeconds} s` : 'the default lease';
+console.log(`Seed ${options.seed}: ${options.tasks} tasks on three replicas, with ${lease}\n`);
+const { figures, findings } = await runChaos(options);
+for (const [name, value] of Object.entries(figures)) console.log(`${name.padEnd(35)}${value}`);
+console.log();
+for (const [name, promise] of Object.entries(promises)) {
+  const details = findings.broken.get(name as PromiseName) ?? [];
+  console.log(details.length === 0 ? `ok      ${promise}` : `FAILED  ${promise} (${details.length})`);
+  for (const detail of details.slice(0, shownPerPromise)) console.log(`          ${detail}`);
+}
+console.log(`\n${findings.broken.size === 0 ? 'Passed' : 'Failed'} in ${Math.round(process.uptime())} s`);
+process.exit(findings.broken.size === 0 ? 0 : 1);

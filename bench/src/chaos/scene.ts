@@ -1,0 +1,40 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type A2aClient, Refusal, type Target } from '../client/a2a-client.ts';
+import { type Cluster, slots } from './cluster.ts';
+import type { Findings } from './findings.ts';
+import type { Random } from './random.ts';
+import type { WebhookReceiver } from './webhook-receiver.ts';
+
+/** What the parties to a run share. */
+export interface Scene {
+  seed: number;
+  cluster: Cluster;
+  client: A2aClient;
+  webhooks: WebhookReceiver;
+  findings: Findings;
+  /** Callers give up at this time, which bounds the run. */
+  endsAt: number;
+}
+
+export const codes = { internal: -32603, notFound: -32001, notCancelable: -32002, refused: -32004 };
+
+/** Tries random replicas, as behind a load balancer, until one gives a result or one of the `expected` refusals. */
+export async function onAnyReplica<T>(
+  scene: Scene,
+  { tenant, random, expected = [] }: { tenant: string; random: Random; expected?: number[] },
+  attempt: (target: Target) => Promise<T>,
+): Promise<T | Refusal | undefined> {
+  while (Date.now() < scene.endsAt) {
+    try {
+      return await attempt(scene.cluster.target(random.pick(slots), tenant));
+    } catch (error) {
+      if (error instanceof Refusal && error.status !== 503) {
+        const promise = error.code === codes.notFound ? 'final' : 'faultless';
+        scene.findings.require(expected.includes(error.code ?? 0), promise, error.message);
+        return error;
+      }
+      await sleep(100 + random.below(900));
+    }
+  }
+  return undefined;
+}
