@@ -24,7 +24,9 @@ export async function compose(config: Config, logger: Logger): Promise<App> {
   opened.defer(() => store.close());
   const signIn = await createSignIn(config, store, logger);
 
-  const daemon = createDaemon({ ...config.daemon, tracerProvider: tracing?.provider, store, logger });
+  let listeningUrl: string | undefined;
+  const publicUrl = server.options.publicUrl ?? ((): string | undefined => listeningUrl);
+  const daemon = createDaemon({ ...config.daemon, publicUrl, tracerProvider: tracing?.provider, store, logger });
   let closeModules = (): Promise<void> => daemon.close();
   opened.defer(() => closeModules());
   const modules: GatewayModule[] = [daemon];
@@ -41,6 +43,11 @@ export async function compose(config: Config, logger: Logger): Promise<App> {
   });
   closeModules = () => gateway.close();
 
+  const listen: Gateway['listen'] = async (address) => {
+    const listening = await gateway.listen(address);
+    listeningUrl = listening.url;
+    return listening;
+  };
   const running = opened.move();
-  return { gateway, daemon, close: () => running.disposeAsync() };
+  return { gateway: { ...gateway, listen }, daemon, close: () => running.disposeAsync() };
 }

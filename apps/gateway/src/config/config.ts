@@ -5,6 +5,7 @@ import { type AuthConfig, readAuth } from './auth.ts';
 import { type DatabaseConfig, readDatabase } from './database.ts';
 import type { Env } from './env-file.ts';
 import { readRateLimit, readRequestLimits, readTaskLimits, readTiming } from './limits.ts';
+import { readOutbound } from './outbound.ts';
 import { readServer, type ServerConfig } from './server.ts';
 import { readTracing, type TracingConfig } from './telemetry.ts';
 import { Variables } from './variables.ts';
@@ -50,6 +51,7 @@ export async function loadConfig(env: Env): Promise<Config> {
     },
     daemon: {
       ...(await readAgents(variables)),
+      ...readOutbound(variables),
       limits: readTaskLimits(variables),
       timing: readTiming(variables),
       publicMetrics: variables.flag('GATEWAY_METRICS_PUBLIC'),
