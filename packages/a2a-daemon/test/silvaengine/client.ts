@@ -34,6 +34,14 @@ export async function rpc(target: Target, method: string, params?: unknown, path
   return JSON.parse(await response.text());
 }
 
+export function send(target: Target, params: object) {
+  return rpc(target, 'message/send', params);
+}
+
+export async function get(target: Target, id: string) {
+  return (await rpc(target, 'tasks/get', { id, metadata: { agent_uuid: 'a2a-hermes-agent' } })).result;
+}
+
 export function say(text: string, metadata?: object) {
   return { message: { role: 'ROLE_USER', parts: [{ text }] }, metadata };
 }
