@@ -18,7 +18,7 @@ export const servicesKey: unique symbol = Symbol('services');
 
 /** The A2A routes and the engine behind them, as a module for `createGateway` or `createRouter`. */
 export interface Daemon extends GatewayModule {
-  readonly [servicesKey]: Services;
+  readonly [servicesKey]: Services & { keySignIn: KeySignIn };
   /**
    * Answers a JSON-RPC request to `/{ep}/a2a` without HTTP, in any dialect. It cannot stream, and it takes it on trust
    * that the principal may use the partition.
@@ -49,7 +49,7 @@ export function createDaemon(options: DaemonOptions): Daemon {
   ];
   const { engine, store } = services;
   return {
-    [servicesKey]: services,
+    [servicesKey]: { ...services, keySignIn },
     name: 'a2a',
     aliases: ['a2a_daemon_engine'],
     authenticate: keySignIn.authenticate,

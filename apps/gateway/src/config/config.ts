@@ -4,6 +4,7 @@ import { readAgents } from './agents.ts';
 import { type AuthConfig, readAuth } from './auth.ts';
 import { type DatabaseConfig, readDatabase } from './database.ts';
 import type { Env } from './env-file.ts';
+import { type GrpcConfig, readGrpc } from './grpc.ts';
 import { readRateLimit, readRequestLimits, readTaskLimits, readTiming } from './limits.ts';
 import { readOutbound } from './outbound.ts';
 import { readServer, type ServerConfig } from './server.ts';
@@ -13,6 +14,7 @@ import { Variables } from './variables.ts';
 /** The whole of the app's configuration. Each variable is described in docs/configuration.md. */
 export interface Config {
   server: ServerConfig;
+  grpc?: GrpcConfig;
   auth: AuthConfig;
   database: DatabaseConfig;
   /** Passed to `createGateway`. */
@@ -40,8 +42,11 @@ const withoutEffect = [
 /** Validates an environment, and throws a `ConfigError` that lists every problem. It opens no database and no port. */
 export async function loadConfig(env: Env): Promise<Config> {
   const variables = new Variables(env);
+  const server = readServer(variables);
+  const grpc = readGrpc(variables, server);
   const config: Config = {
-    server: readServer(variables),
+    server,
+    grpc,
     auth: await readAuth(variables),
     database: readDatabase(variables),
     requests: {
@@ -54,6 +59,7 @@ export async function loadConfig(env: Env): Promise<Config> {
       ...readOutbound(variables),
       limits: readTaskLimits(variables),
       timing: readTiming(variables),
+      publicGrpcAddress: grpc?.publicAddress,
       publicMetrics: variables.flag('GATEWAY_METRICS_PUBLIC'),
     },
     tracing: readTracing(variables),

@@ -16,6 +16,8 @@ interface KeyRef {
   id: string;
 }
 
+type Closable = Pick<EventStream, 'end' | 'onClose'>;
+
 const streamCheckMs = 500;
 
 function refuse(message: string): never {
@@ -30,7 +32,7 @@ function explainOutage(error: unknown): never {
 export class KeySignIn {
   readonly #keys: ApiKeys;
   /** The open streams of each key that has any, by subject. */
-  readonly #watched = new Map<string, { streams: Set<EventStream>; timer: NodeJS.Timeout }>();
+  readonly #watched = new Map<string, { streams: Set<Closable>; timer: NodeJS.Timeout }>();
 
   constructor(keys: ApiKeys) {
     this.#keys = keys;
@@ -72,9 +74,15 @@ export class KeySignIn {
     return Object.fromEntries(Object.entries(entryPoints).map(([name, serve]) => [name, guard(serve)]));
   }
 
-  #watch(subject: string, ref: KeyRef, stream: EventStream): EventStream {
+  /** The same guard, for a stream on another transport. */
+  guardStream<Stream extends Closable>(principal: Principal, stream: Stream): Stream {
+    const ref = keyOf(principal);
+    return ref ? this.#watch(principal.subject, ref, stream) : stream;
+  }
+
+  #watch<Stream extends Closable>(subject: string, ref: KeyRef, stream: Stream): Stream {
     const watched = this.#watched.get(subject) ?? {
-      streams: new Set<EventStream>(),
+      streams: new Set<Closable>(),
       timer: setInterval(() => this.#check(subject, ref), streamCheckMs).unref(),
     };
     this.#watched.set(subject, watched);

@@ -6,6 +6,7 @@ import type {
   ServerUnaryCall,
   UntypedServiceImplementation,
 } from '@grpc/grpc-js';
+import type { KeySignIn } from '../../keys/key-sign-in.ts';
 import type { Services } from '../../services.ts';
 import { toA2aError } from '../a2a-error.ts';
 import type { Call } from '../call.ts';
@@ -19,7 +20,7 @@ import type { GrpcStreams } from './grpc-streams.ts';
 import { checkDepth, type GrpcLimits } from './limits.ts';
 
 export interface GrpcServiceOptions {
-  services: Services;
+  services: Services & { keySignIn: KeySignIn };
   admit: Admit;
   publicUrl(): string;
   limits: GrpcLimits;
@@ -87,7 +88,9 @@ export function createGrpcService({
       const fail = (error: unknown): void => void call.emit('error', toGrpcStatus(toA2aError(error, services.logger)));
       try {
         const admitted = await toCall(call, codec);
-        (await operation(admitted)).pipe(() => streams.open(call, admitted.access, fail));
+        const { access } = admitted;
+        const stream = await operation(admitted);
+        stream.pipe(() => services.keySignIn.guardStream(access.principal, streams.open(call, access, fail)));
       } catch (error) {
         fail(error);
       }
