@@ -3,6 +3,7 @@ import { type AgentCard, verifyAgentCardSignature } from '@a2a-js/sdk';
 import { DefaultAgentCardResolver } from '@a2a-js/sdk/client';
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { createDaemon, type Store } from '../../src/index.ts';
+import { call } from '../push/call.ts';
 import { startTestGateway, type TestGateway } from '../support/gateway.ts';
 import { openTestStore } from '../support/stores.ts';
 import { saveAgent } from './save-agent.ts';
@@ -93,3 +94,14 @@ test.each([
 ])('%s is refused at start', (_name, makeKey) => {
   expect(() => createDaemon({ store, handlers: [], publicUrl, cardSigningKey: makeKey() })).toThrow('openssl genpkey');
 });
+
+test.each(['GetExtendedAgentCard', 'agent/getAuthenticatedExtendedCard'])(
+  '%s adds the extended skills, and is signed too',
+  async (method) => {
+    const gateway = await start(newKey());
+    const { result } = await call(gateway, method, {}, { agentId: 'signed' });
+    expect(result.skills).toMatchObject([{ id: 'general' }, { id: 'payroll' }]);
+    await verifierOf(gateway)(result);
+    expect((await readCard(gateway)).skills).toMatchObject([{ id: 'general' }]);
+  },
+);
