@@ -1,5 +1,5 @@
 import type { Logger } from '@a2a-gateway/gateway-core';
-import { type ExecutionResult, GraphQLError, type GraphQLResolveInfo, parse } from 'graphql';
+import { type ExecutionResult, type GraphQLError, type GraphQLResolveInfo, parse } from 'graphql';
 import { createSchema, createYoga, type GraphQLParams, type Plugin } from 'graphql-yoga';
 import { DaemonError } from '../daemon-error.ts';
 import type { Services } from '../services.ts';
@@ -41,14 +41,19 @@ const limitDocuments: Plugin = {
   },
 };
 
+/** `graphql` ships two builds, and a bundler or test runner may give Yoga the other one. */
+function isGraphQLError(error: Error): error is GraphQLError {
+  return error.name === 'GraphQLError';
+}
+
 /** Only GraphQL's own errors and the daemon's refusals speak to the caller. */
 function showError(error: GraphQLError, logger: Logger): object {
   const { message, locations, path } = error;
   let cause: Error = error;
-  while (cause instanceof GraphQLError && cause.originalError) cause = cause.originalError;
+  while (isGraphQLError(cause) && cause.originalError) cause = cause.originalError;
   const shown = (text: string, code: unknown): object => ({ message: text, locations, path, extensions: { code } });
   if (cause instanceof DaemonError) return shown(cause.message, cause.code.toUpperCase().replaceAll('-', '_'));
-  if (cause instanceof GraphQLError) return shown(message.slice(0, 1_000), cause.extensions.code ?? 'INVALID_REQUEST');
+  if (isGraphQLError(cause)) return shown(message.slice(0, 1_000), cause.extensions.code ?? 'INVALID_REQUEST');
   logger.error({ err: cause }, 'A GraphQL request failed');
   return shown('Internal server error', 'INTERNAL_SERVER_ERROR');
 }
