@@ -21,11 +21,14 @@ export function readTaskLimits(variables: Variables): Each<TaskLimits> {
     partsPerMessage: variables.integer('A2A_MAX_PARTS_PER_MESSAGE'),
     idLength: variables.integer('A2A_MAX_ID_LENGTH', { min: 64 }),
     messagesPerTask: variables.integer('A2A_MAX_MESSAGES_PER_TASK'),
+    taskLength: variables.integer('A2A_MAX_TASK_LENGTH'),
+    reasonLength: variables.integer('A2A_MAX_REASON_LENGTH'),
     pushConfigsPerTask: variables.integer('A2A_MAX_PUSH_CONFIGS_PER_TASK'),
     answerLength: variables.integer('A2A_MAX_ANSWER_LENGTH'),
     historyMessages: variables.integer('A2A_MAX_HISTORY_MESSAGES', { min: 0 }),
     historyLength: variables.integer('A2A_MAX_HISTORY_LENGTH'),
     activeTasksPerPartition: variables.integer('A2A_MAX_ACTIVE_TASKS_PER_PARTITION'),
+    activeLengthPerPartition: variables.integer('A2A_MAX_ACTIVE_LENGTH_PER_PARTITION'),
     taskDeadlineMs: variables.duration('A2A_TASK_DEADLINE'),
   };
 }

@@ -50,12 +50,16 @@ function checkApprover(state: TaskState, { principal }: Access): void {
 function answerApproval(
   state: TaskState,
   pause: TaskPause & { kind: 'approval' },
-  { access, message }: FollowUp,
+  { access, message, limits }: FollowUp,
   answer: ApprovalAnswer | undefined,
 ): FollowUpOutcome {
   if (!answer)
     return { events: [], notice: `That is not an answer, so the task still waits. ${howToAnswer(pause.id)}` };
   const { id, approved, reason } = answer;
+  if (reason !== undefined && reason.length > limits.reasonLength) {
+    const field = 'approval.reason';
+    throw new DaemonError('invalid-request', `${field} must be at most ${limits.reasonLength} characters.`, { field });
+  }
   if (id !== undefined && id !== pause.id) refuseStale(state, id);
   if (Date.now() >= pause.expiresAt) refuse(`Approval ${pause.id} has lapsed.`);
   if (approved) checkApprover(state, access);

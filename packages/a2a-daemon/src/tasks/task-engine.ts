@@ -58,6 +58,11 @@ function callerPushes(state: TaskState): PushConfig[] {
   return state.pushes.map(({ config }) => config).filter(({ format }) => format !== approvalWebhookFormat);
 }
 
+function overloaded(limit: string): DaemonError {
+  const cause = `This partition has reached its limit of ${limit}.`;
+  return new DaemonError('overloaded', `${cause} Try again when some have finished.`);
+}
+
 /** Every operation on tasks, for every binding. It knows no HTTP and no SQL, and throws `DaemonError`s. */
 export class TaskEngine {
   readonly #options: TaskEngineOptions;
@@ -156,7 +161,12 @@ export class TaskEngine {
   /** The webhook is sent the task's current status, and each later one. */
   async setPushConfig(access: Access, taskId: string, config: PushConfig): Promise<void> {
     checkId(config.id, 'id', this.#options.limits);
-    await this.#withPushes(access, taskId, (task) => task.commit((state) => this.#addPush(state, config)));
+    await this.#withPushes(access, taskId, (task) =>
+      task.commit((state) => {
+        this.#requireRoom(task);
+        return this.#addPush(state, config);
+      }),
+    );
   }
 
   deletePushConfig(access: Access, taskId: string, id: string): Promise<void> {
@@ -201,11 +211,14 @@ export class TaskEngine {
     const { taskId, fingerprint, events } = planNewTask(access, request, agent);
     using hold = this.#tasks.hold({ partition, taskId });
     const { task } = hold;
-    if (this.#scheduler.activeIn(partition) >= limits.activeTasksPerPartition) {
+    const { load } = this.#scheduler;
+    const limit = load.limitReached(partition, limits);
+    if (limit) {
       await task.sync();
-      const cause = `This partition has reached its limit of ${limits.activeTasksPerPartition} active tasks.`;
-      if (!task.stored) throw new DaemonError('overloaded', `${cause} Try again when some have finished.`);
+      if (!task.stored) throw overloaded(limit);
     }
+    // Counted from now, or a burst would pass the limit before its first task was stored.
+    using _share = load.add(task, JSON.stringify(events).length);
     // Storing the intent to start with the acceptance saves a round trip.
     const startsNow = !agent.policy.requireApproval && !this.#lines.has(agent.backend.key);
     if (this.#draining) throw new DaemonError('unavailable', 'The gateway is shutting down. Try again.');
@@ -237,10 +250,22 @@ export class TaskEngine {
           limits,
         });
         notice = outcome.notice;
+        // An approval is never refused for room, since it lets a task finish.
+        if (outcome.events.length > 0 && state.current.pause?.kind !== 'approval') this.#requireRoom(task);
         return push && outcome.events.length > 0 ? [...outcome.events, ...this.#addPush(state, push)] : outcome.events;
       });
       return this.#subscribe(access, task, notice);
     });
+  }
+
+  #requireRoom(task: LiveTask): void {
+    const { limits } = this.#options;
+    if (task.length >= limits.taskLength) {
+      const cause = `The task has reached its limit of ${limits.taskLength} characters.`;
+      throw new DaemonError('message-refused', `${cause} Send a new task, with only the contextId.`);
+    }
+    const limit = this.#scheduler.load.lengthReached(task.ref.partition, limits);
+    if (limit) throw overloaded(limit);
   }
 
   #addPush(state: TaskState, config: PushConfig): TaskEvent[] {

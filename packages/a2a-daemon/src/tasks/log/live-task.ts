@@ -45,6 +45,8 @@ export class LiveTask {
   #queue: Promise<unknown> = Promise.resolve();
   #queuedSync: Promise<void> | undefined;
   #flushTimer: NodeJS.Timeout | undefined;
+  #flushes = 0;
+  #length = 0;
 
   constructor(ref: TaskRef, host: LiveTaskHost) {
     this.ref = ref;
@@ -53,6 +55,11 @@ export class LiveTask {
 
   get seq(): number {
     return this.#log.seq;
+  }
+
+  /** Of the entries that this copy has read or written, which stands for the memory that it takes. */
+  get length(): number {
+    return this.#length;
   }
 
   /** The task as stored, if it exists. */
@@ -66,7 +73,12 @@ export class LiveTask {
     return fold(this.#log.state, this.#provisional);
   }
 
-  /** Whether this process stored that intent and has not yet acted on it. True at most once. */
+  /** Whether this process stored that intent and has not yet acted on it. */
+  hasIntent(intent: Intent): boolean {
+    return this.#intent === intent;
+  }
+
+  /** Like `hasIntent`, and true at most once. Call it right before acting. */
   takeIntent(intent: Intent): boolean {
     if (this.#intent !== intent) return false;
     this.#intent = undefined;
@@ -93,10 +105,16 @@ export class LiveTask {
 
   /** Stores the provisional events now. If that fails, they wait for the next try. */
   flush(): void {
-    this.commit(() => []).catch((error: unknown) => {
-      if (DaemonError.is(error, 'unavailable')) this.#flushLater();
-      else this.#host.logger.error({ ...this.ref, err: error }, "Could not store a task's progress");
-    });
+    this.#flushes++;
+    this.commit(() => [])
+      .finally(() => this.#flushes--)
+      .then(
+        () => this.#flushLater(),
+        (error: unknown) => {
+          if (DaemonError.is(error, 'unavailable')) this.#flushLater();
+          else this.#host.logger.error({ ...this.ref, err: error }, "Could not store a task's progress");
+        },
+      );
   }
 
   /** Stores entry 1, unless the task exists; then it reads the task instead. */
@@ -110,6 +128,8 @@ export class LiveTask {
   /** Appends what `decide` returns. When another writer gets in first, it decides again on the new state. */
   commit(decide: (state: TaskState) => TaskEvent[]): Promise<void> {
     return this.#enqueue(async () => {
+      // Looking for the last attempt first keeps attempts from piling up while the store is away.
+      if (this.#attempts.length > 0) await this.#read();
       for (;;) {
         const events = [...this.#provisional, ...decide(this.state)];
         if (events.length === 0 || (await this.#append(events, this.#provisional.length))) return;
@@ -145,7 +165,8 @@ export class LiveTask {
   }
 
   #flushLater(): void {
-    if (this.#provisional.length === 0) return;
+    // On a store that hangs, queued flushes would each wait out a timeout, ahead of every caller.
+    if (this.#provisional.length === 0 || this.#flushes > 0) return;
     this.#flushTimer ??= setTimeout(() => {
       this.#flushTimer = undefined;
       this.flush();
@@ -159,6 +180,7 @@ export class LiveTask {
     this.#sealed = shown;
     this.#attempts.push(attempt);
     if (!(await this.#host.log.append(commit))) return false;
+    this.#length += commit.body.length;
     this.#applyOwn(commit.seq, attempt);
     this.#host.changed(this);
     return true;
@@ -173,6 +195,7 @@ export class LiveTask {
 
   #applyStored({ seq, body }: StoredEntry): void {
     const entry: LogEntry = JSON.parse(body);
+    this.#length += body.length;
     const own = this.#attempts.find(({ id }) => id === entry.id);
     if (own) {
       this.#applyOwn(seq, own);
@@ -192,7 +215,10 @@ export class LiveTask {
   }
 
   #applyOwn(seq: number, { events, shown }: Attempt): void {
-    for (const { type } of events) if (type === 'started' || type === 'delivering') this.#intent = type;
+    for (const { type } of events) {
+      if (type === 'started' || type === 'delivering') this.#intent = type;
+      if (type === 'requeued') this.#intent = undefined;
+    }
     // What was staged while this entry was on its way may have been overtaken by it.
     if (this.#provisional.length > shown) this.#dropOvertaken(fold(this.#log.state, events), shown);
     this.#provisional.splice(0, shown);
@@ -227,7 +253,7 @@ export class LiveTask {
   #advance(seq: number, state: TaskState | undefined, events: TaskEvent[]): void {
     Object.assign(this.#log, { seq, state });
     if (seq === 1) this.#log.first = state;
-    else this.#log.since.push(...events);
+    else for (const event of events) this.#log.since.push(event);
     this.#attempts = [];
     this.#sealed = 0;
   }

@@ -3,6 +3,7 @@ import type { Store, TaskRef } from '../../store/store.ts';
 import type { LiveTask } from '../log/live-task.ts';
 import type { LiveTasks } from '../log/live-tasks.ts';
 import type { Replica } from '../log/plan-commit.ts';
+import { PartitionLoad } from '../partition-load.ts';
 import { repeat } from '../repeat.ts';
 import type { WorkServices } from './assignment.ts';
 import { Worker } from './worker.ts';
@@ -11,12 +12,12 @@ const claimsPerQuery = 100;
 
 /** Runs a worker for each task that this replica owns, renews their leases, and takes over work that is due. */
 export class Scheduler {
+  readonly load = new PartitionLoad();
   readonly #store: Store;
   readonly #tasks: LiveTasks;
   readonly #replica: Replica;
   readonly #services: WorkServices;
   readonly #workers = new Map<LiveTask, Worker>();
-  readonly #activeByPartition = new Map<string, number>();
   readonly #stopLoops: (() => Promise<void>)[];
   #onIdle: (() => void) | undefined;
   #inOutage = false;
@@ -35,10 +36,6 @@ export class Scheduler {
       repeat(leaseMs / 4, () => this.#watchForOutage(() => this.#renew()), logger),
       repeat(leaseMs / 16, () => this.#sweep(), logger),
     ];
-  }
-
-  activeIn(partition: string): number {
-    return this.#activeByPartition.get(partition) ?? 0;
   }
 
   /** Takes no more work, lets runs finish for the grace period, then hands over the rest. */
@@ -65,18 +62,16 @@ export class Scheduler {
   }
 
   #startWorker(task: LiveTask): void {
-    const { partition } = task.ref;
     const hold = this.#tasks.hold(task.ref);
+    const share = this.load.add(task);
     const worker: Worker = new Worker(task, this.#services, () => {
       if (this.#workers.get(task) !== worker) return;
       this.#workers.delete(task);
       hold[Symbol.dispose]();
-      if (this.activeIn(partition) > 1) this.#activeByPartition.set(partition, this.activeIn(partition) - 1);
-      else this.#activeByPartition.delete(partition);
+      share[Symbol.dispose]();
       if (this.#workers.size === 0) this.#onIdle?.();
     });
     this.#workers.set(task, worker);
-    this.#activeByPartition.set(partition, this.activeIn(partition) + 1);
     // The sender subscribes first, so that its snapshot is the task as accepted.
     setImmediate(() => worker.review());
   }
@@ -111,6 +106,8 @@ export class Scheduler {
   }
 
   async #sweep(): Promise<void> {
+    // A replica that starts as the database returns knows of no outage, so leases are renewed before it looks.
+    if (this.#inOutage) await this.#watchForOutage(() => this.#renew());
     const lease = { owner: this.#replica.id, leaseMs: this.#replica.leaseMs, limit: claimsPerQuery };
     while (this.#mayClaim) {
       let due: TaskRef[] = [];

@@ -65,23 +65,21 @@ export class TurnRunner {
 
   async #runTurn(signal: AbortSignal, traceparent: string | undefined): Promise<void> {
     const { task } = this.#assignment;
-    const isIntended = task.takeIntent('started');
     const prepared = await prepareTurn(this.#assignment, signal, traceparent);
-    if (isIntended || task.state.run.phase === 'queued') await this.#start(prepared, isIntended);
+    if (task.hasIntent('started') || task.state.run.phase === 'queued') await this.#start(prepared);
     else await this.#resume(prepared);
   }
 
-  async #start(prepared: PreparedTurn, isIntended: boolean): Promise<void> {
+  async #start(prepared: PreparedTurn): Promise<void> {
     const { task, services } = this.#assignment;
     const { agent, turn } = prepared;
     const place = { partition: task.ref.partition, signal: turn.signal };
-    if (!isIntended && services.lines.has(agent.backend.key)) await services.lines.wait(agent.backend.key, place);
-    for (let intended = isIntended; !turn.signal.aborted; intended = false) {
-      if (!intended) {
+    if (!task.hasIntent('started') && services.lines.has(agent.backend.key))
+      await services.lines.wait(agent.backend.key, place);
+    while (!turn.signal.aborted) {
+      if (!task.hasIntent('started'))
         await this.#assignment.commitIfOpen(({ run }) => (run.phase === 'queued' ? [{ type: 'started' }] : []));
-        if (!task.takeIntent('started')) return;
-      }
-      if (turn.signal.aborted || isFinished(task.state)) return;
+      if (turn.signal.aborted || isFinished(task.state) || !task.takeIntent('started')) return;
       try {
         await this.#follow(prepared, agent.handler.askModel(turn));
         return;

@@ -56,7 +56,12 @@ export class Worker {
     const { task, services } = this.#assignment;
     this.#interrupt();
     try {
-      await task.commit(({ owner }) => (owner === services.replicaId ? [{ type: 'released' }] : []));
+      await task.commit((state) => {
+        if (state.owner !== services.replicaId) return [];
+        // Only this process knows that the backend was never called. The next owner could only fail the task.
+        const isUnstarted = task.hasIntent('started') && !isFinished(state);
+        return isUnstarted ? [{ type: 'requeued' }, { type: 'released' }] : [{ type: 'released' }];
+      });
     } catch (error) {
       services.logger.warn({ ...task.ref, err: error }, 'Could not hand a task over; its lease will expire');
     }
