@@ -38,6 +38,8 @@ export interface DaemonOptions {
   gatherMetrics?: () => Promise<MetricsSnapshot[]>;
   /** Makes a span for each run. Default: the global provider, which records nothing until an SDK is registered. */
   tracerProvider?: TracerProvider;
+  /** Deletes a task, with its log and its place in the conversation, this long after it ends. Default: never. */
+  retentionMs?: number;
   limits?: Partial<Limits>;
   timing?: Partial<Timing>;
   /** Default: silent. */

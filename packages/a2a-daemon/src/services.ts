@@ -52,6 +52,7 @@ export function createServices(options: DaemonOptions, sendPush?: PushSender): S
     observer: telemetry.observer,
     limits,
     timing,
+    retentionMs: options.retentionMs,
     logger,
   });
   return {

@@ -1,5 +1,5 @@
 import type { AgentEvent, AgentHandler, Turn } from '@a2a-gateway/handler';
-import { createHttpClient } from '@a2a-gateway/handler/http';
+import { createHttpClient, type HttpClientOptions } from '@a2a-gateway/handler/http';
 import { deliver, note, notes } from './approvals.ts';
 import { chat } from './chat.ts';
 import { configSpec, type HermesConfig } from './config.ts';
@@ -8,8 +8,10 @@ import { type HermesCheckpoint, RunFollower } from './run-follower.ts';
 import { toRunRequest } from './to-request.ts';
 
 /** Creates the handler for agents whose `agent_type` is `hermes`. One serves any number of Hermes instances. */
-export function createHermesHandler(): Required<AgentHandler<HermesConfig, HermesCheckpoint>> {
-  const http = createHttpClient();
+export function createHermesHandler(
+  options?: HttpClientOptions,
+): Required<AgentHandler<HermesConfig, HermesCheckpoint>> {
+  const http = createHttpClient(options);
   /** The runs that this process streams, by id, so that `answer` can tell them of a reply. */
   const streamed = new Map<string, RunFollower>();
 

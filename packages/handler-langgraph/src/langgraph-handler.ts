@@ -1,5 +1,5 @@
 import type { AgentHandler } from '@a2a-gateway/handler';
-import { createHttpClient } from '@a2a-gateway/handler/http';
+import { createHttpClient, type HttpClientOptions } from '@a2a-gateway/handler/http';
 import { config, type LangGraphConfig } from './config.ts';
 import { followRun } from './follow-run.ts';
 import { toResumption } from './interrupts.ts';
@@ -8,8 +8,8 @@ import { checkAssistant, ThreadClient } from './thread-client.ts';
 import { toInput } from './to-input.ts';
 
 /** Creates the `langgraph` handler, which runs each conversation as a thread on a LangGraph server. */
-export function createLangGraphHandler(): AgentHandler<LangGraphConfig, RunCheckpoint> {
-  const http = createHttpClient();
+export function createLangGraphHandler(options?: HttpClientOptions): AgentHandler<LangGraphConfig, RunCheckpoint> {
+  const http = createHttpClient(options);
 
   return {
     name: 'langgraph',

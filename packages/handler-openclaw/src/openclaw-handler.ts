@@ -1,5 +1,5 @@
 import { type AgentHandler, HandlerError } from '@a2a-gateway/handler';
-import { createHttpClient } from '@a2a-gateway/handler/http';
+import { createHttpClient, type HttpClientOptions } from '@a2a-gateway/handler/http';
 import { OperatorPool } from './approvals/operator-pool.ts';
 import { RunApprovals } from './approvals/run-approvals.ts';
 import { configSpec, type OpenClawConfig } from './config.ts';
@@ -11,8 +11,8 @@ import { type OpenClawCheckpoint, run } from './run.ts';
  * Creates the handler for `agent_type: "openclaw"`. One instance serves any number of OpenClaw gateways.
  * It has no `cancel` or `resume`, because a run ends with its connection: abort the turn's signal to stop it.
  */
-export function createOpenClawHandler(): AgentHandler<OpenClawConfig, OpenClawCheckpoint> {
-  const http = createHttpClient();
+export function createOpenClawHandler(options?: HttpClientOptions): AgentHandler<OpenClawConfig, OpenClawCheckpoint> {
+  const http = createHttpClient(options);
   const operators = new OperatorPool();
   const approvalsByTurn = new Map<string, RunApprovals>();
 

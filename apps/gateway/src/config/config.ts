@@ -5,7 +5,7 @@ import { type AuthConfig, readAuth } from './auth.ts';
 import { type DatabaseConfig, readDatabase } from './database.ts';
 import type { Env } from './env-file.ts';
 import { type GrpcConfig, readGrpc } from './grpc.ts';
-import { readRateLimit, readRequestLimits, readTaskLimits, readTiming } from './limits.ts';
+import { readRateLimit, readRequestLimits, readRetention, readTaskLimits, readTiming } from './limits.ts';
 import { readOutbound } from './outbound.ts';
 import { readServer, type ServerConfig } from './server.ts';
 import { readTracing, type TracingConfig } from './telemetry.ts';
@@ -59,6 +59,7 @@ export async function loadConfig(env: Env): Promise<Config> {
       ...readOutbound(variables),
       limits: readTaskLimits(variables),
       timing: readTiming(variables),
+      retentionMs: readRetention(variables),
       publicGrpcAddress: grpc?.publicAddress,
       publicMetrics: variables.flag('GATEWAY_METRICS_PUBLIC'),
     },

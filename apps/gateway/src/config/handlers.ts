@@ -40,10 +40,11 @@ async function importHandler(specifier: string): Promise<AgentHandler> {
 
 /** Hermes comes first, which makes it the handler of an agent that names none. */
 export async function loadHandlers(variables: Variables, { demo }: { demo: boolean }): Promise<AgentHandler[]> {
+  const http = { maxEventSize: variables.integer('A2A_MAX_BACKEND_EVENT_LENGTH') };
   const handlers: AgentHandler[] = [
-    createHermesHandler(),
-    createOpenClawHandler(),
-    createLangGraphHandler(),
+    createHermesHandler(http),
+    createOpenClawHandler(http),
+    createLangGraphHandler(http),
     createA2AHandler(),
   ];
   if (demo) handlers.push(demoHandler);

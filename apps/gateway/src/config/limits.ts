@@ -43,6 +43,12 @@ export function readTiming(variables: Variables): Each<Timing> {
   };
 }
 
+export function readRetention(variables: Variables): number | undefined {
+  return variables.parse('A2A_RETENTION_DAYS', 'a number of days above 0, or unset to keep every task', (text) =>
+    /^\d{1,5}(\.\d+)?$/.test(text) && Number(text) > 0 ? Math.ceil(Number(text) * 86_400_000) : undefined,
+  );
+}
+
 /**
  * The allowance is per subject, and one service often calls for all its users. So the default, 500 requests a second,
  * is meant to stop a runaway loop, not to ration.

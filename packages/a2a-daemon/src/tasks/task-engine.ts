@@ -15,6 +15,7 @@ import type { PushConfig, TaskEvent, TaskStatus } from './log/task-event.ts';
 import { isFinished, type TaskState } from './log/task-state.ts';
 import { planNewTask } from './new-task.ts';
 import { type FeedListener, PartitionFeed } from './partition-feed.ts';
+import { Retention } from './retention.ts';
 import { checkAccepted, checkId, checkSendRequest, isStorableId, type SendRequest } from './send-request.ts';
 import { Subscription } from './subscription.ts';
 import { noObserver, type TaskObserver } from './task-observer.ts';
@@ -32,6 +33,7 @@ export interface TaskEngineOptions {
   observer?: TaskObserver;
   limits: Limits;
   timing: Timing;
+  retentionMs?: number;
   logger: Logger;
 }
 
@@ -68,6 +70,7 @@ export class TaskEngine {
   readonly #options: TaskEngineOptions;
   readonly #tasks: LiveTasks;
   readonly #scheduler: Scheduler;
+  readonly #retention: Retention;
   readonly #lines = new WaitingLines();
   readonly #subscriptions = new Set<Subscription>();
   readonly #feeds = new Set<PartitionFeed>();
@@ -82,6 +85,7 @@ export class TaskEngine {
     const services = { ...options, observer, replicaId: replica.id, log: store.log, lines: this.#lines };
     this.#options = options;
     this.#tasks = new LiveTasks({ ...options, observer, replica });
+    this.#retention = new Retention({ ...options, tasks: this.#tasks });
     this.#scheduler = new Scheduler({ store, tasks: this.#tasks, replica, services });
   }
 
@@ -194,7 +198,7 @@ export class TaskEngine {
     this.#draining ??= (async () => {
       await Promise.allSettled(this.#accepting);
       await this.#scheduler.drain(this.#options.timing.shutdownGraceMs);
-      await this.#tasks.close();
+      await Promise.all([this.#tasks.close(), this.#retention.close()]);
       this.#isDrained = true;
       for (const open of [...this.#feeds, ...this.#subscriptions]) open.close();
     })();
@@ -222,7 +226,10 @@ export class TaskEngine {
     // Storing the intent to start with the acceptance saves a round trip.
     const startsNow = !agent.policy.requireApproval && !this.#lines.has(agent.backend.key);
     if (this.#draining) throw new DaemonError('unavailable', 'The gateway is shutting down. Try again.');
-    const accepting = this.#tasks.create(task, startsNow ? [...events, { type: 'started' }] : events);
+    const accepting = Promise.all([
+      this.#tasks.create(task, startsNow ? [...events, { type: 'started' }] : events),
+      this.#retention.note(partition),
+    ]);
     this.#accepting.add(accepting);
     await accepting.finally(() => this.#accepting.delete(accepting));
     if (task.stored?.request.fingerprint !== fingerprint) {

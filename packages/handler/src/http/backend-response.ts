@@ -3,7 +3,6 @@ import { HandlerError } from '../handler-error.ts';
 import { type Backend, connectionError } from './backend.ts';
 import { type EventStream, type EventStreamOptions, readEvents } from './event-stream.ts';
 
-const defaultMaxBytes = 16 * 1024 * 1024;
 const maxErrorBytes = 64 * 1024;
 const maxDetailLength = 300;
 
@@ -14,7 +13,7 @@ export interface BackendResponse {
   ok: boolean;
   /** By lower-case name. */
   headers: Readonly<Record<string, string | string[] | undefined>>;
-  /** Parses the body, which is unverified input. Throws if it is not JSON or is over `maxBytes` (16 MiB). */
+  /** Parses the body, which is unverified input. Throws if it is not JSON or is over `maxBytes` (the client's `maxEventSize`). */
   json(options?: { maxBytes?: number }): Promise<unknown>;
   /** Reads the body as server-sent events. */
   events(options: EventStreamOptions): EventStream;
@@ -30,7 +29,7 @@ export interface BackendResponse {
 export function wrapResponse(
   backend: Backend,
   { statusCode: status, headers, body }: Dispatcher.ResponseData,
-  { signal, timeoutMs }: { signal: AbortSignal | undefined; timeoutMs: number },
+  { signal, timeoutMs, maxEventSize }: { signal: AbortSignal | undefined; timeoutMs: number; maxEventSize: number },
 ): BackendResponse {
   async function read(maxBytes: number): Promise<string> {
     const chunks: Buffer[] = [];
@@ -54,7 +53,7 @@ export function wrapResponse(
     return new TextDecoder().decode(Buffer.concat(chunks));
   }
 
-  async function json({ maxBytes = defaultMaxBytes } = {}): Promise<unknown> {
+  async function json({ maxBytes = maxEventSize } = {}): Promise<unknown> {
     const text = await read(maxBytes);
     try {
       return JSON.parse(text);
@@ -71,7 +70,8 @@ export function wrapResponse(
     ok: status >= 200 && status < 300,
     headers,
     json,
-    events: (options) => readEvents(backend, body, signal, options),
+    events: (options) =>
+      readEvents(backend, body, signal, { ...options, maxEventSize: options.maxEventSize ?? maxEventSize }),
     async error() {
       const detail = detailOf(await json({ maxBytes: maxErrorBytes }).catch(() => undefined), backend.key);
       const message = `${backend.name} answered HTTP ${status}${detail ? ` (${detail})` : ''}.`;

@@ -17,7 +17,7 @@ export interface EventStreamOptions {
   silenceMs: number;
   /** The setting behind `silenceMs`, named in the error. */
   silenceSetting: string;
-  /** The most characters in one event. Defaults to 16 Mi. */
+  /** The most characters in one event. Defaults to the client's. */
   maxEventSize?: number;
 }
 
@@ -36,7 +36,7 @@ export function readEvents(
   backend: Backend,
   body: Readable,
   signal: AbortSignal | undefined,
-  { silenceMs, silenceSetting, maxEventSize = 16 * 1024 * 1024 }: EventStreamOptions,
+  { silenceMs, silenceSetting, maxEventSize }: Required<EventStreamOptions>,
 ): EventStream {
   let timer: NodeJS.Timeout | undefined;
   let suspended = false;

@@ -30,8 +30,14 @@ export interface HttpClient {
   close(): Promise<void>;
 }
 
+/** Settings for `createHttpClient`. */
+export interface HttpClientOptions {
+  /** The most characters in one event, and the most bytes in one JSON response. Defaults to 16 Mi. */
+  maxEventSize?: number;
+}
+
 /** Creates the client that a handler keeps for its lifetime. */
-export function createHttpClient(): HttpClient {
+export function createHttpClient({ maxEventSize = 16 * 1024 * 1024 }: HttpClientOptions = {}): HttpClient {
   // Streams have their own silence timeout, which a pause suspends.
   const dispatcher = new Agent({ bodyTimeout: 0 });
 
@@ -52,7 +58,7 @@ export function createHttpClient(): HttpClient {
       }).catch((error: unknown) => {
         throw connectionError(backend, error, signal);
       });
-      const response = wrapResponse(backend, raw, { signal, timeoutMs });
+      const response = wrapResponse(backend, raw, { signal, timeoutMs, maxEventSize });
       const refusal = refusalOf(backend, response.status);
       if (!refusal) return response;
       await response.discard();

@@ -1,4 +1,4 @@
 export type { Backend } from './backend.ts';
 export type { BackendResponse } from './backend-response.ts';
 export type { EventStream, EventStreamOptions, ServerSentEvent } from './event-stream.ts';
-export { type BackendRequest, createHttpClient, type HttpClient } from './http-client.ts';
+export { type BackendRequest, createHttpClient, type HttpClient, type HttpClientOptions } from './http-client.ts';
