@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { expect, test } from 'vitest';
 import type { Store, TaskRef } from '../../../src/store/index.ts';
-import { claims, entry, hour, newRef, writeLog } from './fixtures.ts';
+import { claims, entry, hour, newRef, taskRecord, writeLog } from './fixtures.ts';
 
 export function leaseContract(store: () => Store) {
   async function withWork(owner: string | null, dueInMs: number) {
@@ -67,6 +67,20 @@ export function leaseContract(store: () => Store) {
     await store().log.dropWork(ref, 'stranger');
     await store().log.dropWork(newRef(), 'stranger');
     expect(await claims(store(), ref)).toBe(true);
+  });
+
+  test('counts the approvals that wait in all partitions', async () => {
+    const { log } = store();
+    const before = await log.countPendingApprovals();
+    const refs = [await withWork(null, hour), await withWork('holder', hour)];
+    for (const ref of refs) {
+      await log.append(entry(ref, 2, { record: taskRecord('task', { awaitingApproval: true }) }));
+      await log.append(entry(ref, 3, { work: { owner: null, dueInMs: hour } }));
+    }
+    await expect.poll(() => log.countPendingApprovals()).toBe(before + 2);
+    await log.append(entry(refs[0]!, 4, { record: taskRecord('task') }));
+    await store().tasks.delete(refs[1]!.partition, 'task');
+    await expect.poll(() => log.countPendingApprovals()).toBe(before);
   });
 
   test('a rate counter loses no concurrent addition, and is kept by key', async () => {

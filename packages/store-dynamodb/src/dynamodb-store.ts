@@ -1,0 +1,64 @@
+import type { Store } from '@a2a-gateway/a2a-daemon/store';
+import { DynamoDBClient, type DynamoDBClientConfig } from '@aws-sdk/client-dynamodb';
+import { DynamoDBDocumentClient } from '@aws-sdk/lib-dynamodb';
+import { openTables } from './dynamo/open-tables.ts';
+import { createLeases } from './log/leases.ts';
+import { createListing } from './log/listing.ts';
+import { Projector } from './log/projector.ts';
+import { createTaskCollection } from './log/task-collection.ts';
+import { createTaskLog } from './log/task-log.ts';
+import { createRateCounter } from './rate-counter.ts';
+import { Messages } from './records/messages.ts';
+import { Rows } from './records/rows.ts';
+import { agentShape, keyShape, settingShape, taskShape } from './records/shapes.ts';
+
+/** Settings for `openDynamoDbStore`. */
+export interface DynamoDbStoreOptions {
+  /** For the AWS SDK's client: `region`, `credentials`, `endpoint`… What is left out, the SDK looks up as usual. */
+  client?: DynamoDBClientConfig;
+  /** Default: `a2a-`, which gives SilvaEngine's names. */
+  tablePrefix?: string;
+  /** Whether to create the tables that are missing. One that exists is never altered. Default: false. */
+  createTables?: boolean;
+}
+
+/** Without a timeout, the SDK waits for ever on a dead connection. */
+const requestHandler = { connectionTimeout: 5_000, requestTimeout: 10_000, throwOnRequestTimeout: true };
+
+/** Opens a store on DynamoDB. It rejects if a table is missing or has other keys than it needs. */
+export async function openDynamoDbStore(options: DynamoDbStoreOptions = {}): Promise<Store> {
+  const base = new DynamoDBClient({ requestHandler, maxAttempts: 5, ...options.client });
+  const client = DynamoDBDocumentClient.from(base, {
+    marshallOptions: { removeUndefinedValues: true },
+    unmarshallOptions: { wrapNumbers: Number },
+  });
+  try {
+    const tables = await openTables(client, options.tablePrefix ?? 'a2a-', options.createTables ?? false);
+    const { gateway } = tables;
+    const tasks = new Rows(tables.tasks, gateway, taskShape);
+    const messages = new Messages(tables.messages, gateway);
+    const projector = new Projector(gateway, tasks, messages);
+    return {
+      log: {
+        ...createTaskLog(gateway, tasks, projector),
+        ...createListing(gateway),
+        ...createLeases(gateway, projector),
+        exchanges: (partition, conversationKey, limit) => messages.exchanges(partition, conversationKey, limit),
+      },
+      agents: new Rows(tables.agents, gateway, agentShape),
+      settings: new Rows(tables.settings, gateway, settingShape),
+      keys: new Rows(tables.keys, gateway, keyShape),
+      tasks: createTaskCollection(gateway, tasks, projector),
+      messages,
+      exclusive: false,
+      countRate: createRateCounter(gateway),
+      async ping() {
+        await gateway.within('', 'ping').get('ping');
+      },
+      close: async () => base.destroy(),
+    };
+  } catch (error) {
+    base.destroy();
+    throw error;
+  }
+}

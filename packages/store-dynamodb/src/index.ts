@@ -1,0 +1,1 @@
+export { type DynamoDbStoreOptions, openDynamoDbStore } from './dynamodb-store.ts';

@@ -1,0 +1,65 @@
+import type { Commit, StoredEntry } from '@a2a-gateway/a2a-daemon/store';
+import { deleteChunks, joinChunks, readChunks, writeChunks } from '../dynamo/chunks.ts';
+import { between } from '../dynamo/expression.ts';
+import type { Items } from '../dynamo/items.ts';
+import { withDates } from '../records/codec.ts';
+import type { Head } from './head.ts';
+
+// Each writer stores its entry under its own write id before it commits. The head names the last winner, and each
+// entry names the one before it, so what a loser or a crashed writer left is never read.
+
+export type Effects = Pick<Commit, 'record' | 'message'>;
+
+function place(logId: string, seq: number): string {
+  return `${logId}/${String(seq).padStart(10, '0')}`;
+}
+
+function prefixOf({ log_id, seq, last_id }: Head): string {
+  return `${place(log_id, seq)}/${last_id}`;
+}
+
+/** Stores the entry that `head` would make the last. Its effects go with it, for whoever has to finish them. */
+export function stageEntry(items: Items, head: Head, previousId: string | undefined, commit: Commit): Promise<void> {
+  const { record, message, body, seq } = commit;
+  const text = `${JSON.stringify({ record, message })}\n${body}`;
+  return writeChunks(items, prefixOf(head), text, { seq, write_id: head.last_id, previous_id: previousId });
+}
+
+export function unstageEntry(items: Items, head: Head): Promise<void> {
+  return deleteChunks(items, prefixOf(head));
+}
+
+/** Gives nothing if the last entry is gone, which means that `head` is out of date. */
+export async function readEffects(items: Items, head: Head): Promise<Effects | undefined> {
+  const text = await readChunks(items, prefixOf(head));
+  if (text === undefined) return undefined;
+  const { record, message } = JSON.parse(text.slice(0, text.indexOf('\n')));
+  return { record: record && withDates(record), message: message && withDates(message) };
+}
+
+/** Gives nothing if an entry is gone, which means that `head` is out of date. */
+export async function readEntries(items: Items, head: Head, afterSeq: number): Promise<StoredEntry[] | undefined> {
+  const range = between('item_id', place(head.log_id, afterSeq + 1), place(head.log_id, head.seq + 1));
+  const writes = Map.groupBy(await Array.fromAsync(items.query(range)), (chunk) => chunk.write_id);
+  const entries: StoredEntry[] = [];
+  for (let id: unknown = head.last_id; ; ) {
+    const chunks = writes.get(id) ?? [];
+    const text = joinChunks(chunks);
+    if (text === undefined) return undefined;
+    const seq = Number(chunks[0]?.seq);
+    entries.push({ seq, body: text.slice(text.indexOf('\n') + 1) });
+    id = chunks[0]?.previous_id;
+    const previousSeq = id === head.log_id ? 1 : seq - 1;
+    if (previousSeq <= afterSeq) return entries.reverse();
+  }
+}
+
+/** Deletes all that was written for the entries from `from` up to, but not including, `before`. */
+export async function deleteEntries(items: Items, logId: string, from: number, before: number): Promise<void> {
+  if (from < before) await items.deleteRange(between('item_id', place(logId, from), place(logId, before)));
+}
+
+/** Sorts higher for a later entry, and for any entry of a later log with the same task id. */
+export function versionOf({ log_id, seq }: Head): string {
+  return place(log_id, seq);
+}

@@ -1,0 +1,150 @@
+import type { Collection, Filter } from '@a2a-gateway/a2a-daemon/store';
+import { deleteChunks, newWriteId, readChunks, writeChunks } from '../dynamo/chunks.ts';
+import { type Condition, compare, type Item, lacks } from '../dynamo/expression.ts';
+import { type Items, isKey } from '../dynamo/items.ts';
+import { inParallel } from '../dynamo/requests.ts';
+import { byCreation } from '../dynamo/schema.ts';
+import type { Table } from '../dynamo/table.ts';
+import { decode, encode } from './codec.ts';
+import type { Shape } from './shapes.ts';
+
+/** Marks a row as written for a task's log, and says for which entry. */
+export const logVersion = 'log_version';
+
+const statusIndex = 'status-index';
+
+/** The records of one table. Fields that no item can hold go to the gateway's table, and the row names them. */
+export class Rows<T extends { id: string }> implements Collection<T> {
+  readonly #table: Table;
+  readonly #gateway: Table;
+  readonly #shape: Shape<T>;
+
+  constructor(table: Table, gateway: Table, shape: Shape<T>) {
+    this.#table = table;
+    this.#gateway = gateway;
+    this.#shape = shape;
+  }
+
+  async get(partition: string, id: string): Promise<T | undefined> {
+    return this.#load(partition, await this.item(partition, id));
+  }
+
+  async item(partition: string, id: string): Promise<Item | undefined> {
+    return isKey(id) ? await this.#table.within(partition).get(id) : undefined;
+  }
+
+  /** Those that exist, in the order asked for. */
+  async getMany(partition: string, ids: readonly string[]): Promise<T[]> {
+    const items = await this.#table.getMany(
+      partition,
+      ids.map((id) => ({ scope: [], id })),
+    );
+    const byId = new Map(items.map((item) => [this.#idOf(item), item]));
+    return this.#loadAll(
+      partition,
+      ids.map((id) => byId.get(id)),
+    );
+  }
+
+  async list(partition: string, filter: Filter<T>, { offset, limit }: { offset: number; limit: number }): Promise<T[]> {
+    const isSorted = this.#table.indexes.has(byCreation.name);
+    const end = offset + limit;
+    const found: Item[] = [];
+    for await (const item of this.#matching(partition, filter, end + 1)) {
+      // The index leaves equal times in no order, so all that tie with the page's last are needed.
+      if (isSorted && found.length >= end && item.created_at !== found.at(-1)?.created_at) break;
+      found.push(item);
+    }
+    const order = (item: Item): string => `${item.created_at ?? ''} ${this.#idOf(item)}`;
+    found.sort((a, b) => (order(a) < order(b) ? 1 : -1));
+    return this.#loadAll(partition, found.slice(offset, end));
+  }
+
+  async count(partition: string, filter: Filter<T>, atMost: number): Promise<number> {
+    let count = 0;
+    for await (const _ of this.#matching(partition, filter, atMost)) if (++count >= atMost) break;
+    return Math.min(count, atMost);
+  }
+
+  put(partition: string, record: T): Promise<boolean> {
+    return this.write(partition, record);
+  }
+
+  /** Writes the record, with `extra` attributes, if the condition holds. */
+  async write(partition: string, record: T, extra: Item = {}, condition?: Condition): Promise<boolean> {
+    const { item, overflow } = encode(this.#shape, record);
+    const [endpoint_id, part_id] = partition.split('#');
+    const chunks = this.#overflow(partition, record.id);
+    const writeId = overflow && newWriteId();
+    if (writeId) await writeChunks(chunks, writeId, JSON.stringify(overflow));
+    const row = { ...item, ...extra, endpoint_id, part_id, overflow: writeId };
+    const outcome = await this.#table.within(partition).put(record.id, row, condition);
+    if (outcome.won) {
+      const replaced = outcome.item?.overflow;
+      if (replaced && replaced !== writeId) await deleteChunks(chunks, String(replaced));
+    } else if (writeId && (await this.item(partition, record.id))?.overflow !== writeId) {
+      await deleteChunks(chunks, writeId);
+    }
+    return outcome.won;
+  }
+
+  /** Deletes the row if `applies` accepts its log version. The row goes last, so that a second try finds the rest. */
+  async delete(partition: string, id: string, applies = (_version?: string): boolean => true): Promise<void> {
+    const item = await this.item(partition, id);
+    const version = item?.[logVersion] as string | undefined;
+    if (!item || !applies(version)) return;
+    await this.deleteDependents(partition, item);
+    const unchanged = version ? compare(logVersion, '=', version) : lacks(logVersion);
+    const outcome = await this.#table.within(partition).delete(id, unchanged);
+    if (!outcome.won) return this.delete(partition, id, applies);
+    if (outcome.item && outcome.item.overflow !== item.overflow) await this.deleteDependents(partition, outcome.item);
+  }
+
+  protected async deleteDependents(partition: string, item: Item): Promise<void> {
+    if (item.overflow) await deleteChunks(this.#overflow(partition, this.#idOf(item)), String(item.overflow));
+  }
+
+  #idOf(item: Item): string {
+    return String(item[this.#table.rangeKey]);
+  }
+
+  #overflow(partition: string, id: string): Items {
+    return this.#gateway.within(partition, 'overflow', this.#table.rangeKey, id);
+  }
+
+  #candidates(
+    partition: string,
+    { id, status }: { id?: string; status?: string },
+    expected: number,
+  ): AsyncGenerator<Item> {
+    const { indexes, rangeKey } = this.#table;
+    const items = this.#table.within(partition);
+    if (id && isKey(id)) return items.query(compare(rangeKey, '=', id));
+    if (indexes.has(byCreation.name)) return items.queryIndex(byCreation, undefined, { descending: true, expected });
+    if (status && isKey(status) && indexes.has(statusIndex))
+      return items.query(compare('status', '=', status), { localIndex: statusIndex });
+    return items.query();
+  }
+
+  /** DynamoDB charges for what it reads before it filters, so filtering here costs no more. */
+  async *#matching(partition: string, filter: Filter<T>, expected: number): AsyncGenerator<Item> {
+    const wanted = Object.entries(filter).filter(([, value]) => value !== undefined);
+    for await (const item of this.#candidates(partition, filter, expected)) {
+      if (wanted.every(([field, value]) => item[this.#shape[field as keyof T]] === value)) yield item;
+    }
+  }
+
+  async #loadAll(partition: string, items: (Item | undefined)[]): Promise<T[]> {
+    return (await inParallel(items, (item) => this.#load(partition, item))).filter((record) => record !== undefined);
+  }
+
+  async #load(partition: string, item: Item | undefined): Promise<T | undefined> {
+    if (!item?.overflow) return item && decode(this.#shape, item);
+    const id = this.#idOf(item);
+    const text = await readChunks(this.#overflow(partition, id), String(item.overflow));
+    if (text !== undefined) return decode(this.#shape, { ...item, ...JSON.parse(text) });
+    const current = await this.item(partition, id);
+    // The row has been replaced, or else is half deleted.
+    return current?.overflow === item.overflow ? undefined : this.#load(partition, current);
+  }
+}
