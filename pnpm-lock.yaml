@@ -261,6 +261,9 @@ importers:
       '@a2a-gateway/handler-openclaw':
         specifier: workspace:^
         version: link:../../packages/handler-openclaw
+      '@a2a-gateway/store-dynamodb':
+        specifier: workspace:^
+        version: link:../../packages/store-dynamodb
       '@a2a-js/sdk':
         specifier: ^1.3.0
         version: 1.3.0(@bufbuild/protobuf@2.17.0)(@grpc/grpc-js@1.14.7)(express@5.3.0(supports-color@8.1.1))
