@@ -1,5 +1,5 @@
 import type { Logger } from '@a2a-gateway/gateway-core';
-import { type ExecutionResult, type GraphQLError, type GraphQLResolveInfo, parse } from 'graphql';
+import { type ExecutionResult, GraphQLError, type GraphQLResolveInfo, getOperationAST, parse } from 'graphql';
 import { createSchema, createYoga, type GraphQLParams, type Plugin } from 'graphql-yoga';
 import { DaemonError } from '../daemon-error.ts';
 import type { Services } from '../services.ts';
@@ -31,12 +31,14 @@ function resolversOf(kind: keyof Operations): Record<string, Resolver> {
   );
 }
 
-const limitDocuments: Plugin = {
-  onParse({ setParseFn }) {
+const checkDocuments: Plugin = {
+  onParse({ setParseFn, context }) {
     setParseFn((source) => {
       const document = parse(source, { maxTokens: limits.tokens });
       checkShape(document);
-      return document;
+      // Yoga would throw a plain Error, which looks like a fault of ours.
+      if (getOperationAST(document, context.params.operationName)) return document;
+      throw new GraphQLError('Send one operation, or name one of those in the document in operationName.');
     });
   },
 };
@@ -66,7 +68,7 @@ export function createExecutor(services: Services): Executor {
   };
   const yoga = createYoga<Context>({
     schema: createSchema<Context>({ typeDefs, resolvers }),
-    plugins: [limitDocuments],
+    plugins: [checkDocuments],
     graphiql: false,
     logging: false,
     maskedErrors: false,
