@@ -1,0 +1,63 @@
+import { ApiError, hasStatus, request } from './http.ts';
+
+export interface OutgoingMessage {
+  messageId: string;
+  text: string;
+  contextId?: string;
+  taskId?: string;
+}
+
+/** A template tag that escapes each value as one piece of a URL. */
+export function path(literals: TemplateStringsArray, ...values: (string | number)[]): string {
+  return String.raw(literals, ...values.map(encodeURIComponent));
+}
+
+/** The operator API and the agents of one partition, with one token. */
+export class PartitionApi {
+  readonly #base: string;
+  readonly #token: string;
+  readonly #onExpired: () => void;
+
+  constructor(partition: string, token: string, onExpired: () => void) {
+    this.#base = partition.split('#').map(encodeURIComponent).join('/');
+    this.#token = token;
+    this.#onExpired = onExpired;
+  }
+
+  get<Reply>(route: string): Promise<Reply> {
+    return this.send('GET', route);
+  }
+
+  async send<Reply>(method: string, route: string, body?: unknown): Promise<Reply> {
+    const response = await this.#request(`api/${route}`, { method, body: JSON.stringify(body) });
+    return response.status === 204 ? (undefined as Reply) : response.json();
+  }
+
+  openStream(route: string, signal: AbortSignal): Promise<Response> {
+    return this.#request(`api/${route}`, { signal });
+  }
+
+  /** A2A 1.0 `SendMessage`. It returns once the task is stored. */
+  async sendMessage(agentId: string, { text, ...ids }: OutgoingMessage): Promise<{ id: string; contextId: string }> {
+    const message = { ...ids, role: 'ROLE_USER', parts: [{ text }] };
+    const params = { message, configuration: { returnImmediately: true } };
+    const response = await this.#request(path`agents/${agentId}/`, {
+      method: 'POST',
+      headers: { 'A2A-Version': '1.0' },
+      body: JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'SendMessage', params }),
+    });
+    const { result, error } = await response.json();
+    if (error) throw new ApiError(400, error.message);
+    return result.task;
+  }
+
+  async #request(route: string, init: RequestInit): Promise<Response> {
+    const headers = { ...init.headers, Authorization: `Bearer ${this.#token}`, 'Content-Type': 'application/json' };
+    try {
+      return await request(`${this.#base}/${route}`, { ...init, headers });
+    } catch (error) {
+      if (hasStatus(error, 401)) this.#onExpired();
+      throw error;
+    }
+  }
+}

@@ -1,0 +1,9 @@
+import { render } from 'preact';
+import { App } from './app/app.tsx';
+import './styles/base.css';
+import './styles/controls.css';
+import './styles/shell.css';
+import './styles/pages.css';
+import './styles/tasks.css';
+
+render(<App />, document.getElementById('app') as HTMLElement);

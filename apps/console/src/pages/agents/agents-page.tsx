@@ -1,0 +1,112 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import type { Agent, Health } from '../../api/types.ts';
+import type { Params } from '../../app/route.ts';
+import { isManager, useWorkspace } from '../../app/workspace.ts';
+import { Badge } from '../../ui/badge.tsx';
+import { CopyField } from '../../ui/copy-field.tsx';
+import { PageHeader } from '../../ui/page-header.tsx';
+import { Empty, Loaded } from '../../ui/states.tsx';
+import { useLoad } from '../../ui/use-load.ts';
+import { AgentEditor } from './agent-editor.tsx';
+import { HealthBadge, useHealth } from './health.tsx';
+
+const pageSize = 12;
+
+function AgentCard({ agent, health }: { agent: Agent; health: Health | undefined }): VNode {
+  const { me, link } = useWorkspace();
+  const isActive = agent.status === 'active';
+  const problem = health?.detail ?? agent.problem;
+  const traits = [
+    agent.type,
+    agent.isDefault && 'default agent',
+    agent.builtIn && 'built in',
+    agent.requiresApproval && 'needs approval',
+  ];
+  return (
+    <article class="card agent" aria-label={agent.name}>
+      <header>
+        <div>
+          <h2>{agent.name}</h2>
+          <code class="muted">{agent.id}</code>
+        </div>
+        {isActive ? isManager(me) && <HealthBadge health={health} /> : <Badge look={['Inactive', 'neutral']} />}
+      </header>
+      <ul class="tags">{traits.map((trait) => trait && <li key={trait}>{trait}</li>)}</ul>
+      {agent.description && <p>{agent.description}</p>}
+      {problem && health?.status !== 'unchecked' && <p class="caution">{problem}</p>}
+      <CopyField label="card URL" value={agent.cardUrl} />
+      <footer class="row">
+        {isActive && <a href={link('playground', { agent: agent.id })}>Chat</a>}
+        <a href={link('tasks', { agent: agent.id })}>Tasks</a>
+        {isManager(me) && <a href={link('agents', { edit: agent.id })}>Edit</a>}
+      </footer>
+    </article>
+  );
+}
+
+function AgentGrid({ agents }: { agents: Agent[] }): VNode {
+  const { me } = useWorkspace();
+  const [search, setSearch] = useState('');
+  const [limit, setLimit] = useState(pageSize);
+  const found = agents.filter(({ id, name }) => `${id} ${name}`.toLowerCase().includes(search.trim().toLowerCase()));
+  const shown = found.slice(0, limit);
+  const health = useHealth(shown.filter(({ status }) => isManager(me) && status === 'active').map(({ id }) => id));
+
+  return (
+    <>
+      {agents.length > pageSize && (
+        <input
+          type="search"
+          aria-label="Find an agent"
+          placeholder="Find an agent"
+          onInput={(event) => setSearch(event.currentTarget.value)}
+        />
+      )}
+      {found.length === 0 && (
+        <Empty icon="agents" title="No agents">
+          {search ? 'None has that in its name or id.' : 'There is none that you may use in this partition.'}
+        </Empty>
+      )}
+      <div class="grid">
+        {shown.map((agent) => (
+          <AgentCard key={agent.id} agent={agent} health={health.get(agent.id)} />
+        ))}
+      </div>
+      {found.length > limit && (
+        <button type="button" onClick={() => setLimit(limit + pageSize)}>
+          Show more ({found.length - limit})
+        </button>
+      )}
+    </>
+  );
+}
+
+function AgentList({ checkAgain }: { checkAgain(): void }): VNode {
+  const { api, me, link } = useWorkspace();
+  const load = useLoad(() => api.get<{ agents: Agent[] }>('agents'));
+  return (
+    <div class="page">
+      <PageHeader title="Agents" about="An A2A client needs only an agent’s card URL and a token.">
+        {isManager(me) && (
+          <>
+            <button type="button" onClick={checkAgain}>
+              Check again
+            </button>
+            <a class="button primary" href={link('agents', { add: '1' })}>
+              Add agent
+            </a>
+          </>
+        )}
+      </PageHeader>
+      <Loaded load={load}>{({ agents }) => <AgentGrid agents={agents} />}</Loaded>
+    </div>
+  );
+}
+
+export function AgentsPage({ params: { add, edit } }: { params: Params }): VNode {
+  const { me } = useWorkspace();
+  const [round, setRound] = useState(0);
+  if (isManager(me) && (add || edit)) return <AgentEditor key={edit} id={edit} />;
+  return <AgentList key={round} checkAgain={() => setRound(round + 1)} />;
+}

@@ -1,0 +1,81 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import type { Handlers, Settings } from '../../api/types.ts';
+import { useWorkspace } from '../../app/workspace.ts';
+import { Badge } from '../../ui/badge.tsx';
+import { PageHeader } from '../../ui/page-header.tsx';
+import { Loaded, Problem } from '../../ui/states.tsx';
+import { onSubmit, useAction } from '../../ui/use-action.ts';
+import { useLoad } from '../../ui/use-load.ts';
+import { applyEdits, type Edits, settingsOf } from './settings.ts';
+import { type Draft, SettingsFields } from './settings-fields.tsx';
+
+interface Defaults {
+  settings: Settings;
+}
+
+function DefaultsForm({ handlers, policy, settings }: Handlers & Defaults): VNode {
+  const { api } = useWorkspace();
+  const [saved, setSaved] = useState<Settings>();
+  const [edits, setEdits] = useState<Edits>({});
+  const { run, busy, error } = useAction();
+  const draft: Draft = {
+    stored: saved ?? settings,
+    inherited: {},
+    edits,
+    edit: (key, text) => setEdits((last) => ({ ...last, [key]: text })),
+  };
+
+  async function save(): Promise<void> {
+    const changed = applyEdits(draft.stored, [policy, ...handlers].flatMap(settingsOf), edits);
+    setSaved((await api.send<Defaults>('PUT', 'defaults', { settings: changed })).settings);
+    setEdits({});
+  }
+
+  return (
+    <form class="stack" onSubmit={onSubmit(() => run(save))}>
+      <section class="card fields">
+        <h2>Approvals and conversation</h2>
+        <SettingsFields settings={settingsOf(policy)} draft={draft} />
+      </section>
+      {handlers.map((handler) => {
+        const own = settingsOf(handler);
+        const count = own.filter(({ key }) => key in draft.stored).length;
+        return (
+          own.length > 0 && (
+            <details key={handler.name} class="card">
+              <summary>
+                {handler.name} agents {count > 0 && <Badge look={[`${count} set`, 'active']} />}
+              </summary>
+              <div class="fields">
+                <SettingsFields settings={own} draft={draft} />
+              </div>
+            </details>
+          )
+        );
+      })}
+      <div class="form-actions">
+        <Problem message={error} />
+        <div class="row">
+          <p class="outcome" role="status">
+            {saved && Object.keys(edits).length === 0 && <Badge look={['Saved', 'good']} />}
+          </p>
+          <button type="submit" class="primary" aria-busy={busy}>
+            Save defaults
+          </button>
+        </div>
+      </div>
+    </form>
+  );
+}
+
+export function DefaultsPage(): VNode {
+  const { api } = useWorkspace();
+  const load = useLoad(() => Promise.all([api.get<Handlers>('handlers'), api.get<Defaults>('defaults')]));
+  return (
+    <div class="page narrow">
+      <PageHeader title="Defaults" about="Settings for every agent in this partition that does not have its own." />
+      <Loaded load={load}>{([handlers, { settings }]) => <DefaultsForm {...handlers} settings={settings} />}</Loaded>
+    </div>
+  );
+}

@@ -1,0 +1,80 @@
+import type { JsonSchema, Settings, SettingsSpec } from '../../api/types.ts';
+
+/** One key of a JSON Schema, as a form shows it. */
+export interface Setting {
+  key: string;
+  label: string;
+  description?: string;
+  kind: 'text' | 'long-text' | 'number' | 'choice' | 'json';
+  choices: unknown[];
+  fallback: unknown;
+  isSecret: boolean;
+  isAddress: boolean;
+}
+
+/** What was typed, by key. An empty text removes the setting, and a key that is absent keeps its value. */
+export type Edits = Record<string, string | undefined>;
+
+const policyLabels: Record<string, string> = {
+  num_of_messages: 'History length',
+  approval_webhook_url: 'Approval webhook',
+};
+
+function labelOf(key: string, handler: string | undefined): string {
+  const words = (handler && key.startsWith(`${handler}_`) ? key.slice(handler.length + 1) : key)
+    .replace(/(?<=[a-z])(?=[A-Z])|_/g, ' ')
+    .toLowerCase()
+    .replace(/\b(api|url|id)\b/g, (word) => word.toUpperCase());
+  return words.charAt(0).toUpperCase() + words.slice(1);
+}
+
+function shapeOf(key: string, schema: JsonSchema): Pick<Setting, 'kind' | 'choices'> {
+  const variants = schema.anyOf ?? [schema];
+  const types = variants.flatMap(({ type }) => type ?? []);
+  const choices = types.includes('boolean') ? [true, false] : variants.flatMap((variant) => variant.enum ?? []);
+  if (choices.length > 0) return { kind: 'choice', choices };
+  if (types.includes('number') || types.includes('integer')) return { kind: 'number', choices };
+  if (types.includes('string')) return { kind: /instructions|prompt/.test(key) ? 'long-text' : 'text', choices };
+  return { kind: 'json', choices };
+}
+
+export function settingsOf({ name, schema, secrets, addresses = [] }: SettingsSpec): Setting[] {
+  return Object.entries(schema.properties ?? {}).map(([key, property]) => ({
+    key,
+    label: property.title ?? policyLabels[key] ?? labelOf(key, name),
+    description: property.description,
+    ...shapeOf(key, property),
+    fallback: property.default,
+    isSecret: secrets.includes(key),
+    isAddress: addresses.includes(key),
+  }));
+}
+
+export function toText({ kind }: Setting, value: unknown): string {
+  if (value === undefined || value === null) return '';
+  return kind === 'json' || typeof value === 'object' ? JSON.stringify(value) : String(value);
+}
+
+function toValue({ key, kind, choices }: Setting, text: string): unknown {
+  if (kind === 'choice') return choices.find((choice) => String(choice) === text) ?? text;
+  // The gateway says what is wrong with a text that is no number.
+  if (kind === 'number') return Number.isFinite(Number(text)) ? Number(text) : text;
+  if (kind !== 'json') return kind === 'text' ? text.trim() : text;
+  try {
+    return JSON.parse(text);
+  } catch {
+    throw new Error(`${key} must be JSON, such as ["a", "b"] or {"a": 1}.`);
+  }
+}
+
+/** Whatever was not edited goes back as it came: masked secrets, and keys that the form does not know. */
+export function applyEdits(stored: Settings, settings: Setting[], edits: Edits): Settings {
+  const result = { ...stored };
+  for (const setting of settings) {
+    const text = edits[setting.key];
+    if (text === undefined) continue;
+    if (text.trim() === '') delete result[setting.key];
+    else result[setting.key] = toValue(setting, text);
+  }
+  return result;
+}

@@ -1,0 +1,94 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import { path } from '../../api/partition-api.ts';
+import type { Key } from '../../api/types.ts';
+import { useWorkspace } from '../../app/workspace.ts';
+import { Badge, type Look } from '../../ui/badge.tsx';
+import { ConfirmButton } from '../../ui/dialog.tsx';
+import { PageHeader } from '../../ui/page-header.tsx';
+import { Empty, Loaded } from '../../ui/states.tsx';
+import { Ago } from '../../ui/time.tsx';
+import { useLoad } from '../../ui/use-load.ts';
+import { NewKeyDialog } from './new-key-dialog.tsx';
+
+const looks: Record<Key['status'], Look> = {
+  active: ['Active', 'good'],
+  expired: ['Expired', 'neutral'],
+  revoked: ['Revoked', 'neutral'],
+};
+
+function KeyRow({ item, onRevoked }: { item: Key; onRevoked(): void }): VNode {
+  const { api } = useWorkspace();
+  const expiry = item.expiresAt && new Date(item.expiresAt).toLocaleDateString([], { dateStyle: 'medium' });
+  return (
+    <tr>
+      <td>{item.name}</td>
+      <td>
+        <Badge look={looks[item.status]} />
+      </td>
+      <td>
+        {item.role}, {item.agents?.join(', ') ?? 'all agents'}
+      </td>
+      <td>
+        <Ago at={item.createdAt} /> by {item.createdBy}
+      </td>
+      <td>{expiry ? `Until ${expiry}` : 'No expiry'}</td>
+      <td>
+        {item.status === 'active' && (
+          <ConfirmButton
+            label="Revoke"
+            question={`Revoke ${item.name}?`}
+            consequence="Whatever uses this key is refused within two seconds. This cannot be undone."
+            act={() => api.send('DELETE', path`keys/${item.id}`).then(onRevoked)}
+          />
+        )}
+      </td>
+    </tr>
+  );
+}
+
+export function KeysPage(): VNode {
+  const { api, me } = useWorkspace();
+  const load = useLoad(() => api.get<{ keys: Key[] }>('keys'));
+  const [creating, setCreating] = useState(false);
+  const isKey = me.subject.startsWith('key:');
+  return (
+    <div class="page">
+      <PageHeader title="API keys" about="For callers that cannot refresh a token. A key works in this partition only.">
+        {!isKey && (
+          <button type="button" class="primary" onClick={() => setCreating(true)}>
+            New key
+          </button>
+        )}
+      </PageHeader>
+      <Loaded load={load}>
+        {({ keys }) =>
+          keys.length === 0 ? (
+            <Empty icon="keys" title="No keys yet">
+              Make one for each application, so that you can revoke it alone.
+            </Empty>
+          ) : (
+            <table class="card keys">
+              <thead>
+                <tr>
+                  <th>Name</th>
+                  <th>Status</th>
+                  <th>Access</th>
+                  <th>Created</th>
+                  <th>Valid</th>
+                  <th aria-label="Actions" />
+                </tr>
+              </thead>
+              <tbody>
+                {keys.map((item) => (
+                  <KeyRow key={item.id} item={item} onRevoked={load.reload} />
+                ))}
+              </tbody>
+            </table>
+          )
+        }
+      </Loaded>
+      {creating && <NewKeyDialog onCreated={load.reload} onClose={() => setCreating(false)} />}
+    </div>
+  );
+}
