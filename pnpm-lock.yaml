@@ -304,6 +304,9 @@ importers:
         specifier: ^4.6.7
         version: 4.6.7
     devDependencies:
+      '@a2a-gateway/console':
+        specifier: workspace:*
+        version: link:../console
       '@a2a-gateway/testbed':
         specifier: workspace:*
         version: link:../../testbed

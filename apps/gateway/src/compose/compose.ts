@@ -1,6 +1,7 @@
 import { createDaemon, type Daemon } from '@a2a-gateway/a2a-daemon';
 import { createGateway, type Gateway, type GatewayModule, type Logger, loadManifest } from '@a2a-gateway/gateway-core';
 import type { Config } from '../config/config.ts';
+import { consoleModule } from '../console/console-module.ts';
 import { openStore } from './open-store.ts';
 import { createSignIn } from './sign-in.ts';
 
@@ -29,7 +30,7 @@ export async function compose(config: Config, logger: Logger): Promise<App> {
   const daemon = createDaemon({ ...config.daemon, publicUrl, tracerProvider: tracing?.provider, store, logger });
   let closeModules = (): Promise<void> => daemon.close();
   opened.defer(() => closeModules());
-  const modules: GatewayModule[] = [daemon];
+  const modules: GatewayModule[] = [daemon, consoleModule()];
 
   const gateway = createGateway({
     ...server.options,

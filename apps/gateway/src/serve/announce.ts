@@ -1,6 +1,7 @@
 import { type Logger, signToken } from '@a2a-gateway/gateway-core';
 import { ensureGeneratedSecret } from '../compose/generated-secret.ts';
 import type { Config } from '../config/config.ts';
+import { isConsoleBuilt } from '../console/console-module.ts';
 import { recordAddress } from './address-file.ts';
 
 function firstRequest(url: string, agentId: string, token: string): string {
@@ -23,12 +24,16 @@ Send a first task:
 /** Says where the gateway is. This goes to standard error, so that standard output holds only JSON logs. */
 export async function announce(url: string, { auth, server, database, daemon }: Config, logger: Logger): Promise<void> {
   let text = `a2a-gateway is listening on ${url}\n`;
+  const consoleUrl = isConsoleBuilt() && `${url}/console/`;
+  if (consoleUrl) text += `The console is at ${consoleUrl}\n`;
   const generatesSecret = auth.provider === 'local' && auth.options.secret === undefined;
   if (generatesSecret) {
     const secret = await ensureGeneratedSecret(server.dataDirectory);
     const grant = { subject: 'admin', role: 'admin', expiresInSeconds: 24 * 3600 } as const;
     const token = await signToken(grant, { secret, algorithm: auth.options.algorithm });
     text += firstRequest(url, daemon.agents?.[0]?.id ?? daemon.defaultAgentId ?? 'a2a-hermes-agent', token);
+    // A browser keeps the fragment to itself, so the token reaches no request log.
+    if (consoleUrl) text += `Or open the console, signed in:\n\n  ${consoleUrl}#/?token=${token}\n\n`;
   }
   // Otherwise the gateway writes no files at all, and may run on a read-only file system.
   if (generatesSecret || database.backend === 'embedded') await recordAddress(server.dataDirectory, url);
