@@ -40,6 +40,11 @@ export interface DaemonOptions {
   tracerProvider?: TracerProvider;
   /** Deletes a task, with its log and its place in the conversation, this long after it ends. Default: never. */
   retentionMs?: number;
+  /**
+   * For a host that freezes the process between requests, such as AWS Lambda. The daemon then takes on only the tasks
+   * that requests ask about. Call `handBack` before each reply, and `runDueWork` on a schedule.
+   */
+  onDemand?: boolean;
   limits?: Partial<Limits>;
   timing?: Partial<Timing>;
   /** Default: silent. */

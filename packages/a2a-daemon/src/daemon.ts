@@ -28,6 +28,13 @@ export interface Daemon extends GatewayModule {
   authenticate: Authenticator;
   ready(): Promise<void>;
   drain(): Promise<void>;
+  /** With `onDemand`: carries on due tasks, sends due webhooks and deletes old tasks, until done or the deadline. */
+  runDueWork(deadline: AbortSignal): Promise<void>;
+  /**
+   * With `onDemand`: leaves every task for another process, each once it can be picked up again or at the deadline,
+   * and ends all subscriptions. The daemon stays usable.
+   */
+  handBack(deadline: AbortSignal): Promise<void>;
   /** For `gatherMetrics`. Pass the gateway's `openStreams()`. */
   readMetrics(openStreams: number): Promise<MetricsSnapshot>;
   /** Drains, then releases the handlers. The store stays open. */
@@ -58,6 +65,8 @@ export function createDaemon(options: DaemonOptions): Daemon {
     dispatch: (access, request, dispatchOptions) => dispatch(services, access, request, dispatchOptions),
     ready: () => store.ping(),
     drain: () => engine.drain(),
+    runDueWork: (deadline) => engine.runDueWork(deadline),
+    handBack: (deadline) => engine.handBack(deadline),
     readMetrics: (openStreams) => readMetrics(services, openStreams),
     async close() {
       await engine.drain();

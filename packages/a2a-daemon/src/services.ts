@@ -53,6 +53,7 @@ export function createServices(options: DaemonOptions, sendPush?: PushSender): S
     limits,
     timing,
     retentionMs: options.retentionMs,
+    onDemand: options.onDemand,
     logger,
   });
   return {

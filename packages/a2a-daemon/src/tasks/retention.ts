@@ -15,12 +15,17 @@ const finalStatuses = ['completed', 'failed', 'canceled', 'rejected'] as const;
 const pageSize = 200;
 const longestPauseMs = 600_000;
 
+function periodOf(retentionMs: number): number {
+  return Math.ceil(Math.min(retentionMs / 2, longestPauseMs));
+}
+
 interface Parts {
   store: Store;
   tasks: LiveTasks;
   limits: Limits;
   logger: Logger;
   retentionMs?: number;
+  onDemand?: boolean;
 }
 
 /** Deletes tasks that finished longer ago than `retentionMs`, if that is given. */
@@ -28,6 +33,8 @@ export class Retention {
   readonly #parts: Parts;
   readonly #noted = new LRUCache<string, true>({ maxSize: 100_000, sizeCalculation: () => 1 });
   readonly #stop: (() => Promise<void>) | undefined;
+  /** Ends the sweep that is under way. */
+  #until: AbortSignal | undefined;
   #closed = false;
 
   constructor(parts: Parts) {
@@ -35,8 +42,7 @@ export class Retention {
     this.#parts = parts;
     if (retentionMs === undefined) return;
     if (!(retentionMs >= 1)) throw new RangeError(`retentionMs must be at least 1, not ${retentionMs}.`);
-    const everyMs = Math.ceil(Math.min(retentionMs / 2, longestPauseMs));
-    this.#stop = repeat(everyMs, () => this.#sweep(new Date(Math.max(0, Date.now() - retentionMs)), everyMs), logger);
+    if (!parts.onDemand) this.#stop = repeat(periodOf(retentionMs), () => this.sweep(), logger);
   }
 
   /** Done also while deletion is off, so that turning it on reaches partitions that have since gone quiet. */
@@ -55,11 +61,14 @@ export class Retention {
     await this.#stop?.();
   }
 
-  async #sweep(cutoff: Date, everyMs: number): Promise<void> {
-    const { store, logger } = this.#parts;
+  async sweep(deadline?: AbortSignal): Promise<void> {
+    const { store, logger, retentionMs } = this.#parts;
+    if (retentionMs === undefined) return;
+    const cutoff = new Date(Math.max(0, Date.now() - retentionMs));
+    this.#until = deadline;
     // The first replica to count in each period does the work for all.
-    if ((await store.countRate('retention', 1, everyMs)).count > 1) return;
-    for (let offset = 0; !this.#closed; offset += pageSize) {
+    if ((await store.countRate('retention', 1, periodOf(retentionMs))).count > 1) return;
+    for (let offset = 0; !this.#mustStop; offset += pageSize) {
       const partitions = await store.settings.list(registry, {}, { offset, limit: pageSize });
       for (const { id: partition } of partitions) {
         let deleted = 0;
@@ -70,14 +79,18 @@ export class Retention {
     }
   }
 
+  get #mustStop(): boolean {
+    return this.#closed || this.#until?.aborted === true;
+  }
+
   async #purge(partition: string, status: string, cutoff: Date): Promise<number> {
     const { store } = this.#parts;
     let deleted = 0;
     let after: TaskPosition | undefined = { updatedAt: cutoff, id: '' };
-    while (after && !this.#closed) {
+    while (after && !this.#mustStop) {
       const page: TaskPosition[] = await store.log.list(partition, { status }, { after, limit: pageSize });
       for (const { id: taskId } of page) {
-        if (this.#closed || !(await this.#mayDelete({ partition, taskId }, cutoff))) continue;
+        if (this.#mustStop || !(await this.#mayDelete({ partition, taskId }, cutoff))) continue;
         await store.tasks.delete(partition, taskId);
         deleted++;
       }

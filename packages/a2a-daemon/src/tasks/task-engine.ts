@@ -34,6 +34,7 @@ export interface TaskEngineOptions {
   limits: Limits;
   timing: Timing;
   retentionMs?: number;
+  onDemand?: boolean;
   logger: Logger;
 }
 
@@ -55,6 +56,9 @@ export interface TaskPage {
 }
 
 export const maxCounted = 10_000;
+
+/** On demand, how long a read works on a task that nobody was running, so that polling alone gets to its end. */
+const catchUpMs = 1_000;
 
 function callerPushes(state: TaskState): PushConfig[] {
   return state.pushes.map(({ config }) => config).filter(({ format }) => format !== approvalWebhookFormat);
@@ -86,7 +90,7 @@ export class TaskEngine {
     this.#options = options;
     this.#tasks = new LiveTasks({ ...options, observer, replica });
     this.#retention = new Retention({ ...options, tasks: this.#tasks });
-    this.#scheduler = new Scheduler({ store, tasks: this.#tasks, replica, services });
+    this.#scheduler = new Scheduler({ store, tasks: this.#tasks, replica, services, onDemand: options.onDemand });
   }
 
   /** Resolves once the message is stored. */
@@ -98,7 +102,10 @@ export class TaskEngine {
   }
 
   get(access: Access, taskId: string): Promise<TaskView> {
-    return this.#withTask(access, taskId, (task) => this.#view(access, task));
+    return this.#withTask(access, taskId, async (task) => {
+      if (this.#options.onDemand) await this.#scheduler.carryOn(task, catchUpMs);
+      return this.#view(access, task);
+    });
   }
 
   /** A finished task gives a subscription that has already ended. */
@@ -116,6 +123,7 @@ export class TaskEngine {
         if (isFinished(state)) throw new DaemonError('not-cancelable', `The task is already ${status}.`);
         return [interrupt(state, 'canceled', { by: access.principal.subject })];
       });
+      if (this.#options.onDemand) await this.#scheduler.carryOn(task);
       return this.#view(access, task);
     });
   }
@@ -133,7 +141,7 @@ export class TaskEngine {
     ]);
     const page = found.slice(0, limit);
     const load = ({ id }: TaskPosition): Promise<TaskView | undefined> =>
-      this.get(access, id).catch((error: unknown) => {
+      this.#withTask(access, id, (task) => this.#view(access, task)).catch((error: unknown) => {
         if (DaemonError.is(error, 'unavailable')) throw error;
         if (!(error instanceof DaemonError))
           logger.error({ partition, taskId: id, err: error }, 'Left an unreadable task out of a list');
@@ -191,6 +199,20 @@ export class TaskEngine {
       this.#feeds.delete(feed);
       feed.close();
     };
+  }
+
+  /** Does the background work that is due, until there is none or the deadline passes. */
+  async runDueWork(deadline: AbortSignal): Promise<void> {
+    await this.#scheduler.runDue(deadline);
+    await this.#retention.sweep(deadline);
+  }
+
+  /** Leaves nothing running here and ends all subscriptions. Unlike after `drain`, the engine can be used again. */
+  async handBack(deadline: AbortSignal): Promise<void> {
+    await Promise.allSettled(this.#accepting);
+    await this.#scheduler.handBack(deadline);
+    for (const open of [...this.#feeds, ...this.#subscriptions]) open.close();
+    this.#feeds.clear();
   }
 
   /** Takes no new tasks, lets runs finish for the grace period, hands over the rest and ends all subscriptions. */

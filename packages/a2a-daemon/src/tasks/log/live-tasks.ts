@@ -89,6 +89,12 @@ export class LiveTasks {
     }
   }
 
+  /** The tasks that have subscribers here. */
+  followed(): LiveTask[] {
+    const held = [...this.#partitions.values()].flatMap((tasks) => [...tasks.values()]);
+    return held.map(({ task }) => task).filter(({ listeners }) => listeners.size > 0);
+  }
+
   async close(): Promise<void> {
     await this.#stopPolling?.();
   }

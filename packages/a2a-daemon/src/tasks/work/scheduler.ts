@@ -1,5 +1,7 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { DaemonError } from '../../daemon-error.ts';
 import type { Store, TaskRef } from '../../store/store.ts';
+import { wakeAt } from '../log/due.ts';
 import type { LiveTask } from '../log/live-task.ts';
 import type { LiveTasks } from '../log/live-tasks.ts';
 import type { Replica } from '../log/plan-commit.ts';
@@ -9,6 +11,11 @@ import type { WorkServices } from './assignment.ts';
 import { Worker } from './worker.ts';
 
 const claimsPerQuery = 100;
+const checkEveryMs = 10;
+
+async function until(isDone: () => boolean, deadline: AbortSignal): Promise<void> {
+  while (!isDone() && !deadline.aborted) await sleep(checkEveryMs);
+}
 
 /** Runs a worker for each task that this replica owns, renews their leases, and takes over work that is due. */
 export class Scheduler {
@@ -19,12 +26,13 @@ export class Scheduler {
   readonly #services: WorkServices;
   readonly #workers = new Map<LiveTask, Worker>();
   readonly #stopLoops: (() => Promise<void>)[];
+  readonly #claims = new Set<Promise<unknown>>();
   #onIdle: (() => void) | undefined;
   #inOutage = false;
   #claimFrom = 0;
   #closed = false;
 
-  constructor(parts: { store: Store; tasks: LiveTasks; replica: Replica; services: WorkServices }) {
+  constructor(parts: { store: Store; tasks: LiveTasks; replica: Replica; services: WorkServices; onDemand?: boolean }) {
     this.#store = parts.store;
     this.#tasks = parts.tasks;
     this.#replica = parts.replica;
@@ -34,7 +42,7 @@ export class Scheduler {
     const { logger } = this.#services;
     this.#stopLoops = [
       repeat(leaseMs / 4, () => this.#watchForOutage(() => this.#renew()), logger),
-      repeat(leaseMs / 16, () => this.#sweep(), logger),
+      repeat(leaseMs / 16, () => (parts.onDemand ? this.#carryOnFollowed() : this.#sweep()), logger),
     ];
   }
 
@@ -53,6 +61,46 @@ export class Scheduler {
     this.#closed = true;
     await Promise.all(this.#stopLoops.map((stop) => stop()));
     await Promise.all([...this.#workers.values()].map((worker) => worker.handOver()));
+  }
+
+  /** Takes this one task if its work is due, and works on it until it rests or `patienceMs` have passed. */
+  async carryOn(task: LiveTask, patienceMs = 0): Promise<void> {
+    const { id: owner, leaseMs, limits, takesWork } = this.#replica;
+    if (!takesWork || !task.stored || this.#workers.has(task) || wakeAt(task.stored, limits) > Date.now()) return;
+    const claim = this.#store.log
+      .claimDue({ owner, leaseMs, limit: 1, only: task.ref })
+      .then(([due]) => due && this.#takeOver(due));
+    this.#claims.add(claim);
+    await claim.finally(() => this.#claims.delete(claim));
+    if (patienceMs > 0) await until(() => !this.#workers.has(task), AbortSignal.timeout(patienceMs));
+  }
+
+  /** Takes all work that is due, and waits until it rests or the deadline passes. */
+  async runDue(deadline: AbortSignal): Promise<void> {
+    const lease = { owner: this.#replica.id, leaseMs: this.#replica.leaseMs, limit: claimsPerQuery };
+    for (let claimed = claimsPerQuery; claimed === claimsPerQuery && !deadline.aborted; ) {
+      const due = await this.#store.log.claimDue(lease);
+      await Promise.all(due.map((ref) => this.#takeOver(ref)));
+      claimed = due.length;
+    }
+    await until(() => this.#workers.size === 0, deadline);
+  }
+
+  /** Hands over each task as soon as that does it no harm, and at the deadline the rest. Then it takes work again. */
+  async handBack(deadline: AbortSignal): Promise<void> {
+    this.#replica.takesWork = false;
+    await Promise.allSettled(this.#claims);
+    const ready = (): Worker[] =>
+      [...this.#workers.values()].filter((worker) => deadline.aborted || worker.isBetweenSteps);
+    while (this.#workers.size > 0) {
+      await until(() => this.#workers.size === 0 || ready().length > 0, deadline);
+      await Promise.all(ready().map((worker) => worker.handOver()));
+    }
+    this.#replica.takesWork = true;
+  }
+
+  async #carryOnFollowed(): Promise<void> {
+    await Promise.all(this.#tasks.followed().map((task) => this.carryOn(task)));
   }
 
   #review(task: LiveTask): void {

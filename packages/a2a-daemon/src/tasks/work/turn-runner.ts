@@ -22,9 +22,16 @@ export class TurnRunner {
   #stop: (() => void) | undefined;
   #reader: StreamReader | undefined;
   #stopTimer: NodeJS.Timeout | undefined;
+  #isInLine = false;
+  #canRejoin = false;
 
   constructor(assignment: Assignment) {
     this.#assignment = assignment;
+  }
+
+  /** Whether another process could go on from here: the turn waits for the backend, or its run can be rejoined. */
+  get canMove(): boolean {
+    return this.#isInLine || (this.#canRejoin && this.#assignment.task.stored?.run.checkpoint !== undefined);
   }
 
   run(): Promise<void> {
@@ -55,6 +62,7 @@ export class TurnRunner {
     clearTimeout(this.#stopTimer);
     this.#stop?.();
     this.#stop = this.#reader = this.#stopTimer = undefined;
+    this.#canRejoin = false;
   }
 
   /** Stops following a task that has ended, once there is nothing more to learn from its stream. */
@@ -73,9 +81,12 @@ export class TurnRunner {
   async #start(prepared: PreparedTurn): Promise<void> {
     const { task, services } = this.#assignment;
     const { agent, turn } = prepared;
-    const place = { partition: task.ref.partition, signal: turn.signal };
-    if (!task.hasIntent('started') && services.lines.has(agent.backend.key))
-      await services.lines.wait(agent.backend.key, place);
+    const waitInLine = async (tried?: HandlerError): Promise<void> => {
+      this.#isInLine = true;
+      await services.lines.wait(agent.backend.key, { partition: task.ref.partition, signal: turn.signal, tried });
+      this.#isInLine = false;
+    };
+    if (!task.hasIntent('started') && services.lines.has(agent.backend.key)) await waitInLine();
     while (!turn.signal.aborted) {
       if (!task.hasIntent('started'))
         await this.#assignment.commitIfOpen(({ run }) => (run.phase === 'queued' ? [{ type: 'started' }] : []));
@@ -88,7 +99,7 @@ export class TurnRunner {
         this.#reader = undefined;
         await this.#assignment.commitIfOpen(({ run }) => (run.phase === 'started' ? [{ type: 'requeued' }] : []));
         if (isFinished(task.state)) return;
-        await services.lines.wait(agent.backend.key, { ...place, tried: error });
+        await waitInLine(error);
       }
     }
   }
@@ -117,6 +128,7 @@ export class TurnRunner {
     const makeWay = (): void => this.#assignment.services.lines.admitNext(agent.backend.key);
     const reader = new StreamReader(this.#assignment, agent, makeWay);
     this.#reader = reader;
+    this.#canRejoin = agent.handler.resume !== undefined;
     try {
       const hasEnded = await reader.read(events, turn.signal);
       if (hasEnded && !turn.signal.aborted) await this.#assignment.commitIfOpen(afterLastEvent);

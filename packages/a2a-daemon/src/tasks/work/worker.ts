@@ -27,6 +27,13 @@ export class Worker {
     this.#onEnd = onEnd;
   }
 
+  /** Whether handing the task over now would cut nothing short, or else waiting could not help. */
+  get isBetweenSteps(): boolean {
+    const state = this.#assignment.task.stored as TaskState;
+    const onlyRuns = this.#active.size === 1 && this.#active.has('run') && !isFinished(state);
+    return onlyRuns && (state.current.pause !== undefined || this.#runner.canMove);
+  }
+
   /** Looks at the stored state and starts each duty that is due. */
   review(): void {
     const { task, services, signal } = this.#assignment;
