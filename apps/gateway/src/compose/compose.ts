@@ -9,6 +9,8 @@ import { createSignIn } from './sign-in.ts';
 export interface App {
   gateway: Gateway;
   daemon: Daemon;
+  /** Exports the spans that have ended. */
+  flush(): Promise<void>;
   /** Drains the tasks, then closes the gateway and the database. */
   close(): Promise<void>;
 }
@@ -50,5 +52,10 @@ export async function compose(config: Config, logger: Logger): Promise<App> {
     return listening;
   };
   const running = opened.move();
-  return { gateway: { ...gateway, listen }, daemon, close: () => running.disposeAsync() };
+  return {
+    gateway: { ...gateway, listen },
+    daemon,
+    flush: async () => tracing?.flush(),
+    close: () => running.disposeAsync(),
+  };
 }

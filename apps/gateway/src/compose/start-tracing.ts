@@ -19,6 +19,7 @@ import type { TracingConfig } from '../config/telemetry.ts';
 
 export interface Tracing {
   provider: TracerProvider;
+  flush(): Promise<void>;
   /** Exports the spans that are left. A collector that is down does not fail the shutdown. */
   close(): Promise<void>;
 }
@@ -47,5 +48,9 @@ export async function startTracing(config: TracingConfig, logger: Logger): Promi
       .merge(detectResources({ detectors: [resourceAttributesEnvDetector, serviceNameEnvDetector] })),
     spanProcessors: [new BatchSpanProcessor({ exporter: new OTLPTraceExporter() })],
   });
-  return { provider, close: () => provider.shutdown().catch((error: unknown) => warn(String(error))) };
+  return {
+    provider,
+    flush: () => provider.forceFlush().catch((error: unknown) => warn(String(error))),
+    close: () => provider.shutdown().catch((error: unknown) => warn(String(error))),
+  };
 }

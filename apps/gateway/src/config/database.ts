@@ -1,9 +1,14 @@
 import { isIPv6 } from 'node:net';
 import type { PostgresStoreOptions } from '@a2a-gateway/a2a-daemon';
+import type { DynamoDbStoreOptions } from '@a2a-gateway/store-dynamodb';
+import { readDynamoDb } from './dynamodb.ts';
 import { isPlaceholder } from './placeholder.ts';
 import type { Variables } from './variables.ts';
 
-export type DatabaseConfig = { backend: 'embedded' } | { backend: 'postgresql'; options: PostgresStoreOptions };
+export type DatabaseConfig =
+  | { backend: 'embedded' }
+  | { backend: 'postgresql'; options: PostgresStoreOptions }
+  | { backend: 'dynamodb'; options: DynamoDbStoreOptions };
 
 const pg = {
   host: ['PG_HOST', 'db_host'],
@@ -58,7 +63,9 @@ function readPostgres(variables: Variables): PostgresStoreOptions {
 export function readDatabase(variables: Variables): DatabaseConfig {
   const namesPostgres = variables.nameOf(['DATABASE_URL', ...Object.values(pg).flat()]) !== undefined;
   const backend =
-    variables.choice('db_backend', ['postgresql', 'embedded']) ?? (namesPostgres ? 'postgresql' : 'embedded');
+    variables.choice('db_backend', ['postgresql', 'dynamodb', 'embedded']) ??
+    (namesPostgres ? 'postgresql' : 'embedded');
   if (backend === 'postgresql') return { backend, options: readPostgres(variables) };
+  if (backend === 'dynamodb') return { backend, options: readDynamoDb(variables) };
   return { backend };
 }
