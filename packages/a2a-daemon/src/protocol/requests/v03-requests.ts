@@ -32,10 +32,10 @@ function filePart({ bytes, uri, mimeType, name }: SentFile): SentPart['part'] | 
 const metadata = jsonObject.optional();
 const file = record({ bytes: base64.optional(), uri: fileUrl.optional(), mimeType: optional, name: optional });
 
-/** `kind` has a default in the 0.3 schema, so some clients leave it out. */
+/** `kind` has a default in the 0.3 schema, so some clients leave it out. Before 0.2 it was called `type`. */
 function withKind(value: unknown): unknown {
   if (!isJsonObject(value) || value.kind) return value;
-  return { ...value, kind: ['text', 'file', 'data'].find((kind) => kind in value) ?? null };
+  return { ...value, kind: value.type ?? ['text', 'file', 'data'].find((kind) => kind in value) ?? null };
 }
 
 const part = z

@@ -58,17 +58,19 @@ const states = [
 ] as const;
 
 /** Takes any version's name for a state, since 0.3 has no listing of its own. */
-const state = z.unknown().transform((value, context): ListParams['status'] => {
-  const name = String(value)
-    .toLowerCase()
-    .replace('task_state_', '')
-    .replace('_', '-')
-    .replace('cancelled', 'canceled');
-  if (name === '' || name === '0' || name === 'unspecified') return undefined;
-  if (name === 'unknown') return name;
-  const found = states.find((candidate, index) => candidate === name || String(index + 1) === name);
-  return found ?? refuse(context, 'must be a task state, such as TASK_STATE_WORKING');
-});
+const state = z
+  .union([z.string(), z.int()], 'must be a task state')
+  .transform((value, context): ListParams['status'] => {
+    const name = String(value)
+      .toLowerCase()
+      .replace('task_state_', '')
+      .replace('_', '-')
+      .replace('cancelled', 'canceled');
+    if (name === '' || name === '0' || name === 'unspecified') return undefined;
+    if (name === 'unknown') return name;
+    const found = states.find((candidate, index) => candidate === name || String(index + 1) === name);
+    return found ?? refuse(context, 'must be a task state, such as TASK_STATE_WORKING');
+  });
 
 const timestamp = z.iso
   .datetime({ offset: true, error: 'must be an ISO 8601 time, such as 2026-01-31T09:30:00Z' })
