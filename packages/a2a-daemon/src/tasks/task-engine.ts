@@ -259,6 +259,11 @@ export class TaskEngine {
         field: 'task_id',
       });
     }
+    const { push } = request;
+    // A retry may bring a webhook that the first attempt lacked.
+    if (push && !callerPushes(task.stored).some((config) => config.id === push.id)) {
+      await task.commit((state) => this.#addPush(state, push));
+    }
     return this.#subscribe(access, task);
   }
 
