@@ -221,19 +221,20 @@ importers:
         version: 5.1.2(@opentelemetry/api@1.10.0)(@types/node@24.19.5)(vite@8.4.5(@types/node@24.19.5)(yaml@2.9.1))
 
   apps/console:
+    dependencies:
+      eventsource-parser:
+        specifier: ^4.1.3
+        version: 4.1.3
+      preact:
+        specifier: ^11.3.0
+        version: 11.3.0
     devDependencies:
       '@a2a-gateway/testbed':
         specifier: workspace:*
         version: link:../../testbed
-      eventsource-parser:
-        specifier: ^4.1.3
-        version: 4.1.3
       playwright-core:
         specifier: ^1.66.1
         version: 1.66.1
-      preact:
-        specifier: ^11.3.0
-        version: 11.3.0
       vite:
         specifier: ^8.4.5
         version: 8.4.5(@types/node@24.19.5)(yaml@2.9.1)
