@@ -14,6 +14,7 @@ import type { HermesApi } from './hermes-api.ts';
 /** Hermes stamps the status right after the event. A later stamp belongs to a later request. */
 const maxStampDelaySeconds = 1;
 const maxLapseMarginSeconds = 5;
+const maxStatusAgeMs = 2000;
 
 export const notes = {
   ambiguous:
@@ -41,10 +42,20 @@ export function stampOf(status: Fields | undefined): string | undefined {
     : undefined;
 }
 
+/** A status that took long to arrive, as it does for a process that was frozen, says nothing about the present. */
+async function isWaitingOn(api: HermesApi, runId: string, pauseId: string): Promise<boolean> {
+  for (let tries = 0; tries < 3; tries++) {
+    const askedAt = Date.now();
+    if (stampOf(await api.getRun(runId)) !== pauseId) return false;
+    if (Date.now() - askedAt <= maxStatusAgeMs) return true;
+  }
+  return false;
+}
+
 /** Delivers a reply. False if it was an approval, and Hermes had moved on from the request that it answers. */
 export async function deliver(api: HermesApi, runId: string, reply: Reply): Promise<boolean> {
   const approved = reply.kind === 'approval' && reply.approved;
-  if (approved && stampOf(await api.getRun(runId)) === reply.pauseId) return api.approveOldest(runId);
+  if (approved && (await isWaitingOn(api, runId, reply.pauseId))) return api.approveOldest(runId);
   await api.denyAll(runId);
   return !approved;
 }

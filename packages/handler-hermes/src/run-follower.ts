@@ -48,8 +48,7 @@ export class RunFollower {
     } catch (error) {
       this.#turn.signal.throwIfAborted();
       yield* this.approvals.close();
-      // The task is about to fail, and its run should not go on acting, or keep one of Hermes' few slots.
-      if (!isUnreachable(error)) await this.#api.stop(this.#runId).catch(() => {});
+      // Stopping the run is left to the engine, which knows whether another replica has taken it over.
       throw error;
     }
     yield* this.approvals.close();

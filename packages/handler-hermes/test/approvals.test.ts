@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { runTurn } from '@a2a-gateway/handler/testing';
 import { type Script, startFakeHermes } from '@a2a-gateway/testbed/hermes/fake-hermes';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { HermesApi } from '../src/hermes-api.ts';
 import { createHermesHandler } from '../src/index.ts';
 import { drive, notesOf, settingsOf } from './drive.ts';
 
@@ -134,4 +135,21 @@ test('a request that names no command is denied', async () => {
   await run.ended;
   expect(outcomes()).toEqual(['deny']);
   expect(run.events.map(({ type }) => type)).not.toContain('pause');
+});
+
+test('a process that is frozen between its check and its approval does not approve the next command', async () => {
+  const { hermes, outcomes } = await start(twoCommands);
+  const run = drive(hermes, 'Go');
+  await run.paused;
+  const { getRun } = HermesApi.prototype;
+  vi.spyOn(HermesApi.prototype, 'getRun').mockImplementationOnce(async function (...args) {
+    const status = await getRun.apply(this, args);
+    await denyInHermes(hermes);
+    await expect.poll(outcomes).toEqual(['deny', 'pending']);
+    vi.spyOn(Date, 'now').mockReturnValue(Date.now() + 10_000);
+    return status;
+  });
+  onTestFinished(() => void vi.restoreAllMocks());
+  await run.answer(true);
+  expect(outcomes()).toEqual(['deny', 'deny']);
 });
