@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { gate, type TestGateway } from '../support/gateway.ts';
-import { answerOf, connect, stateOf } from './official-client.ts';
+import { answerIn, answerOf, connect, stateOf } from './official-client.ts';
 import { message, startWithGrpc } from './rig.ts';
 
 const grpc = { binding: 'GRPC', version: '1.0' };
@@ -57,6 +57,11 @@ test('a reader that falls behind is cut off, and its task completes', async () =
   held.release();
   await expect.poll(async () => stateOf(await client.get(id))).toBe('completed');
   await expect(Array.fromAsync(stream)).rejects.toThrow('read too slowly');
+});
+
+test('one event may be larger than the buffer', async () => {
+  const stream = (await open('large')).stream(message(rig.handler.script('x'.repeat(1_000_000))));
+  expect(answerIn(await Array.fromAsync(stream))).toHaveLength(1_000_000);
 });
 
 test('a stream ends when its token expires', async () => {

@@ -72,6 +72,13 @@ describe('addresses and versions', () => {
     expect((await legacy.json()).code).toBe(-32009);
   });
 
+  test('a path may be appended to the agent’s URL although that ends in a slash', async () => {
+    expect([(await get('tasks')).status, (await get('/tasks')).status, (await get('/v1/card')).status]).toEqual([
+      200, 200, 200,
+    ]);
+    expect([(await get('//tasks')).status, (await get('v1//card')).status]).toEqual([404, 404]);
+  });
+
   test('an unknown agent is a 404 that names it', async () => {
     const response = await post(request('SendMessage', { message: message('hi') }), { url: rig.agentUrl('nobody') });
     expect([response.status, (await response.json()).error.message]).toEqual([
@@ -133,6 +140,7 @@ describe('validation', () => {
     ['CreateTaskPushNotificationConfig', { taskId: 'a', url: 'http://127.0.0.1:1/', token: 'a\r\nb' }, 'token'],
     ['message/send', send03({ role: 'ROLE_USER' }), 'message.role'],
     ['message/send', send03({ parts: [{ kind: 'video' }] }), 'message.parts[0].kind'],
+    ['message/send', send03({ parts: [{ type: 'video', text: 'a' }] }), 'message.parts[0].kind'],
     ['message/send', send03({ parts: [{ kind: 'file', file: {} }] }), 'message.parts[0].file'],
     ['message/send', send03({ parts: [{ kind: 'data', data: [] }] }), 'message.parts[0].data'],
     ['tasks/pushNotificationConfig/delete', { id: 'a' }, 'pushNotificationConfigId'],

@@ -11,11 +11,15 @@ const restParameter = /^\{\*([A-Za-z_]\w*)\}$/;
 
 export function compilePath(path: string): PathPattern {
   if (!path.startsWith('/')) throw new TypeError(`The path ${JSON.stringify(path)} must start with "/".`);
-  const segments = path.split('/').filter(Boolean);
+  const segments = path.replace(/\/+$/, '').split('/').slice(1);
   const names: string[] = [];
   let source = '';
   let rank = '';
   for (const [index, segment] of segments.entries()) {
+    if (segment === '') {
+      source += '/?';
+      continue;
+    }
     const rest = index === segments.length - 1 ? restParameter.exec(segment)?.[1] : undefined;
     if (rest !== undefined) {
       names.push(rest);
@@ -43,7 +47,10 @@ export function compilePath(path: string): PathPattern {
 
 /** Paths that differ only in their parameters' names, or a trailing slash, have one shape. */
 export function pathShape(path: string): string {
-  return path.replace(/\{(\*?)\w+\}/g, '{$1}').replace(/\/+$/, '');
+  return path
+    .replace(/\{(\*?)\w+\}/g, '{$1}')
+    .replace(/\/+/g, '/')
+    .replace(/\/$/, '');
 }
 
 export function decodeParams(match: RegExpExecArray): Record<string, string> {

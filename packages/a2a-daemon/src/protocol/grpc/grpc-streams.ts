@@ -26,6 +26,8 @@ export class GrpcStreams {
     }
     const listeners: (() => void)[] = [];
     let unread = 0;
+    // One event may be larger than the buffer: no reader could have taken it yet, however fast.
+    let largest = 0;
 
     const close = (finish?: () => void): void => {
       if (!this.#open.delete(sink)) return;
@@ -37,9 +39,10 @@ export class GrpcStreams {
     const sink: Sink = {
       send: (json) => {
         if (!this.#open.has(sink)) return;
-        if (unread > streamBufferBytes) {
+        if (unread - largest > streamBufferBytes) {
           return close(() => fail(new A2aError('OVERLOADED', 'The stream was read too slowly. Subscribe again.')));
         }
+        largest = unread === 0 ? json.length : Math.max(largest, json.length);
         unread += json.length;
         call.write(StreamResponse.fromJSON(JSON.parse(json)), () => {
           unread -= json.length;

@@ -100,7 +100,8 @@ export function restSurface(services: Services): Surface {
       ]),
     ),
     routes: served.map(({ resource: { methods }, entryPoint, path }) => ({
-      path: agentPath + path,
+      // Some clients append the path to a URL that already ends in a slash.
+      path: `${agentPath}/${path}`,
       methods,
       entryPoint,
       core: true,
