@@ -22,7 +22,7 @@ export interface PostgresStoreOptions {
 const queryTimeoutSeconds = 10;
 const asText = (value: string): string => value;
 
-function connect(url: string, options: { max: number; prepare: boolean; query_timeout?: number }): postgres.Sql {
+function connect(url: string, options: Pick<postgres.Options<never>, 'max' | 'prepare' | 'query_timeout' | 'max_pipeline'>): postgres.Sql {
   return postgres(url, {
     ...options,
     connect_timeout: 5,
@@ -59,7 +59,13 @@ function createDriver(url: string, pool: postgres.Sql, prepare: boolean): Driver
 /** Opens a store on PostgreSQL, which any number of replicas may share. It throws unless row-level security holds. */
 export async function openPostgresStore(options: PostgresStoreOptions): Promise<Store> {
   const { url, listenUrl, pooled = false, maxConnections = 10, migrate = true } = options;
-  const pool = connect(url, { max: maxConnections, prepare: !pooled, query_timeout: queryTimeoutSeconds });
+  const pool = connect(url, {
+    max: maxConnections,
+    prepare: !pooled,
+    query_timeout: queryTimeoutSeconds,
+    // PgBouncer 1.18 loses the answer to a transaction that is sent before the last one has been answered.
+    ...(pooled && { max_pipeline: 1 }),
+  });
   const store = await openSqlStore(createDriver(url, pool, !pooled), { migrate, exclusive: false });
 
   const listener = listenUrl === undefined ? pool : connect(listenUrl, { max: 1, prepare: false });
