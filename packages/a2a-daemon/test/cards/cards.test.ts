@@ -125,6 +125,7 @@ describe('addresses', () => {
   test.each([
     ['/a2a/acme/agents/researcher/.well-known/agent.json', {}, 'researcher', 'acme'],
     ['/.well-known/agent-card.json', { 'Part-Id': 'ignored' }, undefined, 'default'],
+    ['/a2a/acme/agents/researcher//.well-known/agent-card.json', {}, 'researcher', 'acme'],
     ['/.well-known/agent.json', {}, undefined, 'default'],
     ['/a2a/.well-known/agent-card.json', { 'Part-Id': 'globex' }, undefined, 'globex'],
   ])('%s', async (path, headers, agentId, part) => {

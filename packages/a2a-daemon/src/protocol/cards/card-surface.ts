@@ -68,7 +68,8 @@ export function cardSurface({ agents, cards }: Services): Surface {
     entryPoints: { agent_card: agentCard, dispatch_agent_card: agentCard, catalogue, card_keys: keySet },
     routes: [
       ...['agent-card.json', 'agent.json'].flatMap((file) => [
-        publicRoute(`/{endpoint_id}/{part_id}/agents/{agent_id}/.well-known/${file}`, 'agent_card'),
+        // `//` is one slash or two: some clients append the path to a URL that already ends in one.
+        publicRoute(`/{endpoint_id}/{part_id}/agents/{agent_id}//.well-known/${file}`, 'agent_card'),
         publicRoute(`/.well-known/${file}`, 'agent_card'),
       ]),
       publicRoute('/{endpoint_id}/.well-known/agent-card.json', 'dispatch_agent_card', false),
