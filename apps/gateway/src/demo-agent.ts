@@ -23,7 +23,7 @@ async function* reply({ parts, reply, signal }: Turn<unknown>): AsyncIterable<Ag
   }
   const prompt = textOf(parts);
   if (/\bapproval\b/i.test(prompt)) {
-    yield* say('This is the demo agent. I will ask before I act.\n', signal);
+    yield* say('This is the demo agent. I will ask before I act.', signal);
     const description = 'The demo agent asks to run a command. Nothing really runs.';
     yield { type: 'pause', pause: { kind: 'approval', id: 'demo', description, action: 'echo "Hello from the demo"' } };
     return;

@@ -19,7 +19,7 @@ function decode(bytes: Buffer): string {
 }
 
 /** Reads a `.env` file as Compose does. Node's `parseEnv` would cut `a2a#acme`, or a password, short at its `#`. */
-function parseEnvFile(file: string): Env {
+export function parseEnvFile(file: string): Env {
   const text = decode(readFileSync(file)).replace(/\r\n?/g, '\n');
   const values = new Map<string, string>();
   const problems: string[] = [];

@@ -86,6 +86,15 @@ export const steps: readonly Step[] = [
       return `${subject}, as ${role}`;
     },
   },
+  // Before any step that sends a task.
+  {
+    name: 'feed connection',
+    hint: proxyHint,
+    async run(probe) {
+      await probe.feed();
+      return 'connected';
+    },
+  },
   {
     name: 'agent settings',
     hint: 'Set HERMES_API_URL and HERMES_API_KEY for the default agent, or choose another with --agent.',
@@ -140,14 +149,6 @@ export const steps: readonly Step[] = [
       const reply = await probe.client.json<{ data?: { ping?: string } }>(route, request);
       insist(reply.data?.ping, `It answered ${JSON.stringify(reply)}.`);
       return reply.data.ping;
-    },
-  },
-  {
-    name: 'feed connection',
-    hint: proxyHint,
-    async run(probe) {
-      await probe.feed();
-      return 'connected';
     },
   },
   {

@@ -1,0 +1,112 @@
+import { freePort } from '@a2a-gateway/testbed/database/postgres-server';
+import {
+  type GatewayProcess,
+  runCli,
+  spawnCli,
+  startGatewayProcess,
+  testSecret,
+} from '@a2a-gateway/testbed/gateway/gateway-process';
+import { type FakeHermes, startFakeHermes } from '@a2a-gateway/testbed/hermes/fake-hermes';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { hermesEnv } from './support/helpers.ts';
+
+let hermes: FakeHermes;
+let gateway: GatewayProcess;
+beforeAll(async () => {
+  hermes = await startFakeHermes();
+  gateway = await startGatewayProcess({ env: { ...hermesEnv(hermes), ADMIN_PASSWORD: 'correct horse' } });
+});
+afterAll(() => Promise.all([gateway?.kill(), hermes?.close()]));
+
+const local = () => ({ GATEWAY_PORT: String(gateway.port), JWT_SECRET_KEY: testSecret, BACKEND_KEY: hermes.apiKey });
+const run = (line: string, input?: string) => runCli(line.split(' '), { env: local(), input });
+const json = async (line: string) => JSON.parse((await run(`${line} --json`)).stdout);
+
+test('from nothing to an agent, a token for a tenant and an approved task', async () => {
+  const tenant = '--partition a2a#acme';
+  await run(`agents add buyer --set hermes_api_url=${hermes.url} --set-env hermes_api_key=BACKEND_KEY ${tenant}`);
+  expect(await json(`agents add buyer --require-approval ${tenant}`)).toMatchObject({
+    metadata: { hermes_api_url: hermes.url, hermes_api_key: '********', require_approval: true },
+  });
+  const token = (await run(`token alice ${tenant}`)).stdout.trim();
+  const env = { A2A_GATEWAY_URL: gateway.url, A2A_GATEWAY_TOKEN: token, A2A_GATEWAY_PARTITION: 'a2a#acme' };
+  const sent = await runCli(['send', '--agent', 'buyer'], { env, input: 'Buy chairs' });
+  expect(sent).toMatchObject({ code: 3, stdout: '', stderr: expect.stringContaining('Buy chairs') });
+
+  const [approve = '', task] = /tasks approve (\S+) \w+/.exec(sent.stderr) ?? [];
+  expect((await run(`tasks list --approvals ${tenant}`)).stdout).toMatch(new RegExp(`${task}.*alice.*Buy chairs`));
+  expect(await runCli(approve.split(' '), { env })).toMatchObject({ code: 5 });
+  expect(await run(`tasks approve ${task} ${tenant}`)).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining(approve),
+  });
+  expect(await run(`${approve} --as dana --reason budgeted ${tenant}`)).toMatchObject({ code: 0 });
+  expect(await run(`tasks watch ${task} ${tenant}`)).toMatchObject({ code: 0, stdout: 'Echo: Buy chairs\n' });
+  expect((await run(`tasks get ${task} ${tenant}`)).stdout).toContain('approved by dana (budgeted)');
+  await run(`agents remove buyer ${tenant}`);
+  expect((await run(`agents list ${tenant}`)).stdout.match(/^\S+/gm)).toEqual(['ID', 'a2a-hermes-agent', 'demo']);
+});
+
+test('a key works until it is revoked, and a login gives a token', async () => {
+  const { id, key } = await json('keys create billing --expires 1h');
+  expect(await run(`send Hi --token ${key}`)).toMatchObject({ code: 0, stdout: 'Echo: Hi\n' });
+  await run(`keys revoke ${id}`);
+  expect(await run(`send Hi --token ${key}`)).toMatchObject({ code: 5 });
+  const { stdout } = await run(`token admin --login --url ${gateway.url}`, 'correct horse\n');
+  expect((await run(`keys list --token ${stdout.trim()}`)).stdout).toMatch(/billing +caller +revoked/);
+});
+
+test("an agent's text cannot drive the terminal, and --json keeps it exact", async () => {
+  const answer = '\u001b[2J\u009b\u202e😀\rgone';
+  hermes.on('hostile', answer.split(''));
+  hermes.on('sneaky', [{ approval: 'rm -r data\r\u001b[Kls\u200b' }]);
+  const [streamed, exact, paused] = await Promise.all([
+    run('send hostile --stream'),
+    run('send hostile --json'),
+    run('send sneaky --json'),
+  ]);
+  expect(streamed.stdout).toMatch(/^\\u001b\[2J\\u009b\\u202e😀(\\r)?gone\n$/);
+  expect(JSON.parse(exact.stdout).answer).toBe(answer);
+  expect(exact.stdout).not.toMatch(/[\u009b\u202e]/);
+  const { id } = JSON.parse(paused.stdout);
+  expect((await run(`tasks get ${id}`)).stderr).toContain('Action: rm -r data\\r\\u001b[Kls\\u200b\n');
+  expect(await json(`tasks cancel ${id}`)).toMatchObject({ status: 'canceled' });
+});
+
+test('a revised answer is printed alone in a pipe, and again in a stream', async () => {
+  hermes.on('revise', ['Draft', { wait: 50 }, { output: 'Final' }]);
+  expect((await run('send revise')).stdout).toBe('Final\n');
+  expect((await run('send revise --stream')).stdout).toMatch(/^(Draft)?Final\n$/);
+});
+
+test('chat keeps the conversation, takes only a plain yes, and cancels at Ctrl-C', async () => {
+  hermes.on('tidy', [{ approval: 'rm a' }, { approval: 'rm b' }, 'Tidied']);
+  hermes.on('ramble', ['And so', { wait: 600_000 }]);
+  const chat = spawnCli(['chat'], { env: local() });
+  chat.child.stdin.write('tidy\nyes but not that\nn too risky\ny\nramble\n');
+  await expect.poll(chat.stdout).toContain('And so');
+  chat.child.kill('SIGINT');
+  await expect.poll(chat.stderr).toContain('The task was canceled');
+  chat.child.stdin.end('still here\n');
+  await chat.exited;
+  expect(chat.stdout()).toMatch(/^\s*Tidied\nAnd so\nEcho: still here\n$/);
+  expect(hermes.runsOf('tidy')[0]?.approvals.map(({ outcome }) => outcome)).toEqual(['deny', 'once']);
+  expect(hermes.runsOf('ramble')[0]?.stops).toBeGreaterThan(0);
+  expect(JSON.stringify(hermes.runsOf('still here')[0]?.body)).toContain('Tidied');
+});
+
+test.each([
+  ['send broken', 1, 'Out of credit'],
+  ['tasks list --status asleep', 2, 'Allowed choices'],
+  ['tasks list --partition acme', 2, 'a2a#acme'],
+  ['tasks list --url https://gateway.invalid', 2, 'needs a token'],
+  ['tasks list --url DOWN', 4, 'No gateway answered'],
+  ['send Hi --agent nobody', 6, 'demo'],
+])('"%s" exits with %i', async (line, code, message) => {
+  hermes.on('broken', [{ fail: 'Out of credit' }]);
+  expect(await run(line.replace('DOWN', `http://127.0.0.1:${await freePort()}`))).toEqual({
+    code,
+    stdout: '',
+    stderr: expect.stringContaining(message),
+  });
+});
