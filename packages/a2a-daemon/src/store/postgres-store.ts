@@ -20,9 +20,14 @@ export interface PostgresStoreOptions {
 }
 
 const queryTimeoutSeconds = 10;
+/** Asks the server to infer a parameter's type. */
+const unknownTypeId = 705;
 const asText = (value: string): string => value;
 
-function connect(url: string, options: Pick<postgres.Options<never>, 'max' | 'prepare' | 'query_timeout' | 'max_pipeline'>): postgres.Sql {
+function connect(
+  url: string,
+  options: Pick<postgres.Options<never>, 'max' | 'prepare' | 'query_timeout' | 'max_pipeline'>,
+): postgres.Sql {
   return postgres(url, {
     ...options,
     connect_timeout: 5,
@@ -38,9 +43,11 @@ function connect(url: string, options: Pick<postgres.Options<never>, 'max' | 'pr
 }
 
 function createDriver(url: string, pool: postgres.Sql, prepare: boolean): Driver {
+  // Left to itself, the library stops in mid-transaction to ask for types. A replica that froze there would keep its locks.
+  const untyped = (value: unknown): postgres.Parameter<string> => pool.typed(value as string, unknownTypeId);
   return {
     async batch(statements) {
-      const queries = statements.map(({ sql, params }) => pool.unsafe(sql, params as string[], { prepare }).values());
+      const queries = statements.map(({ sql, params }) => pool.unsafe(sql, params.map(untyped), { prepare }).values());
       // The library's types leave `values()` queries out of `batch`, which runs them.
       return (await pool.batch(queries as never[])) as Rows[];
     },
