@@ -33,7 +33,10 @@ export async function announce(url: string, { auth, server, database, daemon }: 
     const token = await signToken(grant, { secret, algorithm: auth.options.algorithm });
     text += firstRequest(url, daemon.agents?.[0]?.id ?? daemon.defaultAgentId ?? 'a2a-hermes-agent', token);
     // A browser keeps the fragment to itself, so the token reaches no request log.
-    if (consoleUrl) text += `Or open the console, signed in:\n\n  ${consoleUrl}#/?token=${token}\n\n`;
+    // The console takes such a link only on loopback.
+    if (consoleUrl && ['127.0.0.1', 'localhost', '[::1]'].includes(new URL(url).hostname)) {
+      text += `Or open the console, signed in:\n\n  ${consoleUrl}#/?token=${token}\n\n`;
+    }
   }
   // Otherwise the gateway writes no files at all, and may run on a read-only file system.
   if (generatesSecret || database.backend === 'embedded') await recordAddress(server.dataDirectory, url);
