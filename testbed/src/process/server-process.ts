@@ -4,6 +4,7 @@ import { once } from 'node:events';
 export interface ServerProcess {
   /** The first group that `ready` matched, such as the address. */
   announced: string;
+  pid: number;
   /** Ends the program and its children, and waits for them. */
   stop(): Promise<void>;
 }
@@ -45,6 +46,7 @@ export async function startServerProcess(
 
   return {
     announced,
+    pid: child.pid as number,
     async stop() {
       signalGroup('SIGTERM');
       const stopTimer = setTimeout(kill, 10_000);
