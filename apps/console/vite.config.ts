@@ -5,7 +5,8 @@ export default defineConfig({
   base: './',
   build: {
     outDir: '../gateway/dist/web',
-    emptyOutDir: true,
+    // A running gateway keeps serving the last build while this one runs, or if it fails.
+    emptyOutDir: false,
     modulePreload: false,
     // No hashes in names: during a rolling upgrade, the page and its script may come from different replicas.
     rolldownOptions: { output: { entryFileNames: 'console.js', assetFileNames: 'console[extname]' } },

@@ -20,6 +20,7 @@ export interface SessionControl {
 }
 
 const tokenKey = 'a2a-gateway.token';
+const loopbackHosts = ['127.0.0.1', 'localhost', '[::1]'];
 
 function forgetToken(token: string | null): void {
   for (const storage of [sessionStorage, localStorage]) {
@@ -46,7 +47,8 @@ export function useSession({ page, params }: Route): SessionControl {
   // The link that the gateway prints at its first start carries a token, which must not stay in the address bar.
   useEffect(() => {
     if (params.token) {
-      sessionStorage.setItem(tokenKey, params.token);
+      // Elsewhere, a stranger's link could sign someone in as that stranger.
+      if (loopbackHosts.includes(location.hostname)) sessionStorage.setItem(tokenKey, params.token);
       location.replace(hrefOf(page, { ...params, token: undefined }));
     } else {
       void restore();

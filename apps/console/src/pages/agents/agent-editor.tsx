@@ -1,6 +1,5 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { hasStatus } from '../../api/http.ts';
 import { path } from '../../api/partition-api.ts';
 import type { Agent, Handlers, Health, Settings } from '../../api/types.ts';
 import { useWorkspace } from '../../app/workspace.ts';
@@ -60,9 +59,8 @@ function AgentForm({ agent, handlers, policy, defaults }: AgentFormProps): VNode
 
   /** `PUT` would replace it without a word. */
   async function refuseTakenId(): Promise<void> {
-    const taken = await api.get(path`agents/${id}`).catch((cause) => {
-      if (!hasStatus(cause, 404)) throw cause;
-    });
+    const { agents } = await api.get<{ agents: Agent[] }>('agents');
+    const taken = agents.some((other) => other.id === id);
     if (taken) throw new Error(`There is already an agent with the ID ${id}. Choose another, or edit that one.`);
   }
 

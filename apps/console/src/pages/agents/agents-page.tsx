@@ -50,7 +50,7 @@ function AgentGrid({ agents }: { agents: Agent[] }): VNode {
   const [search, setSearch] = useState('');
   const [limit, setLimit] = useState(pageSize);
   const found = agents.filter(({ id, name }) => `${id} ${name}`.toLowerCase().includes(search.trim().toLowerCase()));
-  const shown = found.slice(0, limit);
+  const shown = found.toSorted((a, b) => a.name.localeCompare(b.name)).slice(0, limit);
   const health = useHealth(shown.filter(({ status }) => isManager(me) && status === 'active').map(({ id }) => id));
 
   return (

@@ -64,7 +64,7 @@ function Control({ setting, draft, ids, locked }: ControlProps): VNode {
     const choices = new Set([...setting.choices.map(String), ...(value ? [value] : [])]);
     return (
       <select {...shared}>
-        <option value="">{fallback ? `Default (${choiceLabel(fallback)})` : 'Default'}</option>
+        <option value="">{fallback ? `Default (${choiceLabel(fallback)})` : 'Not set'}</option>
         {[...choices].map((choice) => (
           <option key={choice} value={choice}>
             {choiceLabel(choice)}

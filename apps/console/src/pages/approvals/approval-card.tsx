@@ -73,25 +73,23 @@ export function ApprovalCard({ approval, outcome: known, linksToTask }: Approval
   return (
     <article class={outcome ? 'card approval settled' : 'card approval'} aria-label={`Approval ${approval.id}`}>
       <header>
-        <div>
-          <h2>
-            <ExactText text={approval.agentId} />
-          </h2>
-          <p class="muted">
-            Asked by{' '}
-            <strong>
-              <ExactText text={approval.caller} />
-            </strong>{' '}
-            at <Clock at={approval.requestedAt} />
-            {linksToTask && (
-              <>
-                {' '}
-                · <a href={link('tasks', { task: approval.taskId })}>View task</a>
-              </>
-            )}
-          </p>
-        </div>
+        <h2>
+          <ExactText text={approval.agentId} />
+        </h2>
         <TimeLeft until={approval.expiresAt} />
+        <p class="muted">
+          Asked by{' '}
+          <strong>
+            <ExactText text={approval.caller} />
+          </strong>{' '}
+          at <Clock at={approval.requestedAt} />
+          {linksToTask && (
+            <>
+              {' '}
+              · <a href={link('tasks', { task: approval.taskId })}>View task</a>
+            </>
+          )}
+        </p>
       </header>
       <p class="text">
         <ExactText text={approval.description} />

@@ -5,7 +5,7 @@ import { useWorkspace } from '../../app/workspace.ts';
 import { Loaded } from '../../ui/states.tsx';
 import { ApprovalCard } from '../approvals/approval-card.tsx';
 import { StatusBadge } from '../tasks/status.tsx';
-import { Answer, Decisions, Parts, ProgressList, spokenMessages } from '../tasks/task-parts.tsx';
+import { Answer, Decisions, Parts, ProgressList, spokenMessages, stepsOf } from '../tasks/task-parts.tsx';
 import { useTask } from '../tasks/use-task.ts';
 
 /** One task of a conversation: what was said, and the agent's live answer. */
@@ -26,10 +26,10 @@ export function Turn({ taskId, onChange }: { taskId: string; onChange?(task: Tas
             </div>
           ))}
           <div class="card reply stack">
-            {task.progress.length > 0 && (
+            {stepsOf(task).length > 0 && (
               <details>
-                <summary>Tools and progress ({task.progress.length})</summary>
-                <ProgressList progress={task.progress} />
+                <summary>Tools and progress ({stepsOf(task).length})</summary>
+                <ProgressList progress={stepsOf(task)} />
               </details>
             )}
             <Decisions decisions={task.decisions} />

@@ -9,7 +9,7 @@ import { Loaded } from '../../ui/states.tsx';
 import { Moment } from '../../ui/time.tsx';
 import { ApprovalCard } from '../approvals/approval-card.tsx';
 import { StatusBadge, statusLooks } from './status.tsx';
-import { Answer, Decisions, Parts, ProgressList, spokenMessages } from './task-parts.tsx';
+import { Answer, Decisions, Parts, ProgressList, spokenMessages, stepsOf } from './task-parts.tsx';
 import { useTask } from './use-task.ts';
 
 function Exchange({ task }: { task: Task }): VNode {
@@ -37,10 +37,10 @@ function Exchange({ task }: { task: Task }): VNode {
           <Decisions decisions={task.decisions} />
         </section>
       )}
-      {task.progress.length > 0 && (
+      {stepsOf(task).length > 0 && (
         <section class="card stack">
           <h2>Tools and progress</h2>
-          <ProgressList progress={task.progress} />
+          <ProgressList progress={stepsOf(task)} />
         </section>
       )}
     </div>

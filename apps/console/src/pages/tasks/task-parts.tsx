@@ -71,6 +71,11 @@ export function Answer({ task }: { task: Task }): VNode {
   );
 }
 
+/** A bare note that the agent is reasoning tells the reader nothing. */
+export function stepsOf({ progress }: Task): Progress[] {
+  return progress.filter(({ kind, detail }) => kind === 'tool' || detail);
+}
+
 export function ProgressList({ progress }: { progress: Progress[] }): VNode {
   return (
     <ol class="progress">
