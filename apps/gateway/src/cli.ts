@@ -3,6 +3,7 @@ import { enableCompileCache } from 'node:module';
 import { CliError, exitCodes } from './cli/exit.ts';
 import { safeText } from './cli/terminal.ts';
 import { ConfigError, messageOf } from './config/config-error.ts';
+import { leanImport } from './lean-import.ts';
 
 function exitCodeFor(error: unknown): number {
   if (error instanceof CliError) return exitCodes[error.kind];
@@ -13,7 +14,7 @@ enableCompileCache();
 const args = process.argv.slice(2);
 try {
   // The server starts without loading the other commands, and they without loading the server.
-  if (args.join(' ') === 'serve') await (await import('./serve/serve.ts')).serve();
+  if (args.join(' ') === 'serve') await (await leanImport(() => import('./serve/serve.ts'))).serve();
   else await (await import('./cli/program.ts')).runProgram(args);
 } catch (error) {
   process.stderr.write(`${safeText(messageOf(error))}\n`);

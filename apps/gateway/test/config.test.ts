@@ -111,7 +111,7 @@ test.each([
 
 describe('a .env file', () => {
   const parse = (content: string | Buffer) => parseEnvFile(join(directoryWith({ '.env': content }), '.env'));
-  const text = `A=a2a#acme # tenants\n\n  export B = "x # y \\" z"  # quoted\nC='é\n$2'\nD=   # unset\n#E=1\nF=a=b`;
+  const text = `A=a2a#acme # tenants\n\n  export B = "x # y \\" z"  # quoted\nC='é\n$2'\nD=   # unset\n#E=1\nPASSED_ON\nF=a=b`;
 
   test.each([
     ['UTF-8', text],

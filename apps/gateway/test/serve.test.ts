@@ -4,6 +4,7 @@ import { createDataDirectory } from '@a2a-gateway/testbed/database/data-director
 import { hasPostgres, type PostgresServer, startPostgres } from '@a2a-gateway/testbed/database/postgres-server';
 import { runCli, testSecret } from '@a2a-gateway/testbed/gateway/gateway-process';
 import { startFakeHermes } from '@a2a-gateway/testbed/hermes/fake-hermes';
+import { startLocalIssuer } from '@a2a-gateway/testbed/oidc/local-issuer';
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { connect } from './support/a2a-client.ts';
 import { directoryWith, hermesEnv, startForTest } from './support/helpers.ts';
@@ -89,8 +90,7 @@ test('settings take effect, a configured secret keeps tokens out of the output, 
 
   const body = JSON.stringify({ metadata: { agent_type: 'hermes' } });
   await call('/a2a/acme/api/agents/slow', { method: 'PUT', body });
-  await call('/a2a/globex/api/agents/slow', { method: 'PUT', body });
-  expect(await (await call('/a2a/globex/api/agents/slow/health', { method: 'GET' })).text()).toContain(
+  expect(await (await call('/a2a/globex/api/agents/slow', { method: 'PUT', body })).text()).toContain(
     'may not use the shared backend',
   );
 
@@ -101,6 +101,29 @@ test('settings take effect, a configured secret keeps tokens out of the output, 
   await expect.poll(() => gateway.child.kill('SIGINT'), { interval: 100 }).toBe(false);
   expect(await gateway.exited).toBe(130);
   expect(gateway.stdout() + gateway.stderr()).not.toMatch(new RegExp(`eyJ|${testSecret}`));
+});
+
+test("with OIDC, only the issuer's tokens count, and no token is printed", async () => {
+  const issuer = await startLocalIssuer();
+  onTestFinished(issuer.close);
+  const gateway = await startForTest({
+    env: {
+      GATEWAY_AUTH_PROVIDER: 'oidc',
+      OIDC_ISSUER: issuer.url,
+      OIDC_AUDIENCE: 'gateway',
+      OIDC_GROUPS_CLAIM: 'teams',
+      GATEWAY_AUTH_GROUPS: '{"finance": {"role": "approver", "partitions": ["a2a#books"]}}',
+    },
+  });
+  const me = (token: string) => fetch(`${gateway.url}/me?resolved`, { headers: { authorization: `Bearer ${token}` } });
+  const token = await issuer.token({ sub: 'dana', aud: 'gateway', teams: ['finance'] });
+  expect(await (await me(token)).json()).toMatchObject({
+    subject: 'dana',
+    role: 'approver',
+    partitions: ['a2a#books'],
+  });
+  expect((await me(gateway.token())).status).toBe(401);
+  expect(gateway.stderr()).not.toContain('eyJ');
 });
 
 describe.runIf(hasPostgres)('on PostgreSQL', () => {

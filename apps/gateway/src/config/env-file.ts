@@ -3,7 +3,8 @@ import { ConfigError } from './config-error.ts';
 
 export type Env = Readonly<Record<string, string | undefined>>;
 
-const blankOrComment = /[^\S\n]*(?:#.*)?(?:\n|$)/y;
+/** A name alone is how Compose passes a variable through. */
+const setsNothing = /[^\S\n]*(?:#.*|[A-Z][A-Z\d_]*[ \t]*)?(?:\n|$)/y;
 const assignment =
   /[^\S\n]*(?:export[ \t]+)?([\w.-]+)[ \t]*=(?:[ \t]*"((?:[^"\\]|\\[\s\S])*)"[ \t]*(?:#.*)?|[ \t]*'([^']*)'[ \t]*(?:#.*)?|(?![ \t]*["'])(.*))(?:\n|$)/y;
 const anyLine = /[^\n]*\n?/y;
@@ -32,7 +33,7 @@ export function parseEnvFile(file: string): Env {
   }
 
   while (position < text.length) {
-    if (take(blankOrComment)) continue;
+    if (take(setsNothing)) continue;
     const [, name, doubleQuoted, singleQuoted, bare = ''] = take(assignment) ?? [];
     if (name) {
       values.set(name, doubleQuoted?.replace(/\\(["\\])/g, '$1') ?? singleQuoted ?? bare.replace(/\s#.*/, '').trim());
