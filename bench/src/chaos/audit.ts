@@ -3,7 +3,8 @@ import { runSql } from '@a2a-gateway/testbed/database/postgres-server';
 import { TaskPicture, type WireTask } from '../client/wire.ts';
 import type { Caller } from './caller.ts';
 import { tenantsIn } from './plan.ts';
-import type { Scene } from './scene.ts';
+import { Random } from './random.ts';
+import { insist, type Scene } from './scene.ts';
 
 /** Waits until no task owes anything, such as a webhook or a stop. */
 export async function waitForQuiet({ cluster, endsAt }: Scene): Promise<void> {
@@ -59,16 +60,14 @@ export async function auditLogs({ cluster, findings }: Scene): Promise<void> {
 
 /** A tenant's listing holds all of its tasks, and neither that nor its feed holds any other. */
 export async function auditTenant(scene: Scene, tenant: string, callers: Caller[], feed: Set<string>): Promise<void> {
-  const { cluster, client, findings } = scene;
+  const { seed, findings } = scene;
+  const errand = { tenant, random: new Random(seed, `list ${tenant}`) };
   const own = new Set(callers.filter(({ plan }) => plan.tenant === tenant).flatMap(({ id }) => id ?? []));
   const listed = new Set<string>();
   let pageToken = '';
   do {
-    const page = await client.call<{ tasks: WireTask[]; nextPageToken: string }>(
-      cluster.target(0, tenant),
-      'ListTasks',
-      { pageSize: 100, pageToken },
-    );
+    const params = { pageSize: 100, pageToken };
+    const page = await insist<{ tasks: WireTask[]; nextPageToken: string }>(scene, errand, 'ListTasks', params);
     for (const { id } of page.tasks) listed.add(id);
     pageToken = page.nextPageToken;
   } while (pageToken);

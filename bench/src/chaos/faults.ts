@@ -3,7 +3,7 @@ import { userMessage } from '../client/a2a-client.ts';
 import { TaskPicture, type WireTask } from '../client/wire.ts';
 import { slots } from './cluster.ts';
 import { Random } from './random.ts';
-import type { Scene } from './scene.ts';
+import { insist, type Scene } from './scene.ts';
 
 const promisedRecoveryMs = 15_000;
 /** The first three come in every run, in this order. */
@@ -85,7 +85,8 @@ export class Faults {
     const killed = Promise.withResolvers<void>();
     cluster.hermes.on(name, ['before ', { wait: killed.promise }, 'after']);
     const params = { message: userMessage(name, name), configuration: { returnImmediately: true } };
-    const { task } = await client.call<{ task: WireTask }>(cluster.target(victim, 'probe'), 'SendMessage', params);
+    const errand = { tenant: 'probe', random: new Random(this.#scene.seed, name), among: [victim] };
+    const { task } = await insist<{ task: WireTask }>(this.#scene, errand, 'SendMessage', params);
 
     const waitUntil = async (isReached: (picture: TaskPicture) => boolean): Promise<TaskPicture> => {
       let picture = new TaskPicture();

@@ -25,7 +25,7 @@ export interface Outcome {
 const defaultLeaseSeconds = 8;
 const tasksPerRound = 250;
 const settleMs = 90_000;
-const auditMs = 60_000;
+const auditMs = 120_000;
 
 function pace({
   tasks,

@@ -18,15 +18,24 @@ export interface Scene {
 
 export const codes = { internal: -32603, notFound: -32001, notCancelable: -32002, refused: -32004 };
 
+interface Errand {
+  tenant: string;
+  random: Random;
+  /** The codes of the refusals that are in order. */
+  expected?: number[];
+  /** Default: every replica. */
+  among?: number[];
+}
+
 /** Tries random replicas, as behind a load balancer, until one gives a result or one of the `expected` refusals. */
 export async function onAnyReplica<T>(
   scene: Scene,
-  { tenant, random, expected = [] }: { tenant: string; random: Random; expected?: number[] },
+  { tenant, random, expected = [], among = slots }: Errand,
   attempt: (target: Target) => Promise<T>,
 ): Promise<T | Refusal | undefined> {
   while (Date.now() < scene.endsAt) {
     try {
-      return await attempt(scene.cluster.target(random.pick(slots), tenant));
+      return await attempt(scene.cluster.target(random.pick(among), tenant));
     } catch (error) {
       if (error instanceof Refusal && error.status !== 503) {
         const promise = error.code === codes.notFound ? 'final' : 'faultless';
@@ -37,4 +46,11 @@ export async function onAnyReplica<T>(
     }
   }
   return undefined;
+}
+
+/** A call that the run cannot go on without. */
+export async function insist<T>(scene: Scene, errand: Errand, method: string, params: object): Promise<T> {
+  const result = await onAnyReplica(scene, errand, (target) => scene.client.call<T>(target, method, params));
+  if (result === undefined || result instanceof Refusal) throw result ?? new Error(`No replica answered ${method}.`);
+  return result;
 }
