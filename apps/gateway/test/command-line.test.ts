@@ -73,10 +73,14 @@ test("an agent's text cannot drive the terminal, and --json keeps it exact", asy
   expect(await json(`tasks cancel ${id}`)).toMatchObject({ status: 'canceled' });
 });
 
-test('a revised answer is printed alone in a pipe, and again in a stream', async () => {
-  hermes.on('revise', ['Draft', { wait: 50 }, { output: 'Final' }]);
+test('a revised answer is shown again in a stream, and alone in a pipe', async () => {
+  const gate = Promise.withResolvers<void>();
+  hermes.on('revise', ['Draft', { wait: gate.promise }, { output: 'Final' }]);
+  const streamed = spawnCli(['send', 'revise', '--stream'], { env: local() });
+  await expect.poll(streamed.stdout).toBe('Draft');
+  gate.resolve();
+  expect([await streamed.exited, streamed.stdout()]).toEqual([0, 'Draft\nFinal\n']);
   expect((await run('send revise')).stdout).toBe('Final\n');
-  expect((await run('send revise --stream')).stdout).toMatch(/^(Draft)?Final\n$/);
 });
 
 test('chat keeps the conversation, takes only a plain yes, and cancels at Ctrl-C', async () => {

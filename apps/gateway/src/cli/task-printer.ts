@@ -64,7 +64,8 @@ export class TaskPrinter {
     this.#replace(task.answer);
     // Hermes' final answer is the last stretch of what it streamed, which needs no repeating.
     if (isFinal(task) && !this.#growsFromShown && !this.#shown.trimEnd().endsWith(task.answer.trim())) {
-      this.#remark('[The agent revised its answer.]');
+      this.endLine();
+      remark('[The agent revised its answer.]');
       this.#write(task.answer);
     }
     for (const artifact of task.artifacts) this.#showArtifact(artifact);
