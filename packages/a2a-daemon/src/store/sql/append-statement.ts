@@ -1,7 +1,8 @@
-import { type SQL, sql } from 'drizzle-orm';
+import type { SQL } from 'drizzle-orm';
 import type { Commit } from '../store.ts';
 import { tenantColumns } from './collections.ts';
 import { compile, type Template, type TenantStatement } from './database.ts';
+import { sql } from './drizzle.ts';
 import { entries, messages, tasks, work } from './schema.ts';
 
 const $ = sql.placeholder;

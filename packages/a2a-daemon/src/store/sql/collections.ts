@@ -1,7 +1,8 @@
-import { and, count, desc, eq, getTableColumns, isNull, type SQL, sql } from 'drizzle-orm';
+import type { SQL } from 'drizzle-orm';
 import type { PgColumn, PgTable } from 'drizzle-orm/pg-core';
 import { type Collection, exchangeId, type Filter, type TaskRecord } from '../records.ts';
 import { compile, type Database } from './database.ts';
+import { and, count, desc, eq, getTableColumns, isNull, sql } from './drizzle.ts';
 import { entries, messages, tasks, work } from './schema.ts';
 
 type RecordTable = PgTable & { partition: PgColumn; id: PgColumn; createdAt: PgColumn };

@@ -1,8 +1,8 @@
-import { DrizzleQueryError, fillPlaceholders, type SQL } from 'drizzle-orm';
-import { PgDialect } from 'drizzle-orm/pg-core';
-import { drizzle, type PgRemoteDatabase } from 'drizzle-orm/pg-proxy';
+import type { SQL } from 'drizzle-orm';
+import type { PgRemoteDatabase } from 'drizzle-orm/pg-proxy';
 import { toStoreError } from './database-error.ts';
 import type { Driver, Rows, Statement } from './driver.ts';
+import { DrizzleQueryError, drizzle, fillPlaceholders, PgDialect } from './drizzle.ts';
 
 /** The tenant for the gateway's own rows. No request can name it, as a partition's halves are never empty. */
 export const gatewayTenant = '#gateway';

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { getTableName } from 'drizzle-orm';
 import { Database, gatewayTenant } from './database.ts';
 import { sqlState } from './database-error.ts';
 import type { Driver } from './driver.ts';
+import { getTableName } from './drizzle.ts';
 import { setUpLock } from './migrate.ts';
 import { tenantTables, work } from './schema.ts';
 

@@ -1,6 +1,7 @@
-import { type SQL, sql } from 'drizzle-orm';
+import type { SQL } from 'drizzle-orm';
 import type { TaskLogStore } from '../store.ts';
 import { compile, type Database, gatewayTenant } from './database.ts';
+import { sql } from './drizzle.ts';
 import { work } from './schema.ts';
 
 const $ = sql.placeholder;

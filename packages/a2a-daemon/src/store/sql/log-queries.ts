@@ -1,7 +1,8 @@
-import { and, desc, eq, gte, inArray, isNotNull, type SQL, sql } from 'drizzle-orm';
+import type { SQL } from 'drizzle-orm';
 import type { TaskLogStore, TaskQuery } from '../store.ts';
 import { countUpTo } from './collections.ts';
 import { compile, type Database } from './database.ts';
+import { and, desc, eq, gte, inArray, isNotNull, sql } from './drizzle.ts';
 import { entries, messages, tasks } from './schema.ts';
 
 const $ = sql.placeholder;

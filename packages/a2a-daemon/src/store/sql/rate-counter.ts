@@ -1,6 +1,6 @@
-import { sql } from 'drizzle-orm';
 import type { Store } from '../store.ts';
 import { compile, type Database, gatewayTenant } from './database.ts';
+import { sql } from './drizzle.ts';
 import { rateCounters } from './schema.ts';
 
 const $ = sql.placeholder;

@@ -1,5 +1,5 @@
 import type { Json } from '@a2a-gateway/handler';
-import { boolean, customType, integer, pgTable, text, timestamp } from 'drizzle-orm/pg-core';
+import { boolean, customType, integer, pgTable, text, timestamp } from './drizzle.ts';
 
 // Drizzle's own jsonb parses twice, so that the string "123" would come back as a number.
 const json = customType<{ data: Json; driverData: string }>({
