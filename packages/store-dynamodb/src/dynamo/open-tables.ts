@@ -82,12 +82,16 @@ export async function openTables(client: DynamoDBDocumentClient, prefix: string,
       `DynamoDB lacks the tables ${missing.join(', ')}. Check the region, or have them created: set initialize_tables=1 (createTables in the library).`,
     );
   }
-  const opened = found.map(async ({ key, name, schema, table }) => {
-    const ready =
-      table?.TableStatus === 'CREATING'
-        ? await whenCreated(client, name)
-        : (table ?? (await create(client, name, schema)));
-    return [key, check(client, name, schema, ready)];
-  });
-  return Object.fromEntries(await Promise.all(opened));
+  const tables: Record<string, Table> = {};
+  // Only one table with indexes may be in creation at a time.
+  for (const { key, name, schema, table: existing } of found) {
+    const table = existing ?? (await create(client, name, schema));
+    tables[key] = check(
+      client,
+      name,
+      schema,
+      table.TableStatus === 'CREATING' ? await whenCreated(client, name) : table,
+    );
+  }
+  return tables as Tables;
 }
