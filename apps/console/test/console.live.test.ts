@@ -176,7 +176,7 @@ describe('the inbox', () => {
       while (list.querySelector('.settled')) await new Promise(requestAnimationFrame);
       element.click();
     });
-    await approve.and(page.locator('[aria-disabled=false]')).waitFor({ state: 'attached' });
+    await approve.and(page.locator('[aria-disabled=false]')).waitFor();
     expect(await tenant.api('GET', `tasks/${second}`)).toMatchObject({ decisions: [] });
   });
 
