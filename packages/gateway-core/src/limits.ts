@@ -4,6 +4,8 @@ export interface Limits {
   bodyBytes: number;
   /** Deepest nesting of a JSON body. Default: 64. */
   jsonDepth: number;
+  /** Most list items and fields in a JSON body, each of which costs far more to check than its bytes. Default: 100,000. */
+  jsonItems: number;
   /** Open event streams in one partition, on this process. Default: 10,000. */
   streamsPerPartition: number;
   /** How far a reader may fall behind, not counting its largest unread frame. Default: 16 MiB. */
@@ -19,6 +21,7 @@ export function resolveLimits(given: Partial<Limits> = {}): Limits {
   return {
     bodyBytes: limit('bodyBytes', 10 * 1024 * 1024),
     jsonDepth: limit('jsonDepth', 64),
+    jsonItems: limit('jsonItems', 100_000),
     streamsPerPartition: limit('streamsPerPartition', 10_000),
     streamBufferBytes: limit('streamBufferBytes', 16 * 1024 * 1024),
     streamStallMs: limit('streamStallMs', 60_000),

@@ -9,6 +9,7 @@ export function readRequestLimits(variables: Variables): Each<RequestLimits> {
   return {
     bodyBytes: variables.integer('GATEWAY_MAX_BODY_BYTES'),
     jsonDepth: variables.integer('GATEWAY_MAX_JSON_DEPTH'),
+    jsonItems: variables.integer('GATEWAY_MAX_JSON_ITEMS'),
     streamsPerPartition: variables.integer('GATEWAY_MAX_STREAMS_PER_PARTITION'),
     streamBufferBytes: variables.integer('GATEWAY_STREAM_BUFFER_BYTES'),
     streamStallMs: variables.duration('GATEWAY_STREAM_STALL_TIMEOUT'),

@@ -46,11 +46,14 @@ test('a body of 10 MiB is stored whole, and a larger one is refused before it is
 });
 
 test('full bodies of nesting, parts or id are refused', async () => {
-  const { post, send } = newTenant();
+  const { post, send, body, headers } = newTenant();
   expect((await post('['.repeat(5 * mebi) + ']'.repeat(5 * mebi))).status).toBe(413);
+  expect((await post(`[${'{},'.repeat(3 * mebi)}0]`)).status).toBe(413);
   for (const part of [{ text: '' }, {}, 0]) {
-    const count = Math.floor((9 * mebi) / (JSON.stringify(part).length + 1));
-    expect((await send(message('', { parts: Array(count).fill(part) }))).error.message).toContain('parts');
+    const parts = Array(99_000).fill(part);
+    expect((await send(message('', { parts }))).error.message).toContain('parts');
+    const inDialect = { method: 'POST', headers, body: body('message/send', { message: { parts } }) };
+    expect((await (await fetch(`${gateway.url}/a2a/a2a`, inDialect)).json()).error.message).toContain('parts');
   }
   expect((await send(message('hi', { messageId: x(9 * mebi) }))).error.message).toContain('1 to 256');
 });

@@ -9,6 +9,7 @@ import { heldRun, message, newPart, running, script, tenant, whole } from './rig
 const limits = {
   GATEWAY_MAX_BODY_BYTES: '50000',
   GATEWAY_MAX_JSON_DEPTH: '10',
+  GATEWAY_MAX_JSON_ITEMS: '50',
   GATEWAY_MAX_STREAMS_PER_PARTITION: '2',
   A2A_MAX_PARTS_PER_MESSAGE: '3',
   A2A_MAX_ID_LENGTH: '64',
@@ -70,6 +71,15 @@ test('JSON depth', async () => {
   const nested = (depth: number) => ({ parts: [{ data: JSON.parse('['.repeat(depth - 5) + ']'.repeat(depth - 5)) }] });
   expect(await send(message('', nested(10)))).toMatchObject(accepted);
   expect(await send(message('', nested(11)))).toMatchObject(refusal('10', 413));
+});
+
+test('JSON items', async () => {
+  const { rpc } = newTenant();
+  // The request has three more fields than these.
+  expect(await rpc('ListTasks', { unknown: Array(47).fill(',') })).toMatchObject(accepted);
+  expect(await rpc('ListTasks', { unknown: Array(48).fill(',') })).toMatchObject(
+    refusal('limit of 50 list items', 413),
+  );
 });
 
 test('parts', async () => {

@@ -4,13 +4,13 @@ import type { Limits } from '../limits.ts';
 import { HttpError } from './http-error.ts';
 import { readBody, tooLarge } from './read-body.ts';
 
-/** Throws 400 for a body that is not JSON, and 413 for one that is too large or too deep. */
+/** Throws 400 for a body that is not JSON, and 413 for one that is too large, deep or wide. */
 export async function readJson(request: Request, limits: Limits): Promise<unknown> {
   const bytes = request.readableEnded ? bodyReadByHost(request, limits) : await readBody(request, limits.bodyBytes);
   if (bytes.length > limits.bodyBytes) throw tooLarge(limits.bodyBytes);
   if (!isUtf8(bytes)) throw new HttpError(400, 'The request body is not valid JSON: it must be UTF-8.');
   const text = bytes.toString();
-  if (nestsDeeperThan(text, limits.jsonDepth)) throw tooDeep(limits);
+  checkShape(text, limits);
   try {
     return JSON.parse(text.startsWith('\uFEFF') ? text.slice(1) : text);
   } catch {
@@ -30,18 +30,24 @@ function bodyReadByHost(request: Request, limits: Limits): Buffer {
   }
 }
 
-/** Runs before parsing, because megabytes of `[` would take hundreds of megabytes to build. */
-function nestsDeeperThan(text: string, maxDepth: number): boolean {
+/** Runs before parsing, because megabytes of `[` or `{},` would take hundreds of megabytes to build. */
+function checkShape(text: string, limits: Limits): void {
   let depth = 0;
+  let items = 1;
   let inString = false;
   for (let at = 0; at < text.length; at++) {
     const character = text[at];
     if (character === '"') inString = !inString;
     else if (inString) at += character === '\\' ? 1 : 0;
     else if (character === '}' || character === ']') depth--;
-    else if ((character === '{' || character === '[') && ++depth > maxDepth) return true;
+    else if ((character === '{' || character === '[') && ++depth > limits.jsonDepth) throw tooDeep(limits);
+    else if (character === ',' && ++items > limits.jsonItems) throw tooWide(limits);
   }
-  return false;
+}
+
+function tooWide({ jsonItems }: Limits): HttpError {
+  const cause = `The request body has more than the limit of ${jsonItems} list items and fields.`;
+  return new HttpError(413, `${cause} Send bulk data as text or as a file.`);
 }
 
 function tooDeep(limits: Limits): HttpError {

@@ -2,6 +2,7 @@ import type { HistoryMessage, Json, Part } from '@a2a-gateway/handler';
 import { z } from 'zod';
 import { DaemonError } from '../../daemon-error.ts';
 import type { SendRequest } from '../../tasks/send-request.ts';
+import { listOf } from '../requests/fields.ts';
 
 /** The other spellings that SilvaEngine reads, by the name used here. */
 const aliases: Readonly<Record<string, readonly string[]>> = {
@@ -58,7 +59,7 @@ const earlierMessage = z.object({
 });
 
 const sendParams = z.object({
-  message: options({ messageId: text, taskId: text, context_id: text, parts: z.array(part) }),
+  message: options({ messageId: text, taskId: text, context_id: text, parts: listOf(part) }),
   metadata: options({
     operation: z
       .enum(['message_response', 'task_execution', 'approval_response', 'agent_registration', 'message_routing'])
@@ -68,7 +69,7 @@ const sendParams = z.object({
     context_id: text,
     run_uuid: text,
     system_prompt: text,
-    conversation_history: z.array(earlierMessage).default([]),
+    conversation_history: listOf(earlierMessage).default([]),
     task_data: options({ task_id: text, task_type: text, dry_run: flag.default(false) }).prefault({}),
     task_id: text,
     approval_id: text,
