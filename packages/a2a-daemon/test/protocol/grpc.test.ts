@@ -7,7 +7,13 @@ const grpc = { binding: 'GRPC', version: '1.0' };
 let rig: TestGateway;
 
 beforeAll(async () => {
-  const limits = { streamsPerPartition: 1, bodyBytes: 100_000, jsonDepth: 10, streamBufferBytes: 100_000 };
+  const limits = {
+    streamsPerPartition: 1,
+    bodyBytes: 100_000,
+    jsonDepth: 10,
+    jsonItems: 1000,
+    streamBufferBytes: 100_000,
+  };
   rig = await startWithGrpc({}, { limits });
 });
 afterAll(() => rig.close());
@@ -32,11 +38,13 @@ test('the tenant only routes: a missing one means the default partition, and a m
   }
 });
 
-test('a request past the size or depth limit is refused', async () => {
+test('a request past the size, depth or item limit is refused', async () => {
   const client = await open('limits');
   await expect(client.send(message('x'.repeat(100_001)))).rejects.toThrow('larger than max');
   const data = JSON.parse(`${'['.repeat(10)}${']'.repeat(10)}`);
   await expect(client.send(message('', { parts: [{ data }] }))).rejects.toThrow('nests deeper');
+  const wide = Array(1000).fill(0);
+  await expect(client.send(message('', { parts: [{ data: wide }] }))).rejects.toThrow('limit of 1000 list items');
 });
 
 test('a partition has only so many streams, and gets one back when its reader leaves', async () => {

@@ -17,7 +17,7 @@ import { readVersion } from '../version.ts';
 import { addressOf } from './address.ts';
 import { toGrpcStatus } from './grpc-status.ts';
 import type { GrpcStreams } from './grpc-streams.ts';
-import { checkDepth, type GrpcLimits } from './limits.ts';
+import { checkShape, type GrpcLimits } from './limits.ts';
 
 export interface GrpcServiceOptions {
   services: Services & { keySignIn: KeySignIn };
@@ -56,7 +56,7 @@ export function createGrpcService({
     if (!principal || partition === undefined) throw new Error('admit must give a principal and a partition');
     readVersion(headers['a2a-version'], ['1.0']);
     const params = codec.toJSON(call.request);
-    checkDepth(params, limits);
+    checkShape(params, limits);
     return {
       ...{ services, params, publicUrl },
       access: { principal, partition, agentId },
