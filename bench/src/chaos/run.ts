@@ -64,7 +64,7 @@ export async function runChaos(options: ChaosOptions): Promise<Outcome> {
   const ended = closing.adopt(new AbortController(), (controller) => controller.abort());
   const findings = new Findings();
   const durationMs = rounds * roundMs;
-  const scene: Scene = { seed, cluster, client, webhooks, findings, endsAt: Date.now() + durationMs + settleMs };
+  const scene: Scene = { seed, cluster, client, webhooks, findings, endsAt: Number.POSITIVE_INFINITY };
 
   const plans = planTasks({ seed, tasks, durationMs });
   const scripts = new Map(plans.map(({ name, steps }) => [name, steps]));
@@ -72,7 +72,11 @@ export async function runChaos(options: ChaosOptions): Promise<Outcome> {
   const callers = plans.map((plan) => new Caller(plan, scene));
   const feeds = new Map(tenants.map((tenant) => [tenant, followFeed(scene, tenant, ended.signal)]));
   const faults = new Faults(scene, leaseMs);
-  await Promise.all([faults.inflict(rounds, roundMs), ...callers.map((caller) => caller.play())]);
+  // On a busy machine the faults outlast their rounds, so the time to settle counts from the last one.
+  const inflicted = faults.inflict(rounds, roundMs).then(() => {
+    scene.endsAt = Date.now() + settleMs;
+  });
+  await Promise.all([inflicted, ...callers.map((caller) => caller.play())]);
   await waitForQuiet(scene);
 
   scene.endsAt = Date.now() + auditMs;

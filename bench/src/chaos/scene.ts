@@ -12,7 +12,7 @@ export interface Scene {
   client: A2aClient;
   webhooks: WebhookReceiver;
   findings: Findings;
-  /** Callers give up at this time, which bounds the run. */
+  /** Callers give up at this time. */
   endsAt: number;
 }
 
