@@ -1,20 +1,23 @@
-import type { AgentEvent, Reply } from '@a2a-gateway/handler';
+import { type AgentEvent, HandlerError, type Reply } from '@a2a-gateway/handler';
 import { type Fields, stringOf } from './fields.ts';
 import type { HermesApi } from './hermes-api.ts';
 
 /*
  * Hermes' approval requests have no id. An answer goes to the oldest one, and a request expires without an event,
- * so a late "yes" could reach a command that nobody saw. Two rules prevent that:
+ * so a late "yes" could reach a command that nobody saw. Three rules prevent that:
  *
  * 1. A request is shown only when every earlier one is known to be answered, which makes it the oldest.
  * 2. A pause's id is the `updated_at` of the run's status, which every later request changes. Any process can
  *    therefore check, just before it approves, that Hermes still waits on the request that was shown.
+ * 3. A request whose approval another process may still be sending is never denied, which would let the run go on
+ *    to its next command. Unless that approval arrives, the run is ended.
  */
 
 /** Hermes stamps the status right after the event. A later stamp belongs to a later request. */
 const maxStampDelaySeconds = 1;
 const maxLapseMarginSeconds = 5;
 const maxStatusAgeMs = 2000;
+const strayApprovalWaitMs = 3000;
 
 export const notes = {
   ambiguous:
@@ -69,6 +72,7 @@ export class Approvals {
   readonly #timeoutSeconds: number;
   #open: { id: string; delivery?: Promise<boolean> } | undefined;
   #unanswered = false;
+  #stray: { id: string; until: number } | undefined;
 
   constructor(api: HermesApi, runId: string, timeoutSeconds: number) {
     this.#api = api;
@@ -79,6 +83,12 @@ export class Approvals {
   /** Whether a person is deciding. */
   get waiting(): boolean {
     return this.#open !== undefined && this.#open.delivery === undefined;
+  }
+
+  /** Notes the approval that an earlier owner set out to deliver, and may not have. */
+  inherit(reply: Reply | undefined): void {
+    if (reply?.kind !== 'approval' || !reply.approved) return;
+    this.#stray = { id: reply.pauseId, until: Date.now() + strayApprovalWaitMs };
   }
 
   /** Notes that a reply is on its way. False if it is not for the open pause. */
@@ -92,19 +102,23 @@ export class Approvals {
 
   async *requested(event: Fields, signal: AbortSignal): AsyncGenerator<AgentEvent> {
     const margin = Math.min(maxLapseMarginSeconds, this.#timeoutSeconds / 4);
-    const expiresAt = Date.now() + Math.round((this.#timeoutSeconds - margin) * 1000);
     const ambiguous = this.#unanswered;
     this.#unanswered = true;
     yield* this.close();
 
     const action = stringOf(event.command);
-    const id = action && !ambiguous ? stampOf(await this.#api.getRun(this.#runId, signal)) : undefined;
+    const askedAt = Date.now();
+    const status = action && !ambiguous ? await this.#api.getRun(this.#runId, signal) : undefined;
+    const id = stampOf(status);
     if (!action || id === undefined || Number(id) - Number(event.timestamp) > maxStampDelaySeconds) {
       await this.#api.denyAll(this.#runId);
       yield note(ambiguous ? notes.ambiguous : notes.unconfirmed);
       return;
     }
     this.#open = { id };
+    // Hermes has been counting since it asked, which is long ago for a process that was frozen or behind.
+    const age = Math.max(0, Number(status?.read_at) - Number(id) || 0);
+    const expiresAt = askedAt + Math.round((this.#timeoutSeconds - margin - age) * 1000);
     const description = stringOf(event.description) || 'Hermes wants to run a guarded command';
     yield { type: 'pause', keepOpen: true, pause: { kind: 'approval', id, description, action, expiresAt } };
   }
@@ -117,6 +131,13 @@ export class Approvals {
   /** A status never shows the command, so the only request that may be approved is one that is already open. */
   async *polled(status: Fields): AsyncGenerator<AgentEvent> {
     if (this.#open && this.#open.id === stampOf(status)) return;
+    if (this.#stray && this.#stray.id === stampOf(status)) {
+      if (Date.now() < this.#stray.until) return;
+      throw new HandlerError(
+        'The gateway stopped while it was passing on the approval. The run is being stopped, so that the approval ' +
+          'cannot reach another command. Check whether the approved command ran before sending again.',
+      );
+    }
     yield* this.close();
     if (status.status === 'waiting_for_approval' && (await this.#api.denyAll(this.#runId))) yield note(notes.unseen);
   }

@@ -58,10 +58,10 @@ export class HermesApi {
     return undefined;
   }
 
-  /** Nothing, if Hermes does not know the run. */
+  /** Nothing, if Hermes does not know the run. `read_at` is added: the response's time in whole seconds, or NaN. */
   async getRun(runId: string, signal?: AbortSignal): Promise<Fields | undefined> {
     const response = await this.#send({ path: runPath(runId), signal });
-    if (response.ok) return readFields(response);
+    if (response.ok) return { ...(await readFields(response)), read_at: Date.parse(`${response.headers.date}`) / 1000 };
     const { message } = await response.error();
     // Any other status is a proxy's or a restart's, and may pass.
     if (response.status !== 404) throw new HandlerError(message, { code: 'unreachable' });

@@ -42,8 +42,10 @@ export function createHermesHandler(
     },
 
     async *resume(turn, { runId, missedApproval }) {
+      const follower = new RunFollower(new HermesApi(http, turn), runId, turn);
       if (missedApproval) yield note(notes.missed);
-      yield* new RunFollower(new HermesApi(http, turn), runId, turn).follow('status');
+      else follower.approvals.inherit(turn.reply);
+      yield* follower.follow('status');
     },
 
     cancel: (turn, { runId }) => new HermesApi(http, turn).stop(runId),

@@ -38,7 +38,7 @@ test('a pause expires five seconds before Hermes gives up', async () => {
   const { hermes } = await start(twoCommands);
   const before = Date.now();
   const { expiresAt } = await drive(hermes, 'Go').paused;
-  expect(expiresAt).toBeGreaterThanOrEqual(before + 55_000);
+  expect(expiresAt).toBeGreaterThanOrEqual(before + 55_000 - (Date.now() - before));
   expect(expiresAt).toBeLessThanOrEqual(Date.now() + 55_000);
 });
 
@@ -152,4 +152,37 @@ test('a process that is frozen between its check and its approval does not appro
   onTestFinished(() => void vi.restoreAllMocks());
   await run.answer(true);
   expect(outcomes()).toEqual(['deny', 'deny']);
+});
+
+test("an earlier owner's late approval cannot reach the next command, as its own is not denied", async () => {
+  const { hermes, outcomes } = await start(twoCommands);
+  const run = drive(hermes, 'Go');
+  await run.paused;
+  await run.crash();
+  const resumed = run.resumeInMidDelivery();
+  await expect.poll(() => hermes.runs[0].polls).toBeGreaterThan(3);
+  expect(outcomes()).toEqual(['pending']);
+  await run.answer(true);
+  await resumed;
+  expect(outcomes()).toEqual(['once', 'deny']);
+});
+
+test('a run whose approval never arrives from the earlier owner fails without moving on', async () => {
+  const { hermes, outcomes } = await start(twoCommands);
+  const run = drive(hermes, 'Go');
+  await run.paused;
+  await run.crash();
+  await expect(run.resumeInMidDelivery()).rejects.toThrow('stopped while it was passing on the approval');
+  expect(outcomes()).toEqual(['pending']);
+});
+
+test('a request that is read late expires by when Hermes asked', async () => {
+  // The stand-in stamps its events from this clock, and its responses from the real one.
+  const now = performance.now.bind(performance);
+  vi.spyOn(performance, 'now').mockImplementation(() => now() - 20_000);
+  onTestFinished(() => void vi.restoreAllMocks());
+  const { hermes } = await start(twoCommands);
+  const { expiresAt } = await drive(hermes, 'Go').paused;
+  expect(expiresAt).toBeLessThanOrEqual(Date.now() + 37_000);
+  expect(expiresAt).toBeGreaterThan(Date.now() + 25_000);
 });

@@ -62,6 +62,11 @@ export function drive(
       controller.abort();
       await ended;
     },
+    /** Resumes as another process would, after this one had set out to deliver an approval. */
+    async resumeInMidDelivery() {
+      const again = { ...turn, reply: await reply(true), signal: new AbortController().signal };
+      return Array.fromAsync(newHandler().resume(again, checkpoint()));
+    },
     /** Answers and resumes as another process would. */
     async takeOver(approved: boolean) {
       const other = newHandler();
