@@ -1,6 +1,7 @@
 import { hasPostgres } from '@a2a-gateway/testbed/database/postgres-server';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { DaemonError, type Store } from '../../src/index.ts';
+import type { Store } from '../../src/index.ts';
+import { DaemonError } from '../../src/store/index.ts';
 import type { Commit } from '../../src/store/store.ts';
 import { postgresDatabase, type TestDatabase } from '../support/stores.ts';
 import { type Backend, createBackend, newTenant, say, startEngine, watch } from './rig.ts';
@@ -140,7 +141,10 @@ describe.skipIf(!hasPostgres)('two replicas', () => {
     expect(backend.runs).toHaveLength(1);
   });
 
-  test("a crash before the run's id was stored fails the task", async () => {
+  test.each([
+    { mode: 'task', reason: "before the run's id was stored" },
+    { mode: 'chat', reason: 'connection to this chat' },
+  ] as const)('a crash with no run id stored fails a $mode', async ({ mode, reason }) => {
     const backend = createBackend();
     const as = newTenant();
     const [a, b] = [await replica(backend), await replica(backend)];
@@ -148,10 +152,10 @@ describe.skipIf(!hasPostgres)('two replicas', () => {
       a.link.isCut = true;
       run.checkpoint();
     };
-    const { id } = (await a.engine.send(as(), say('hi'))).snapshot;
+    const { id } = (await a.engine.send(as(), say('hi', { mode }))).snapshot;
     await expect
       .poll(() => b.engine.get(as(), id))
-      .toMatchObject({ status: 'failed', reason: expect.stringContaining("before the run's id was stored") });
+      .toMatchObject({ status: 'failed', reason: expect.stringContaining(reason) });
     expect(backend.runs).toHaveLength(1);
   });
 

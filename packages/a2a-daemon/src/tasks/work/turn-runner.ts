@@ -114,6 +114,9 @@ export class TurnRunner {
         `The gateway lost its connection to this run, and the ${handler.name} handler cannot rejoin one. Send the request again.`,
       );
     }
+    if (!run.checkpoint && prepared.turn.mode === 'chat') {
+      throw new HandlerError('The gateway lost its connection to this chat, which cannot be rejoined. Send it again.');
+    }
     if (!run.checkpoint) {
       throw new HandlerError(
         "The gateway stopped before the run's id was stored, so the run cannot be followed. It may have started; check before sending again.",
