@@ -265,9 +265,6 @@ importers:
       '@a2a-gateway/store-dynamodb':
         specifier: workspace:^
         version: link:../../packages/store-dynamodb
-      '@a2a-js/sdk':
-        specifier: ^1.3.0
-        version: 1.3.0(@bufbuild/protobuf@2.17.0)(@grpc/grpc-js@1.14.7)(express@5.3.0(supports-color@8.1.1))
       '@bufbuild/protobuf':
         specifier: ^2.17.0
         version: 2.17.0
@@ -311,6 +308,9 @@ importers:
       '@a2a-gateway/testbed':
         specifier: workspace:*
         version: link:../../testbed
+      '@a2a-js/sdk':
+        specifier: ^1.3.0
+        version: 1.3.0(@bufbuild/protobuf@2.17.0)(@grpc/grpc-js@1.14.7)(express@5.3.0(supports-color@8.1.1))
 
   bench:
     dependencies:

@@ -13,11 +13,12 @@ import type { Access } from './tasks/access.ts';
 import { metricsSurface, readMetrics } from './telemetry/metrics-surface.ts';
 import type { MetricsSnapshot } from './telemetry/telemetry.ts';
 
-/** Where a daemon keeps its services, for the gRPC server. */
+/** @internal Where a daemon keeps its services, for the gRPC server. */
 export const servicesKey: unique symbol = Symbol('services');
 
 /** The A2A routes and the engine behind them, as a module for `createGateway` or `createRouter`. */
 export interface Daemon extends GatewayModule {
+  /** @internal */
   readonly [servicesKey]: Services & { keySignIn: KeySignIn };
   /**
    * Answers a JSON-RPC request to `/{ep}/a2a` without HTTP, in any dialect. It cannot stream, and it takes it on trust

@@ -1,7 +1,6 @@
 export type { BuiltInAgent } from './agents/agent.ts';
 export { settingsFromEnv } from './agents/settings-from-env.ts';
 export { createDaemon, type Daemon } from './daemon.ts';
-export { DaemonError, type DaemonErrorCode } from './daemon-error.ts';
 export type { DaemonOptions } from './daemon-options.ts';
 export type { WebhookOptions } from './protocol/push/webhooks.ts';
 export type { DispatchOptions, RpcResponse } from './protocol/silvaengine/dispatch.ts';
@@ -9,6 +8,6 @@ export { type EmbeddedStoreOptions, openEmbeddedStore } from './store/embedded-s
 export { openPostgresStore, type PostgresStoreOptions } from './store/postgres-store.ts';
 export type { Store } from './store/store.ts';
 export type { Access } from './tasks/access.ts';
-export type { Limits } from './tasks/limits.ts';
-export type { Timing } from './tasks/timing.ts';
+export type { Limits as TaskLimits } from './tasks/limits.ts';
+export type { Timing as TaskTiming } from './tasks/timing.ts';
 export type { MetricsSnapshot } from './telemetry/telemetry.ts';

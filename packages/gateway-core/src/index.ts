@@ -1,4 +1,4 @@
-export { type AdmissionOptions, type AdmissionRequest, type Admit, createAdmission } from './access/admission.ts';
+export type { AdmissionRequest, Admit } from './access/admission.ts';
 export { type Authenticator, type AuthProvider, bearerToken, type Login } from './access/authenticator.ts';
 export { principalFromClaims } from './access/claims.ts';
 export {
@@ -18,12 +18,12 @@ export { type LocalUser, loadUsers } from './auth/users-file.ts';
 export { ConfigFileError } from './config-error.ts';
 export { createLogger } from './create-logger.ts';
 export { HttpError } from './http/http-error.ts';
-export type { Limits } from './limits.ts';
+export type { Limits as RequestLimits } from './limits.ts';
 export type { Logger } from './logger.ts';
 export { loadManifest, type Manifest, type ManifestOptions, type ModuleFactory } from './manifest/manifest.ts';
 export type { EntryPoint, GatewayModule, RequestContext, Route } from './module.ts';
 export type { RateCounter, RateLimitOptions } from './rate-limit/limiter.ts';
 export { createRouter, type GatewayRouter } from './routes/create-router.ts';
-export type { RouterOptions, Serving } from './routes/dispatcher.ts';
+export type { RouterOptions } from './routes/dispatcher.ts';
 export { createGateway, type Gateway, type GatewayOptions } from './server/create-gateway.ts';
 export type { EventStream, EventStreamOptions } from './sse/event-stream.ts';

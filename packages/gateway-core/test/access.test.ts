@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import {
   bearerToken,
-  createAdmission,
   createLocalProvider,
+  createRouter,
   HttpError,
   matchesPartition,
   partitionKey,
@@ -102,7 +102,7 @@ test('further authenticators go in front of the provider', async () => {
 });
 
 test('admission works on bare headers', async () => {
-  const admit = createAdmission(await createLocalProvider({ secret }));
+  const { admit } = createRouter({ modules: [], ...(await createLocalProvider({ secret })) });
   const request = Object.freeze({ headers: { authorization: `bearer ${await tokenFor('alice', 'a2a#acme')}` } });
   expect(await admit({ request, endpoint: 'a2a', part: 'acme' })).toMatchObject({ partition: 'a2a#acme' });
   await expect(admit({ request, endpoint: 'a2a', part: 'other' })).rejects.toMatchObject({ status: 403 });

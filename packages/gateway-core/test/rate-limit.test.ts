@@ -1,5 +1,5 @@
 import { afterEach, expect, test, vi } from 'vitest';
-import { createAdmission } from '../src/index.ts';
+import { createRouter } from '../src/index.ts';
 import { captureLogs, start, tokenFor } from './support.ts';
 
 afterEach(() => vi.useRealTimers());
@@ -13,7 +13,7 @@ function sharedCounter() {
 }
 
 function replica(rateLimit, logger) {
-  const admit = createAdmission({ authenticate: [], rateLimit, logger });
+  const { admit } = createRouter({ modules: [], authenticate: [], rateLimit, logger });
   return (address = '192.0.2.1') =>
     admit({ request: { headers: {} }, auth: false, address }).then(
       () => 200,

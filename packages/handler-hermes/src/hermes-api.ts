@@ -1,5 +1,5 @@
 import { HandlerError, type Turn } from '@a2a-gateway/handler';
-import type { Backend, BackendRequest, BackendResponse, EventStream, HttpClient } from '@a2a-gateway/handler/http';
+import type { Backend, BackendEvents, BackendRequest, BackendResponse, HttpClient } from '@a2a-gateway/handler/http';
 import type { HermesConfig } from './config.ts';
 import { type Fields, fieldsOf, stringOf } from './fields.ts';
 
@@ -46,12 +46,12 @@ export class HermesApi {
     return run_id;
   }
 
-  async startChat(body: object, conversationKey: string, signal: AbortSignal): Promise<EventStream> {
+  async startChat(body: object, conversationKey: string, signal: AbortSignal): Promise<BackendEvents> {
     return this.#eventsOf(await this.#start({ path: '/v1/chat/completions', body, signal }, conversationKey));
   }
 
   /** Nothing, if Hermes has no events to give for this run. */
-  async openEvents(runId: string, signal: AbortSignal): Promise<EventStream | undefined> {
+  async openEvents(runId: string, signal: AbortSignal): Promise<BackendEvents | undefined> {
     const response = await this.#send({ path: runPath(runId, '/events'), signal });
     if (response.ok) return this.#eventsOf(response);
     await response.discard();
@@ -120,7 +120,7 @@ export class HermesApi {
     return response.ok;
   }
 
-  async #eventsOf(response: BackendResponse): Promise<EventStream> {
+  async #eventsOf(response: BackendResponse): Promise<BackendEvents> {
     if (!response.headers['content-type']?.includes('text/event-stream')) {
       await response.discard();
       throw notHermes();

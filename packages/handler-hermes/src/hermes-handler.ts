@@ -8,9 +8,7 @@ import { type HermesCheckpoint, RunFollower } from './run-follower.ts';
 import { toRunRequest } from './to-request.ts';
 
 /** Creates the handler for agents whose `agent_type` is `hermes`. One serves any number of Hermes instances. */
-export function createHermesHandler(
-  options?: HttpClientOptions,
-): Required<AgentHandler<HermesConfig, HermesCheckpoint>> {
+export function createHermesHandler(options?: HttpClientOptions): AgentHandler<HermesConfig, HermesCheckpoint> {
   const http = createHttpClient(options);
   /** The runs that this process streams, by id, so that `answer` can tell them of a reply. */
   const streamed = new Map<string, RunFollower>();

@@ -1,5 +1,5 @@
 import { HandlerError, type Turn } from '@a2a-gateway/handler';
-import type { Backend, BackendRequest, BackendResponse, EventStream, HttpClient } from '@a2a-gateway/handler/http';
+import type { Backend, BackendEvents, BackendRequest, BackendResponse, HttpClient } from '@a2a-gateway/handler/http';
 import { z } from 'zod';
 import type { LangGraphConfig } from './config.ts';
 import { messageSchema } from './graph-message.ts';
@@ -97,7 +97,7 @@ export class ThreadClient {
     return runs.find((run) => run.metadata?.a2a_continues === runId)?.run_id;
   }
 
-  async join(runId: string, lastEventId: string): Promise<EventStream> {
+  async join(runId: string, lastEventId: string): Promise<BackendEvents> {
     const silenceMs = this.#turn.config.langgraph_timeout * 1000;
     const response = await this.#send(`/runs/${encodeURIComponent(runId)}/stream`, {
       headers: { 'last-event-id': lastEventId },

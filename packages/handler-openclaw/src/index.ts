@@ -1,3 +1,2 @@
 export type { OpenClawConfig } from './config.ts';
 export { createOpenClawHandler } from './openclaw-handler.ts';
-export type { OpenClawCheckpoint } from './run.ts';

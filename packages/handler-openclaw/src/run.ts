@@ -1,5 +1,5 @@
 import { type AgentEvent, HandlerError, type Turn } from '@a2a-gateway/handler';
-import type { BackendResponse, EventStream, HttpClient } from '@a2a-gateway/handler/http';
+import type { BackendEvents, BackendResponse, HttpClient } from '@a2a-gateway/handler/http';
 import type { RunApprovals } from './approvals/run-approvals.ts';
 import { backendOf, type OpenClawConfig } from './config.ts';
 import { requestOf } from './request.ts';
@@ -74,7 +74,7 @@ async function* readStream(
   return result;
 }
 
-function pauseEvents(approvals: RunApprovals, stream: EventStream): OpenClawEvent[] {
+function pauseEvents(approvals: RunApprovals, stream: BackendEvents): OpenClawEvent[] {
   const wasPaused = approvals.paused;
   const events = approvals.takeEvents();
   if (approvals.paused) stream.suspendTimeout();

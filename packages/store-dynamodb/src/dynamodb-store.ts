@@ -19,7 +19,7 @@ export interface DynamoDbStoreOptions {
   /** Default: `a2a-`, which gives SilvaEngine's names. */
   tablePrefix?: string;
   /** Whether to create the tables that are missing. One that exists is never altered. Default: false. */
-  createTables?: boolean;
+  migrate?: boolean;
 }
 
 /** Without a timeout, the SDK waits for ever on a dead connection. */
@@ -33,7 +33,7 @@ export async function openDynamoDbStore(options: DynamoDbStoreOptions = {}): Pro
     unmarshallOptions: { wrapNumbers: Number },
   });
   try {
-    const tables = await openTables(client, options.tablePrefix ?? 'a2a-', options.createTables ?? false);
+    const tables = await openTables(client, options.tablePrefix ?? 'a2a-', options.migrate ?? false);
     const { gateway } = tables;
     const tasks = new Rows(tables.tasks, gateway, taskShape);
     const messages = new Messages(tables.messages, gateway);

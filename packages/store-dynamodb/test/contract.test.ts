@@ -4,5 +4,5 @@ import { openDynamoDbStore } from '../src/index.ts';
 
 storeContract(async () => {
   const { client, close } = await startLocalDynamoDb();
-  return { open: () => openDynamoDbStore({ client, createTables: true }), close };
+  return { open: () => openDynamoDbStore({ client, migrate: true }), close };
 });

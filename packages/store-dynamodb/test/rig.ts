@@ -9,7 +9,7 @@ import { openDynamoDbStore } from '../src/index.ts';
 export async function startRig() {
   const local = await startLocalDynamoDb();
   const proxy = await startFaultyProxy(local.client.endpoint);
-  const store = await openDynamoDbStore({ client: local.client, createTables: true });
+  const store = await openDynamoDbStore({ client: local.client, migrate: true });
   const viaProxy = (maxAttempts: number) =>
     openDynamoDbStore({ client: { ...local.client, endpoint: proxy.endpoint, maxAttempts } });
   const [fragile, retrying] = [await viaProxy(1), await viaProxy(3)];

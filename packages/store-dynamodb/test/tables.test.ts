@@ -73,7 +73,7 @@ test("uses SilvaEngine's tables and rows as they are", async () => {
   const store = await openDynamoDbStore({
     client: { ...client, endpoint: proxy.endpoint },
     tablePrefix: 'old-',
-    createTables: true,
+    migrate: true,
   });
   onTestFinished(() => store.close());
   expect(await store.agents.get(partition, 'helper')).toMatchObject({
@@ -118,7 +118,7 @@ test('names the missing tables, and creates none unless asked', async () => {
 
 test('replicas that start together create the tables once', async () => {
   const stores = await Promise.all(
-    [1, 2].map(() => openDynamoDbStore({ client, tablePrefix: 'race-', createTables: true })),
+    [1, 2].map(() => openDynamoDbStore({ client, tablePrefix: 'race-', migrate: true })),
   );
   expect(await Promise.all(stores.map((store) => store.log.append(entry(newRef('a2a#acme'), 1))))).toContain(false);
   await Promise.all(stores.map((store) => store.close()));
@@ -129,5 +129,5 @@ test.each([
   ['bare-', 'gateway', 'item_id', 'lacks the index listing-index'],
 ])('refuses a table of another shape: %s%s', async (tablePrefix, table, range, message) => {
   await createTable(tablePrefix + table, range);
-  await expect(openDynamoDbStore({ client, tablePrefix, createTables: true })).rejects.toThrow(message);
+  await expect(openDynamoDbStore({ client, tablePrefix, migrate: true })).rejects.toThrow(message);
 });

@@ -19,6 +19,6 @@ export function readDynamoDb(variables: Variables): DynamoDbStoreOptions {
     tablePrefix: variables.parse('DYNAMODB_TABLE_PREFIX', 'letters, digits, ".", "_" and "-"', (text) =>
       /^[\w.-]{1,200}$/.test(text) ? text : undefined,
     ),
-    createTables: variables.flag('initialize_tables'),
+    migrate: variables.flag('initialize_tables'),
   };
 }

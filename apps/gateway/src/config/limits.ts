@@ -1,5 +1,5 @@
-import type { Limits as TaskLimits, Timing } from '@a2a-gateway/a2a-daemon';
-import type { RateLimitOptions, Limits as RequestLimits } from '@a2a-gateway/gateway-core';
+import type { TaskLimits, TaskTiming } from '@a2a-gateway/a2a-daemon';
+import type { RateLimitOptions, RequestLimits } from '@a2a-gateway/gateway-core';
 import type { Variables } from './variables.ts';
 
 /** Names every key, so that a limit added to a library does not compile until it has a variable. */
@@ -34,7 +34,7 @@ export function readTaskLimits(variables: Variables): Each<TaskLimits> {
   };
 }
 
-export function readTiming(variables: Variables): Each<Timing> {
+export function readTiming(variables: Variables): Each<TaskTiming> {
   return {
     leaseMs: variables.duration('A2A_LEASE_DURATION', { min: 0.5 }),
     flushMs: variables.duration('A2A_FLUSH_INTERVAL'),

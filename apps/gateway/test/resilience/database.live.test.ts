@@ -52,6 +52,7 @@ test.each(['refuses', 'hangs'])('while the database %s for longer than a lease, 
     readiness(a),
     readiness(b),
   ]);
+  console.info(`Refused after ${Date.now() - downAt} ms`);
   expect(answers).toMatchObject([{ status: 503 }, { status: 503 }, 503, 503]);
   await expect.poll(() => Date.now() - downAt).toBeGreaterThan(2 * leaseMs);
 

@@ -1,4 +1,4 @@
-export { DaemonError } from '../daemon-error.ts';
+export { DaemonError, type DaemonErrorCode } from '../daemon-error.ts';
 export {
   type AgentRecord,
   type Collection,

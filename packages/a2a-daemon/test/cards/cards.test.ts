@@ -1,7 +1,7 @@
 import { AgentCard } from '@a2a-js/sdk';
 import { DefaultAgentCardResolver } from '@a2a-js/sdk/client';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { DaemonError } from '../../src/index.ts';
+import { DaemonError } from '../../src/store/index.ts';
 import { createScriptedHandler, startTestGateway, type TestGateway } from '../support/gateway.ts';
 import { saveAgent } from './save-agent.ts';
 

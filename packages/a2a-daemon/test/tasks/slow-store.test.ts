@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { DaemonError, type Store } from '../../src/index.ts';
+import type { Store } from '../../src/index.ts';
+import { DaemonError } from '../../src/store/index.ts';
 import { openTestStore } from '../support/stores.ts';
 import { createBackend, newTenant, say, startEngine } from './rig.ts';
 

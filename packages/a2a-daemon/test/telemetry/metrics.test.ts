@@ -1,5 +1,6 @@
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { DaemonError, type DaemonOptions, type Store } from '../../src/index.ts';
+import type { DaemonOptions, Store } from '../../src/index.ts';
+import { DaemonError } from '../../src/store/index.ts';
 import { call, message, post, send } from '../push/call.ts';
 import { startReceiver } from '../push/receiver.ts';
 import { createScriptedHandler, gate, startTestGateway, type TestGateway } from '../support/gateway.ts';

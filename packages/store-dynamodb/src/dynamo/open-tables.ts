@@ -79,7 +79,7 @@ export async function openTables(client: DynamoDBDocumentClient, prefix: string,
   const missing = found.filter(({ table }) => !table).map(({ name }) => name);
   if (missing.length > 0 && !mayCreate) {
     throw new Error(
-      `DynamoDB lacks the tables ${missing.join(', ')}. Check the region, or have them created: set initialize_tables=1 (createTables in the library).`,
+      `DynamoDB lacks the tables ${missing.join(', ')}. Check the region, or have them created: set initialize_tables=1 (migrate in the library).`,
     );
   }
   const tables: Record<string, Table> = {};

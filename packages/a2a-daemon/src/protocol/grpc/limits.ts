@@ -1,9 +1,9 @@
-import type { Limits } from '@a2a-gateway/gateway-core';
+import type { RequestLimits } from '@a2a-gateway/gateway-core';
 import { A2aError } from '../a2a-error.ts';
 
 /** The HTTP limits that also apply to gRPC. */
 export type GrpcLimits = Pick<
-  Limits,
+  RequestLimits,
   'bodyBytes' | 'jsonDepth' | 'jsonItems' | 'streamsPerPartition' | 'streamBufferBytes'
 >;
 
