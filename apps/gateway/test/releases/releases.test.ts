@@ -1,0 +1,73 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { openEmbeddedStore, openPostgresStore } from '@a2a-gateway/a2a-daemon';
+import { openDynamoDbStore } from '@a2a-gateway/store-dynamodb';
+import { createDataDirectory } from '@a2a-gateway/testbed/database/data-directory';
+import { hasPostgres, runSql, startPostgres } from '@a2a-gateway/testbed/database/postgres-server';
+import { startLocalDynamoDb } from '@a2a-gateway/testbed/dynamodb/local-dynamodb';
+import { PGlite } from '@electric-sql/pglite';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { restoreDynamoDb } from './dynamodb-dump.ts';
+import { oddText, startSampleGateway } from './sample-gateway.ts';
+
+const fixtures = join(import.meta.dirname, 'fixtures');
+
+async function restoreEmbedded(dump: string) {
+  const { path, remove } = await createDataDirectory();
+  onTestFinished(remove);
+  // PGlite opens only directories of its own major version, so another one needs a way to convert users' data.
+  expect(readFileSync(join(path, 'database/PG_VERSION'), 'utf8').trim()).toBe('19');
+  const pglite = await PGlite.create(join(path, 'database'));
+  await pglite.exec(dump);
+  await pglite.close();
+  return openEmbeddedStore({ directory: path });
+}
+
+async function restorePostgres(dump: string) {
+  const server = await startPostgres();
+  onTestFinished(server.close);
+  const url = await server.createDatabase('owner');
+  await runSql(url, dump);
+  return openPostgresStore({ url });
+}
+
+async function restoreDynamo(dump: string) {
+  const database = await startLocalDynamoDb();
+  onTestFinished(database.close);
+  await restoreDynamoDb(database, JSON.parse(dump));
+  return openDynamoDbStore({ client: database.client, migrate: true });
+}
+
+const stores = [
+  { name: 'the embedded database', dump: 'postgres.sql', restore: restoreEmbedded },
+  ...(hasPostgres ? [{ name: 'PostgreSQL', dump: 'postgres.sql', restore: restorePostgres }] : []),
+  { name: 'DynamoDB', dump: 'dynamodb.json', restore: restoreDynamo },
+];
+
+describe.each(readdirSync(fixtures))('what release %s stored', (release) => {
+  const read = (file: string) => readFileSync(join(fixtures, release, file), 'utf8');
+
+  test.each(stores)('opens whole on $name, and its open tasks go on', async ({ dump, restore }) => {
+    const { writtenAt, key, open, completed, replies } = JSON.parse(read(dump.replace(/\..*/, '-expected.json')));
+    // The pending approval would have lapsed by now.
+    vi.useFakeTimers({ toFake: ['Date'], now: writtenAt + 60_000, shouldAdvanceTime: true });
+    onTestFinished(() => void vi.useRealTimers());
+    const { request, send, close } = await startSampleGateway(await restore(read(dump)));
+    onTestFinished(close);
+    const task = (id: string) => () => request('GET', `acme/api/tasks/${id}`, undefined, key);
+
+    for (const [path, reply] of Object.entries(replies)) expect(await request('GET', path), path).toMatchObject(reply);
+    await expect.poll(task(open.running)).toMatchObject({ status: 'completed', answer: 'hang: resumed hang' });
+    expect((await send('this one', { taskId: open.question })).answer).toBe('ask: resumed ask after the question');
+    const approvalId = (await task(open.gate)()).approval.id;
+    await request('POST', `acme/api/tasks/${open.gate}/approve`, { approvalId });
+    await expect.poll(task(open.gate)).toMatchObject({ status: 'completed' });
+
+    // A retry finds its task, and a new turn finds its conversation and the stored secret.
+    expect(await send(oddText, { contextId: 'talk' })).toEqual(completed);
+    const config = { sample_url: 'http://acme.test', sample_key: 'acme-key', tone: 'dry' };
+    expect((await send('more', { contextId: 'talk' })).answer).toBe(
+      `more: ${JSON.stringify({ history: [oddText, completed.answer], config })}`,
+    );
+  });
+});
