@@ -8,6 +8,7 @@ import { Projector } from './log/projector.ts';
 import { createTaskCollection } from './log/task-collection.ts';
 import { createTaskLog } from './log/task-log.ts';
 import { createRateCounter } from './rate-counter.ts';
+import { EditedRows } from './records/edited-rows.ts';
 import { Messages } from './records/messages.ts';
 import { Rows } from './records/rows.ts';
 import { agentShape, keyShape, settingShape, taskShape } from './records/shapes.ts';
@@ -45,8 +46,8 @@ export async function openDynamoDbStore(options: DynamoDbStoreOptions = {}): Pro
         ...createLeases(gateway, projector),
         exchanges: (partition, conversationKey, limit) => messages.exchanges(partition, conversationKey, limit),
       },
-      agents: new Rows(tables.agents, gateway, agentShape),
-      settings: new Rows(tables.settings, gateway, settingShape),
+      agents: new EditedRows(tables.agents, gateway, agentShape),
+      settings: new EditedRows(tables.settings, gateway, settingShape),
       keys: new Rows(tables.keys, gateway, keyShape),
       tasks: createTaskCollection(gateway, tasks, projector),
       messages,

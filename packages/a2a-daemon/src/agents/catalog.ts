@@ -6,6 +6,7 @@ import type { Store } from '../store/store.ts';
 import { type Access, isManager, mayUseAgent, refuseApprover } from '../tasks/access.ts';
 import type { Agent } from './agent.ts';
 import { type AgentRegistry, type AgentSource, defaultsId, isAgentId } from './agent-registry.ts';
+import { saveRow } from './save-row.ts';
 import { checkGivenSettings, SettingsGuard, type UrlCheck } from './settings-guard.ts';
 import { checkName, checkText, isJsonObject, isStorableName, storableJson } from './storable.ts';
 
@@ -123,12 +124,14 @@ export class Catalog {
   }
 
   async saveAgent(access: Access, change: AgentChange): Promise<AgentRecord> {
-    const { record, defaults, isUnchanged } = await this.#planAgent(access, change);
-    // An agent that is already broken can still be renamed or switched off.
-    if (!isUnchanged) await this.#validate(access, record, defaults);
-    await this.#store.agents.put(access.partition, record);
+    const saved = await saveRow(this.#store.agents, access.partition, async () => {
+      const { record, row, defaults, isUnchanged } = await this.#planAgent(access, change);
+      // An agent that is already broken can still be renamed or switched off.
+      if (!isUnchanged) await this.#validate(access, record, defaults);
+      return { record, row };
+    });
     this.#registry.invalidate();
-    return this.#showAgent(access, record);
+    return this.#showAgent(access, saved);
   }
 
   /** The agent that `saveAgent` would make, under the same rules. Nothing is stored. */
@@ -169,21 +172,18 @@ export class Catalog {
     this.#requireSettingsManager(access);
     checkRowId(id, 'The setting id');
     checkName(updatedBy, 'updatedBy');
-    const row = await this.#settingRow(access, id);
-    const setting =
-      given === undefined ? (row?.setting ?? {}) : this.#guard.accept(access.principal, given, row?.setting, 'setting');
-    if (id === defaultsId) await this.#checkDefaults(access, row?.setting, setting);
-    const now = new Date();
-    const record = {
-      id,
-      setting,
-      updatedBy,
-      createdAt: row?.createdAt ?? now,
-      updatedAt: now,
-    };
-    await this.#store.settings.put(access.partition, record);
+    const saved = await saveRow(this.#store.settings, access.partition, async () => {
+      const row = await this.#settingRow(access, id);
+      const setting =
+        given === undefined
+          ? (row?.setting ?? {})
+          : this.#guard.accept(access.principal, given, row?.setting, 'setting');
+      if (id === defaultsId) await this.#checkDefaults(access, row?.setting, setting);
+      const now = new Date();
+      return { record: { id, setting, updatedBy, createdAt: row?.createdAt ?? now, updatedAt: now }, row };
+    });
     this.#registry.invalidate();
-    return this.#showSetting(record);
+    return this.#showSetting(saved);
   }
 
   async deleteSetting(access: Access, id: string): Promise<void> {
@@ -199,7 +199,7 @@ export class Catalog {
   async #planAgent(
     access: Access,
     change: AgentChange,
-  ): Promise<{ record: AgentRecord; defaults: Json; isUnchanged: boolean }> {
+  ): Promise<{ record: AgentRecord; row: AgentRecord | undefined; defaults: Json; isUnchanged: boolean }> {
     const { id, capabilities, updatedBy = access.principal.subject } = change;
     this.#requireAgentManager(access, id);
     checkRowId(id, 'The agent id');
@@ -232,7 +232,7 @@ export class Catalog {
       createdAt: row?.createdAt ?? now,
       updatedAt: now,
     };
-    return { record, defaults, isUnchanged: before !== undefined && isDeepStrictEqual(metadata, stored) };
+    return { record, row, defaults, isUnchanged: before !== undefined && isDeepStrictEqual(metadata, stored) };
   }
 
   async #validate(access: Access, source: AgentSource, defaults: Json): Promise<Agent> {

@@ -2,6 +2,7 @@ export { DaemonError, type DaemonErrorCode } from '../daemon-error.ts';
 export {
   type AgentRecord,
   type Collection,
+  type EditedCollection,
   exchangeId,
   type Filter,
   type KeyRecord,

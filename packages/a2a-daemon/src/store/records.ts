@@ -89,6 +89,15 @@ export interface Collection<T extends { id: string }> {
   delete(partition: string, id: string): Promise<void>;
 }
 
+/** Records that several people may edit at once. */
+export interface EditedCollection<T extends { id: string; updatedAt: Date }> extends Collection<T> {
+  /**
+   * Writes only if the stored record's `updatedAt` is, to the millisecond, that of `seen`; without `seen`, only if
+   * there is no such record. It says whether it wrote.
+   */
+  replace(partition: string, record: T, seen: T | undefined): Promise<boolean>;
+}
+
 /** The id of the message that the engine writes for a task. */
 export function exchangeId(taskId: string): string {
   return `answer-${taskId}`;

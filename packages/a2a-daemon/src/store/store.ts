@@ -1,4 +1,12 @@
-import type { AgentRecord, Collection, KeyRecord, MessageRecord, SettingRecord, TaskRecord } from './records.ts';
+import type {
+  AgentRecord,
+  Collection,
+  EditedCollection,
+  KeyRecord,
+  MessageRecord,
+  SettingRecord,
+  TaskRecord,
+} from './records.ts';
 
 /** Names a task. */
 export interface TaskRef {
@@ -75,8 +83,8 @@ export interface TaskLogStore {
 /** Where the daemon keeps everything. A call that cannot reach it throws a `DaemonError` coded `unavailable`. */
 export interface Store {
   readonly log: TaskLogStore;
-  readonly agents: Collection<AgentRecord>;
-  readonly settings: Collection<SettingRecord>;
+  readonly agents: EditedCollection<AgentRecord>;
+  readonly settings: EditedCollection<SettingRecord>;
   readonly tasks: Collection<TaskRecord>;
   readonly messages: Collection<MessageRecord>;
   readonly keys: Collection<KeyRecord>;

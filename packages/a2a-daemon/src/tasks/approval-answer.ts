@@ -30,9 +30,14 @@ function fromText(part: Part): ApprovalAnswer | undefined {
   return word === undefined ? undefined : { id, approved: word === 'approve' || word === 'yes' };
 }
 
+/** Unlike "yes", these can mean nothing but an answer to an approval. */
+export function dataAnswers(parts: readonly Part[]): ApprovalAnswer[] {
+  return parts.flatMap(fromData);
+}
+
 /** Reads a message as the answer to an approval. One that says more than that, such as "yes, but", is none. */
 export function parseApprovalAnswer(parts: readonly Part[]): ApprovalAnswer | undefined {
-  const [answer, ...others] = parts.flatMap(fromData);
+  const [answer, ...others] = dataAnswers(parts);
   if (answer) return others.length === 0 ? answer : undefined;
   return parts.length === 1 && parts[0] ? fromText(parts[0]) : undefined;
 }

@@ -1,6 +1,7 @@
+import type { Agent } from '../agents/agent.ts';
 import { DaemonError } from '../daemon-error.ts';
 import { type Access, refuseApprover } from './access.ts';
-import { type ApprovalAnswer, howToAnswer, parseApprovalAnswer } from './approval-answer.ts';
+import { type ApprovalAnswer, dataAnswers, howToAnswer, parseApprovalAnswer } from './approval-answer.ts';
 import type { Limits } from './limits.ts';
 import type { TaskEvent, TaskMessage, TaskPause } from './log/task-event.ts';
 import { isFinished, type TaskState } from './log/task-state.ts';
@@ -17,6 +18,8 @@ interface FollowUp {
   message: TaskMessage;
   contextId: string | undefined;
   accepts: readonly string[];
+  /** The agent as it is now. A rule that it gained since the task began applies too; one that it lost still does. */
+  agent: Agent | undefined;
   limits: Limits;
 }
 
@@ -36,8 +39,13 @@ function refuseStale(state: TaskState, id: string | undefined): never {
   );
 }
 
-function checkApprover(state: TaskState, { principal }: Access): void {
-  if (!state.request.separateApprover) return;
+/** An inactive agent finishes what it has started, and starts nothing more. */
+function requireActive(agent: Agent | undefined): void {
+  if (agent?.active === false) refuse('The agent is inactive. An operator can set its status to active.');
+}
+
+function checkApprover(state: TaskState, { principal }: Access, agent: Agent | undefined): void {
+  if (!state.request.separateApprover && !agent?.policy.separateApprover && !agent?.policy.requireApproval) return;
   // A key counts as its maker, who could otherwise make one to approve their own task.
   if (principal.role === 'caller' || [principal.subject, principal.issuedBy].includes(state.request.caller)) {
     throw new DaemonError(
@@ -50,7 +58,7 @@ function checkApprover(state: TaskState, { principal }: Access): void {
 function answerApproval(
   state: TaskState,
   pause: TaskPause & { kind: 'approval' },
-  { access, message, limits }: FollowUp,
+  { access, message, agent, limits }: FollowUp,
   answer: ApprovalAnswer | undefined,
 ): FollowUpOutcome {
   if (!answer)
@@ -62,7 +70,8 @@ function answerApproval(
   }
   if (id !== undefined && id !== pause.id) refuseStale(state, id);
   if (Date.now() >= pause.expiresAt) refuse(`Approval ${pause.id} has lapsed.`);
-  if (approved) checkApprover(state, access);
+  if (approved) checkApprover(state, access, agent);
+  if (approved && pause.handlerId === undefined) requireActive(agent);
   // A bare "yes" may have been meant for an earlier pause.
   if (approved && id === undefined && state.changes.filter((change) => change.pause).length > 1) {
     return { events: [], notice: `This task has paused before, so approving needs the id. ${howToAnswer(pause.id)}` };
@@ -70,14 +79,15 @@ function answerApproval(
   return { events: [{ type: 'answered', message, approved, reason }] };
 }
 
-function converse(state: TaskState, { access, message, accepts }: FollowUp): TaskEvent {
+function converse(state: TaskState, { access, message, accepts, agent }: FollowUp): TaskEvent {
   refuseApprover(access, 'send messages');
   if (access.principal.role !== 'admin' && access.principal.subject !== state.request.caller) {
     throw new DaemonError('forbidden', 'Only the one who sent this task may send it more messages.');
   }
   checkAccepted(message.parts, accepts);
   if (state.current.pause) return { type: 'answered', message };
-  if (state.request.gated)
+  requireActive(agent);
+  if (state.request.gated || agent?.policy.requireApproval)
     refuse('This agent needs approval for each request. Send a new task, with only the contextId.');
   return { type: 'follow-up', message };
 }
@@ -103,6 +113,8 @@ export function decideFollowUp(state: TaskState, followUp: FollowUp): FollowUpOu
   const answer = parseApprovalAnswer(message.parts);
   if (pause?.kind === 'approval') return answerApproval(state, pause, followUp, answer);
   // A late answer must not reach the model as if it were an instruction.
+  const [stray] = dataAnswers(message.parts);
+  if (stray) refuseStale(state, stray.id);
   const isLate = pause
     ? state.decisions.some(({ approvalId }) => approvalId === answer?.id)
     : state.decisions.length > 0;

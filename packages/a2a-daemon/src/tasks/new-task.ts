@@ -1,5 +1,6 @@
+import { isUtf8 } from 'node:buffer';
 import { hash, randomUUID } from 'node:crypto';
-import type { Part } from '@a2a-gateway/handler';
+import type { FilePart, Part } from '@a2a-gateway/handler';
 import type { Agent } from '../agents/agent.ts';
 import type { Access } from './access.ts';
 import { derivedId, digest } from './ids.ts';
@@ -13,11 +14,19 @@ export interface NewTask {
   events: TaskEvent[];
 }
 
+/** A file's text is shown whatever media type its sender gave it, since a model may read it all the same. */
+function describeFile(file: FilePart): string {
+  const label = `file ${file.filename ?? 'without a name'}, ${file.mediaType}`;
+  if (file.url !== undefined) return `[${label}, ${file.url}, content not shown]`;
+  const bytes = Buffer.from(file.base64, 'base64');
+  if (isUtf8(bytes) || /^\s*text\//i.test(file.mediaType)) return `[${label}]\n${bytes.toString()}\n[end of file]`;
+  return `[${label}, SHA-256 ${hash('sha256', bytes)}, content not shown]`;
+}
+
 function describePart(part: Part): string {
   if (part.type === 'text') return part.text;
   if (part.type === 'data') return JSON.stringify(part.data, null, 2);
-  const content = part.url ?? `SHA-256 ${hash('sha256', Buffer.from(part.base64, 'base64'))}`;
-  return `[file ${part.filename ?? 'without a name'}, ${part.mediaType}, ${content}]`;
+  return describeFile(part);
 }
 
 /** Everything that the caller is sending to the backend, since any of it could carry the instruction. */

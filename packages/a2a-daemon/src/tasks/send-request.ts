@@ -32,10 +32,25 @@ export function checkId(id: string | undefined, field: string, limits: Limits): 
   throw new DaemonError('invalid-request', `${field} must be ${rule}.`, { field });
 }
 
+/** A backend could take a path, a drive letter or `file:` to mean a file on its own disk. */
+function checkFileUrl(part: Part, index: number): void {
+  if (part.type !== 'file' || part.url === undefined) return;
+  const scheme = URL.parse(part.url)?.protocol;
+  if (scheme !== undefined && !/^(file|[a-z]):$/.test(scheme)) return;
+  const field = `message.parts[${index}]`;
+  const message = `${field} must have an absolute URL, not a local path. Or send the file's bytes.`;
+  throw new DaemonError('invalid-request', message, { field });
+}
+
 export function checkSendRequest(request: SendRequest, limits: Limits): void {
   checkId(request.message.id, 'message.messageId', limits);
   checkId(request.contextId, 'message.contextId', limits);
   checkId(request.newTaskId, 'task_id', limits);
+  if (request.newTaskId === '.' || request.newTaskId === '..') {
+    throw new DaemonError('invalid-request', 'task_id cannot be "." or "..", which no URL can name.', {
+      field: 'task_id',
+    });
+  }
   checkId(request.taskType, 'task_type', limits);
   checkId(request.push?.id, 'pushNotificationConfig.id', limits);
   const count = request.message.parts.length;
@@ -45,6 +60,7 @@ export function checkSendRequest(request: SendRequest, limits: Limits): void {
       field,
     });
   }
+  request.message.parts.forEach(checkFileUrl);
 }
 
 function mediaTypeOf(part: Part): string {

@@ -272,6 +272,11 @@ export class TaskEngine {
     const { contextId, push } = request;
     return this.#withTask(access, taskId, async (task) => {
       const accepts = agents.handlerNamed(task.state.request.handler)?.accepts ?? [];
+      // Nothing reaches the backend of a misconfigured agent, and its approvals can still be denied.
+      const agent = await agents.find(access.partition, task.state.request.agentId).catch((error: unknown) => {
+        if (DaemonError.is(error, 'agent-misconfigured')) return undefined;
+        throw error;
+      });
       const sent = { ...request.message, id: request.message.id ?? randomUUID(), sender: access.principal.subject };
       if (push) this.#requireOwnPushes(access, task.state);
       let notice: string | undefined;
@@ -281,6 +286,7 @@ export class TaskEngine {
           message: { ...sent, at: Date.now() },
           contextId,
           accepts,
+          agent,
           limits,
         });
         notice = outcome.notice;

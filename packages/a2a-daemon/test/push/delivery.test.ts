@@ -22,7 +22,12 @@ afterAll(() => store.close());
 
 async function start({ webhooks, ...options }: Partial<DaemonOptions> = {}) {
   const failures: string[] = [];
-  const warn = (fields: { reason?: string }) => void (fields.reason && failures.push(fields.reason));
+  const retried: boolean[] = [];
+  const warn = ({ reason, willRetry }: { reason?: string; willRetry?: boolean }) => {
+    if (!reason) return;
+    failures.push(reason);
+    retried.push(willRetry === true);
+  };
   const gateway = await startTestGateway({
     ...{ store, outboundAllow: ['127.0.0.1'], timing: { retryMs: 10, leaseMs: 1_600 } },
     logger: { debug() {}, info() {}, warn, error() {} },
@@ -30,7 +35,7 @@ async function start({ webhooks, ...options }: Partial<DaemonOptions> = {}) {
     ...options,
   });
   onTestFinished(gateway.close);
-  return { ...gateway, failures };
+  return { ...gateway, failures, retried };
 }
 
 /** Tests share a database, so each deletes its task, and with it any retries that a later test would inherit. */
@@ -147,6 +152,7 @@ describe('the guard', () => {
     const receiver = await startReceiver();
     await sendWithPush(gateway, { url: `http://hooks.test:${receiver.port}/` });
     await expect.poll(() => gateway.failures[0], wait).toContain('hooks.test has no public address');
+    expect(gateway.retried).not.toContain(true);
     expect(receiver.connections).toBe(0);
   });
 
@@ -178,6 +184,7 @@ describe('the guard', () => {
     const gateway = await start({ outboundAllow: [], settings: { approval_webhook_url: receiver.url } });
     const { id } = await send(gateway, gateway.handler.script({ approval: 'rm' }));
     await expect.poll(() => gateway.failures[0], wait).toContain('not a public address');
+    expect(gateway.retried).toEqual([false]);
     expect(receiver.connections).toBe(0);
     await send(gateway, 'deny', { taskId: id });
   });

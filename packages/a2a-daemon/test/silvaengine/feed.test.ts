@@ -162,6 +162,25 @@ test("a POST adds an activity frame for the same subject's listeners in that par
   expect(JSON.stringify(activity(1))).not.toContain('hush');
 });
 
+test("the activity frame skips the subject's narrower credentials, and hides a webhook's token", async () => {
+  const narrower = [{ agents: ['another'] }, { role: 'approver' }].map(async (grant) => {
+    const target = { url: g.url, token: await g.token(grant) };
+    return { target, feed: await listen(target) };
+  });
+  const [own, others] = await Promise.all([listen(alice), Promise.all(narrower)]);
+  const activity = ({ frames }: typeof own) => frames.filter(({ type }) => type === 'a2a_activity');
+  const pushNotificationConfig = { url: 'ftp://hooks.test/', token: 'hush' };
+  await rpc(alice, 'message/send', say('Private'), 'a2a_sse');
+  await rpc(alice, 'tasks/pushNotificationConfig/set', { taskId: 'none', pushNotificationConfig }, 'a2a_sse');
+  await waitFor(() => expect(activity(own)).toHaveLength(2));
+  for (const { target, feed } of others) {
+    await rpc(target, 'tasks/list', {}, 'a2a_sse');
+    await waitFor(() => expect(activity(feed).at(-1)?.method).toBe('tasks/list'));
+    expect(JSON.stringify(feed.frames)).not.toContain('Private');
+  }
+  expect(JSON.stringify(own.frames)).not.toContain('hush');
+});
+
 test('a shutdown ends the feed, and gives a waiting caller an error rather than half an answer', async () => {
   const feed = await listen(alice);
   const reply = run('handed-over', ['half', gate()]);

@@ -2,6 +2,7 @@ import { lookup } from 'node:dns/promises';
 import type { LookupFunction } from 'node:net';
 import { isIP } from 'node:net';
 import { Agent } from 'undici';
+import { DaemonError } from '../../daemon-error.ts';
 import { allowHint } from './check-config.ts';
 import type { OutboundPolicy } from './outbound-policy.ts';
 import type { WebhookOptions } from './webhooks.ts';
@@ -23,7 +24,7 @@ const systemResolver: Resolver = async (host) => (await lookup(host, { all: true
 function guardedLookup(resolve: Resolver, policy: OutboundPolicy): LookupFunction {
   async function allowedAddresses(host: string): Promise<{ address: string; family: number }[]> {
     const allowed = (await resolve(host)).filter((address) => policy.allowsAddress(host, address));
-    if (allowed.length === 0) throw new Error(`${host} has no public address. ${allowHint}`);
+    if (allowed.length === 0) throw new DaemonError('invalid-request', `${host} has no public address. ${allowHint}`);
     return allowed.map((address) => ({ address, family: isIP(address) }));
   }
   return (host, _options, done) => {
@@ -51,6 +52,7 @@ export function createWebhookClient(policy: OutboundPolicy, options: WebhookOpti
       const response = await agent
         .request({ ...target, method: 'POST', headers, body, signal: AbortSignal.any([signal, deadline]) })
         .catch((error: NodeJS.ErrnoException) => {
+          if (error instanceof DaemonError) throw error;
           const cause = deadline.aborted ? `no answer within ${timeoutMs} ms` : error.message || error.code;
           throw new Error(`The request to ${url.host} failed: ${cause}`);
         });

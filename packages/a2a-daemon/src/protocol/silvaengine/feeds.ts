@@ -10,8 +10,9 @@ interface Listener {
   show(taskId: string, update: TaskUpdate): void;
 }
 
+/** One subject can hold several credentials, and a narrower one must not see what a wider one sends. */
 function audienceOf({ partition, principal }: Access): string {
-  return JSON.stringify([partition, principal.subject]);
+  return JSON.stringify([partition, principal.subject, principal.role, principal.agents?.toSorted()]);
 }
 
 function now(): string {

@@ -8,7 +8,7 @@ import { Feeds } from './feeds.ts';
 import { serveRpc } from './serve-rpc.ts';
 
 /** The parts of a request that can hold a secret, which is write-only: an agent's settings and a webhook's. */
-const secretKeys = new Set(['agent_data', 'authentication']);
+const secretKeys = new Set(['agent_data', 'authentication', 'token']);
 
 function withoutSecrets(value: unknown): unknown {
   if (!isJsonObject(value)) return value;
@@ -25,7 +25,12 @@ export function silvaEngineSurface(services: Services): Surface {
   const dispatchSseMessage: EntryPoint = (request, response, context) => {
     const exchange = { request, response, context };
     return serveRpc(services, exchange, ({ method, params }, answer) => {
-      const activity = { type: 'a2a_activity', method, request: withoutSecrets(params), response: answer };
+      const activity = {
+        type: 'a2a_activity',
+        method,
+        request: withoutSecrets(params),
+        response: withoutSecrets(answer),
+      };
       feeds.announce(accessOf(exchange), activity);
     });
   };

@@ -1,6 +1,6 @@
 import type { SQL } from 'drizzle-orm';
 import type { PgColumn, PgTable } from 'drizzle-orm/pg-core';
-import { type Collection, exchangeId, type Filter, type TaskRecord } from '../records.ts';
+import { type Collection, type EditedCollection, exchangeId, type Filter, type TaskRecord } from '../records.ts';
 import { compile, type Database } from './database.ts';
 import { and, count, desc, eq, getTableColumns, isNull, sql } from './drizzle.ts';
 import { entries, messages, tasks, work } from './schema.ts';
@@ -73,6 +73,29 @@ export function createCollection<T extends { id: string }>(
     },
     async delete(partition, id) {
       await database.query(partition, (db) => db.delete(table).where(matching(partition, { id })));
+    },
+  };
+}
+
+export function createEditedCollection<T extends { id: string; updatedAt: Date }>(
+  database: Database,
+  table: RecordTable & { updatedAt: PgColumn },
+): EditedCollection<T> {
+  return {
+    ...createCollection<T>(database, table),
+    async replace(partition, record, seen) {
+      const written = await database.query(partition, (db) => {
+        const row = { ...record, ...tenantColumns(partition) };
+        if (!seen) return db.insert(table).values(row).onConflictDoNothing().returning({ id: table.id });
+        // SilvaEngine's rows have microseconds, which a Date drops.
+        const isUnchanged = sql`date_trunc('milliseconds', ${table.updatedAt}) = ${seen.updatedAt.toISOString()}`;
+        return db
+          .update(table)
+          .set(row)
+          .where(and(eq(table.partition, partition), eq(table.id, record.id), isUnchanged))
+          .returning({ id: table.id });
+      });
+      return written.length > 0;
     },
   };
 }

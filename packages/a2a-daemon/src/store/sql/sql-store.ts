@@ -1,6 +1,6 @@
 import type { Store } from '../store.ts';
 import { AppendBatcher } from './append-batcher.ts';
-import { createCollection, createTaskCollection } from './collections.ts';
+import { createCollection, createEditedCollection, createTaskCollection } from './collections.ts';
 import { gatewayTenant } from './database.ts';
 import type { Driver } from './driver.ts';
 import { isolate } from './isolation.ts';
@@ -22,8 +22,8 @@ export async function openSqlStore(driver: Driver, options: { migrate: boolean; 
         ...createLogQueries(database),
         ...createLeaseQueries(database),
       },
-      agents: createCollection(database, agents),
-      settings: createCollection(database, settings),
+      agents: createEditedCollection(database, agents),
+      settings: createEditedCollection(database, settings),
       tasks: createTaskCollection(database),
       messages: createCollection(database, messages),
       keys: createCollection(database, keys),

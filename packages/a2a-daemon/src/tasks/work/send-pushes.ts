@@ -1,3 +1,4 @@
+import { DaemonError } from '../../daemon-error.ts';
 import { owedChange } from '../log/due.ts';
 import type { PushTarget, TaskState } from '../log/task-state.ts';
 import { toView } from '../task-view.ts';
@@ -19,7 +20,9 @@ async function sendNext(assignment: Assignment, state: TaskState, target: PushTa
     services.observer.pushed(config, 'delivered');
   } catch (error) {
     signal.throwIfAborted();
-    if (failures < maxFailures) retryAt = nextRetryAt(failures, services.timing);
+    // The gateway's own refusal, as of a private address, would be the same next time.
+    const isRefused = DaemonError.is(error, 'invalid-request');
+    if (!isRefused && failures < maxFailures) retryAt = nextRetryAt(failures, services.timing);
     services.observer.pushed(config, retryAt === undefined ? 'abandoned' : 'failed');
     const reason = error instanceof Error ? error.message : String(error);
     services.logger.warn({ ...task.ref, reason, willRetry: retryAt !== undefined }, 'Could not deliver a webhook');

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import type { Collection, Store } from '../../../src/store/index.ts';
+import type { Collection, EditedCollection, Store } from '../../../src/store/index.ts';
 import {
   agentRecord,
   at,
@@ -31,6 +31,26 @@ const awkwardJson = [
 ];
 
 export function collectionContract(store: () => Store) {
+  test.each([
+    { name: 'agents', make: agentRecord },
+    { name: 'settings', make: settingRecord },
+  ] as const)('$name are replaced only as they were seen', async ({ name, make }) => {
+    type Row = { id: string; updatedAt: Date };
+    const rows = store()[name] as EditedCollection<Row>;
+    const partition = newPartition();
+    const [first, ...rivals] = [1, 2, 3].map((time) => make('a', { updatedAt: at(time) })) as [Row, Row, Row];
+    expect(await rows.replace(partition, first, undefined)).toBe(true);
+    expect(await rows.replace(partition, rivals[0], undefined)).toBe(false);
+    expect(await rows.replace(newPartition(), rivals[0], first)).toBe(false);
+    const won = await Promise.all(rivals.map((rival) => rows.replace(partition, rival, first)));
+    expect(won.toSorted()).toEqual([false, true]);
+    const winner = rivals[won.indexOf(true)];
+    expect(await rows.get(partition, 'a')).toEqual(winner);
+    await rows.delete(partition, 'a');
+    expect(await rows.replace(partition, first, winner)).toBe(false);
+    expect(await rows.get(partition, 'a')).toBeUndefined();
+  });
+
   describe.each(kinds)('$name', ({ name, make, text, json }) => {
     const collection = () => store()[name] as Collection<{ id: string }>;
 
