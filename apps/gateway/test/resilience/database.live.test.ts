@@ -31,7 +31,7 @@ test.each(['refuses', 'hangs'])('while the database %s for longer than a lease, 
   const url = await postgres.createDatabase();
   const link = await startDatabaseLink(url);
   onTestFinished(link.close);
-  const { a, b, onA, onB } = await startTwo({ DATABASE_URL: link.url });
+  const { a, b, onA, onB } = await startTwo({ DATABASE_URL: how === 'hangs' ? link.url : url });
   const [endsDuring, endsAfter] = [heldRun(hermes), heldRun(hermes)];
   const tasks = await Promise.all(
     [endsDuring, endsAfter].flatMap(({ prompt }) => [onA, onB, onA, onB].map((replica) => replica.start(prompt))),
@@ -124,4 +124,12 @@ test("GATEWAY_WORKERS runs several processes on one port, which finish a dead on
   expect(run.runs()).toHaveLength(ids.length);
   await expect.poll(() => logged(gateway, 'worker started')).toHaveLength(3);
   expect(await gateway.stop()).toBe(0);
+});
+
+test('A2A_RETENTION_DAYS deletes a finished task, for a login that cannot see across partitions', async () => {
+  const gateway = await start({ DATABASE_URL: await postgres.createDatabase('owner'), A2A_RETENTION_DAYS: '0.00001' });
+  const caller = tenant(gateway, newPart());
+  const [open, id] = [await caller.start(heldRun(hermes).prompt), await caller.start('hi')];
+  await expect.poll(() => caller.rpc('GetTask', { id })).toMatchObject({ error: { code: -32001 } });
+  await caller.until(open, running);
 });

@@ -18,7 +18,10 @@ beforeAll(async () => {
   const postgres = await startPostgres();
   hermes = await startFakeHermes({ script: ['ok'], maxConcurrentRuns: 5000 });
   env = { ...hermesEnv(hermes), DATABASE_URL: await postgres.createDatabase() };
-  gateway = await startGatewayProcess({ env, nodeArgs: ['--max-old-space-size=512'] });
+  gateway = await startGatewayProcess({
+    env: { ...env, GATEWAY_STREAM_STALL_TIMEOUT: '3' },
+    nodeArgs: ['--max-old-space-size=512'],
+  });
   return async () => {
     await Promise.all([gateway.kill(), hermes.close()]);
     await postgres.close();
@@ -26,6 +29,23 @@ beforeAll(async () => {
 });
 
 const newTenant = () => tenant(gateway, newPart());
+
+/** Opens a tenant's feed, and does not read it. */
+async function stalledFeed({ url }: GatewayProcess, { headers }: ReturnType<typeof tenant>) {
+  const feed = request(`${url}/a2a/a2a_sse`, { headers }).on('error', () => {});
+  const [response]: IncomingMessage[] = await once(feed.end(), 'response');
+  onTestFinished(() => void feed.destroy());
+  return response.pause().on('error', () => {});
+}
+
+async function readThenLeave(response: IncomingMessage, bytes: number) {
+  let read = 0;
+  for await (const chunk of response) {
+    read += chunk.length;
+    if (read >= bytes) return;
+  }
+  throw new Error(`The stream ended after ${read} bytes`);
+}
 
 afterEach(async () => {
   expect(await readiness(gateway).catch(gateway.stderr)).toBe(200);
@@ -85,26 +105,36 @@ test('a flood of large tasks is refused before it fills the heap', async () => {
   expect(await newTenant().ask('hi')).toMatchObject({ state: 'completed' });
 });
 
+test('a reader within its buffer is cut off once it has stalled for too long', async () => {
+  const caller = newTenant();
+  await stalledFeed(gateway, caller);
+  const reading = await caller.feed();
+  await caller.ask(script(hermes, { tokens: Array(120).fill(x(100_000)), everyMs: 1 }));
+  await expect.poll(() => logged(gateway, 'reader fell behind')).toHaveLength(1);
+  await expect.poll(() => reading.events.at(-1)).toMatchObject({ state: 'completed' });
+  expect(reading.ended).toBe(false);
+});
+
 test.skipIf(process.platform !== 'linux')('a stalled reader is cut off, and memory stays flat', async () => {
   const small = await startForTest({ env, nodeArgs: ['--max-old-space-size=128', '--max-semi-space-size=4'] });
   const residentMb = () => Number(/VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${small.pid}/status`, 'utf8'))![1]) / 1024;
   const caller = tenant(small, newPart());
-  const feed = request(`${small.url}/a2a/a2a_sse`, { headers: caller.headers }).on('error', () => {});
-  const [stalled]: IncomingMessage[] = await once(feed.end(), 'response');
-  stalled.pause().on('error', () => {});
-  onTestFinished(() => void feed.destroy());
+  await stalledFeed(small, caller);
+  const late = await stalledFeed(small, caller);
 
   // In all, the reader is sent more than the heap could hold.
   const tokens = Array(20).fill(x(100_000));
   const resident = [];
   for (let sent = 0; sent < 80; sent++) {
     expect((await caller.ask(script(hermes, { tokens }))).answer).toHaveLength(2_000_000);
+    // This one falls 12 MB behind, which is within its buffer.
+    if (sent === 5) await readThenLeave(late, 12_000_000);
     resident.push(Math.round(residentMb()));
   }
   expect(logged(small, 'reader fell behind')).toHaveLength(1);
-  const [early, late] = [Math.max(...resident.slice(0, 30)), Math.max(...resident.slice(-20))];
-  console.info(`Peak resident memory: ${early} MB in the first 60 MB of answers, ${late} MB in the last 40 MB`);
-  expect(late - early).toBeLessThan(50);
+  const [first, last] = [Math.max(...resident.slice(0, 30)), Math.max(...resident.slice(-20))];
+  console.info(`Peak resident memory: ${first} MB in the first 60 MB of answers, ${last} MB in the last 40 MB`);
+  expect(last - first).toBeLessThan(50);
 
   const { prompt, release } = heldRun(hermes);
   const { events } = await caller.subscribe(await caller.start(prompt));
