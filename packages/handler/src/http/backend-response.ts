@@ -1,7 +1,7 @@
-import type { Dispatcher } from 'undici';
 import { HandlerError } from '../handler-error.ts';
 import { type Backend, connectionError } from './backend.ts';
 import { type EventStream, type EventStreamOptions, readEvents } from './event-stream.ts';
+import type { Exchange, ResponseHead } from './exchange.ts';
 
 const maxErrorBytes = 64 * 1024;
 const maxDetailLength = 300;
@@ -28,7 +28,8 @@ export interface BackendResponse {
 
 export function wrapResponse(
   backend: Backend,
-  { statusCode: status, headers, body }: Dispatcher.ResponseData,
+  { status, headers }: ResponseHead,
+  body: Exchange,
   { signal, timeoutMs, maxEventSize }: { signal: AbortSignal | undefined; timeoutMs: number; maxEventSize: number },
 ): BackendResponse {
   async function read(maxBytes: number): Promise<string> {
@@ -39,7 +40,7 @@ export function wrapResponse(
       timeoutMs,
     );
     try {
-      for await (const chunk of body as AsyncIterable<Buffer>) {
+      for (let chunk = await body.read(); chunk; chunk = await body.read()) {
         size += chunk.length;
         if (size > maxBytes) break;
         chunks.push(chunk);
@@ -47,10 +48,13 @@ export function wrapResponse(
     } catch (error) {
       throw connectionError(backend, error, signal);
     } finally {
+      body.destroy();
       clearTimeout(timer);
     }
     if (size > maxBytes) throw new HandlerError(`${backend.name} sent a response of more than ${maxBytes} bytes.`);
-    return new TextDecoder().decode(Buffer.concat(chunks));
+    return Buffer.concat(chunks)
+      .toString()
+      .replace(/^\uFEFF/, '');
   }
 
   async function json({ maxBytes = maxEventSize } = {}): Promise<unknown> {

@@ -1,8 +1,8 @@
-import type { Readable } from 'node:stream';
 import { StringDecoder } from 'node:string_decoder';
 import { createParser } from 'eventsource-parser';
 import { HandlerError } from '../handler-error.ts';
 import { type Backend, connectionError } from './backend.ts';
+import type { Exchange } from './exchange.ts';
 
 /** One server-sent event. Its data is unverified input. */
 export interface ServerSentEvent {
@@ -34,7 +34,7 @@ export interface EventStream extends AsyncIterable<ServerSentEvent[]> {
 
 export function readEvents(
   backend: Backend,
-  body: Readable,
+  body: Exchange,
   signal: AbortSignal | undefined,
   { silenceMs, silenceSetting, maxEventSize }: Required<EventStreamOptions>,
 ): EventStream {
@@ -65,7 +65,7 @@ export function readEvents(
     });
     timer = setTimeout(onSilence, silenceMs);
     try {
-      for await (const chunk of body as AsyncIterable<Buffer>) {
+      for (let chunk = await body.read(); chunk; chunk = await body.read()) {
         parser.feed(decoder.write(chunk));
         if (batch.length > 0) {
           consuming = true;
@@ -79,6 +79,7 @@ export function readEvents(
     } catch (error) {
       throw HandlerError.is(error) ? error : connectionError(backend, error, signal);
     } finally {
+      body.destroy();
       clearTimeout(timer);
       timer = undefined;
     }

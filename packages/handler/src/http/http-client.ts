@@ -1,7 +1,8 @@
-import { Agent, type Dispatcher, request } from 'undici';
+import type { Dispatcher } from 'undici';
 import { HandlerError } from '../handler-error.ts';
 import { type Backend, connectionError } from './backend.ts';
 import { type BackendResponse, wrapResponse } from './backend-response.ts';
+import { Exchange } from './exchange.ts';
 
 /** One call to a backend. */
 export interface BackendRequest {
@@ -38,13 +39,21 @@ export interface HttpClientOptions {
 
 /** Creates the client that a handler keeps for its lifetime. */
 export function createHttpClient({ maxEventSize = 16 * 1024 * 1024 }: HttpClientOptions = {}): HttpClient {
-  // Streams have their own silence timeout, which a pause suspends.
-  const dispatcher = new Agent({ bodyTimeout: 0 });
+  let dispatcher: Promise<Dispatcher> | undefined;
+
+  /** undici is slow to load, so start-up does not wait for it. */
+  function connections(): Promise<Dispatcher> {
+    // Streams have their own silence timeout, which a pause suspends.
+    dispatcher ??= import('undici').then(({ Agent }) => new Agent({ bodyTimeout: 0 }));
+    return dispatcher;
+  }
 
   return {
     async send(backend, { method, path = '', body, headers, signal, traceparent, timeoutMs = 30_000 }) {
-      const raw = await request(urlOf(backend, path), {
-        dispatcher,
+      const { origin, pathname, search } = urlOf(backend, path);
+      const request = {
+        origin,
+        path: pathname + search,
         method: method ?? (body === undefined ? 'GET' : 'POST'),
         body: body === undefined ? undefined : JSON.stringify(body),
         headers: {
@@ -53,18 +62,22 @@ export function createHttpClient({ maxEventSize = 16 * 1024 * 1024 }: HttpClient
           ...headers,
           ...keyHeaderOf(backend),
         },
-        signal,
         headersTimeout: timeoutMs,
-      }).catch((error: unknown) => {
+      };
+      const pool = await connections();
+      signal?.throwIfAborted();
+      const exchange = new Exchange(signal);
+      pool.dispatch(request, exchange);
+      const head = await exchange.head().catch((error: unknown) => {
         throw connectionError(backend, error, signal);
       });
-      const response = wrapResponse(backend, raw, { signal, timeoutMs, maxEventSize });
+      const response = wrapResponse(backend, head, exchange, { signal, timeoutMs, maxEventSize });
       const refusal = refusalOf(backend, response.status);
       if (!refusal) return response;
       await response.discard();
       throw refusal;
     },
-    close: () => dispatcher.destroy(),
+    close: async () => (await connections()).destroy(),
   };
 }
 
@@ -76,7 +89,7 @@ function urlOf({ url, urlSetting }: Backend, path: string): URL {
     });
   }
   const target = new URL(base.origin + (path ? base.pathname.replace(/\/$/, '') + path : base.pathname));
-  for (const [name, value] of base.searchParams) target.searchParams.append(name, value);
+  if (base.search) for (const [name, value] of base.searchParams) target.searchParams.append(name, value);
   return target;
 }
 
