@@ -15,6 +15,7 @@ export interface JwtRules {
 }
 
 const clockSkewSeconds = 30;
+const maxRemembered = 1_000;
 
 export function invalidJwt(reason: string): HttpError {
   return unauthorized(`Invalid JWT (${reason})`);
@@ -37,10 +38,10 @@ export function createJwtVerifier(rules: JwtRules): (request: IncomingMessage) =
   );
   const passport = new passports.Authenticator().use(strategy);
 
-  return async (request) => {
-    const token = bearerToken(request);
-    if (token === undefined) return undefined;
-    const key = await rules.key(token);
+  // Callers repeat their tokens, and verifying one is a twentieth of a short task. Only its expiry or key can change.
+  const verified = new Map<string, { key: KeyObject; claims: Claims }>();
+
+  function verify(token: string, key: KeyObject): Promise<Claims> {
     return new Promise((resolve, reject) => {
       const done = (error: unknown, claims?: Claims | false, failure?: unknown): void => {
         if (claims) resolve(claims);
@@ -49,6 +50,18 @@ export function createJwtVerifier(rules: JwtRules): (request: IncomingMessage) =
       // Passport adds its own methods to what it is given, which must not replace those of a host app's Passport.
       passport.authenticate('jwt', { session: false }, done)({ token, key }, undefined, done);
     });
+  }
+
+  return async (request) => {
+    const token = bearerToken(request);
+    if (token === undefined) return undefined;
+    const key = await rules.key(token);
+    const known = verified.get(token);
+    if (known?.key === key) return known.claims;
+    const claims = Object.freeze(await verify(token, key));
+    if (verified.size >= maxRemembered) verified.clear();
+    verified.set(token, { key, claims });
+    return claims;
   };
 }
 

@@ -1,14 +1,15 @@
 import { randomUUID } from 'node:crypto';
 import type { NextFunction, Request, Response } from 'express';
 import { type AdmissionOptions, type Admit, createAdmission } from '../access/admission.ts';
-import { checkPublicUrl, publicUrlOf } from '../http/public-url.ts';
+import { checkPublicUrl } from '../http/public-url.ts';
 import { readJson } from '../http/read-json.ts';
 import { sendError } from '../http/respond.ts';
 import { type Limits, resolveLimits } from '../limits.ts';
 import { describeError, silentLogger, withFields } from '../log-fields.ts';
 import type { Manifest } from '../manifest/manifest.ts';
-import type { GatewayModule } from '../module.ts';
+import type { GatewayModule, RequestContext } from '../module.ts';
 import { createStreamManager } from '../sse/stream-manager.ts';
+import { HttpAdmission, WithPublicUrl } from './request-facts.ts';
 import { type BoundRoute, bindRoute, createRouteTable } from './route-table.ts';
 
 /** What to serve, and to whom. */
@@ -57,29 +58,19 @@ export function createDispatcher(options: RouterOptions, ownRoutes: readonly Bou
       if (!found) return next();
       const { route, params } = found;
       request.params = params;
-      const { principal, partition } = await admit({
-        request,
-        get address() {
-          return request.ip;
-        },
-        endpoint: params.endpoint_id,
-        part: params.part_id,
-        auth: route.auth,
-      });
+      const { principal, partition } = await admit(new HttpAdmission(request, params, route.auth));
       response.locals.gateway = { subject: principal?.subject, partition };
       let body: Promise<unknown> | undefined;
-      await route.serve(request, response, {
+      const context: Omit<RequestContext, 'publicUrl'> = {
         requestId,
         logger,
         principal,
         partition,
-        get publicUrl() {
-          return publicUrl ?? publicUrlOf(request);
-        },
         readJson: () => (body ??= readJson(request, limits)),
         openStream: (streamOptions) => streams.open(response, partition, streamOptions),
         openStreams: streams.count,
-      });
+      };
+      await route.serve(request, response, Object.assign(new WithPublicUrl(request, publicUrl), context));
     } catch (error) {
       sendError(response, error, logger);
     }

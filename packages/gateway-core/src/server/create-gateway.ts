@@ -8,6 +8,7 @@ import { silentLogger } from '../log-fields.ts';
 import { createDispatcher, type RouterOptions, type Serving } from '../routes/dispatcher.ts';
 import { accountRoutes } from './account-routes.ts';
 import { allowOrigins } from './cors.ts';
+import { messageClassesFor } from './message-classes.ts';
 import { createReadiness } from './readiness.ts';
 import { trackRequest } from './request-log.ts';
 
@@ -64,6 +65,7 @@ export function createGateway(options: GatewayOptions): Gateway {
     .disable('x-powered-by')
     .disable('etag')
     .set('trust proxy', options.trustProxy ?? false);
+  const messageClasses = messageClassesFor(app);
   app.use((request, response) => {
     const probeName = probePath.exec(request.path)?.[1];
     trackRequest(request, response, logger, probeName ? 'debug' : 'info');
@@ -85,7 +87,7 @@ export function createGateway(options: GatewayOptions): Gateway {
     openStreams: dispatcher.openStreams,
     async listen({ host = '127.0.0.1', port = 0 } = {}) {
       if (closing) throw new Error('This gateway is closed. Create a new one.');
-      const server = createServer({ keepAliveTimeout }, app);
+      const server = createServer({ ...messageClasses, keepAliveTimeout }, app);
       await once(server.listen({ host, port, backlog: 4096 }), 'listening');
       server.on('error', (error) => logger.error({ reason: error.message }, 'could not accept a connection'));
       servers.push(server);
