@@ -69,28 +69,41 @@ function build(commit: Commit): Template {
     select 1 from won`);
 }
 
+/** Spelled out, because V8 is slow to spread several records into one. */
 function valuesOf({ partition, taskId, seq, body, record, message, work }: Commit): Record<string, unknown> {
+  const isNew = seq === 1;
+  const tenant = isNew ? tenantColumns(partition) : undefined;
   return {
-    ...tenantColumns(partition),
-    ...work,
-    ...(message && {
-      ...message,
-      messageId: message.id,
-      messageStatus: message.status,
-      sentAt: message.createdAt.toISOString(),
-      deliveredAt: message.deliveredAt?.toISOString() ?? null,
-    }),
-    ...(record && {
-      ...record,
-      inputData: JSON.stringify(record.inputData),
-      outputData: JSON.stringify(record.outputData),
-      createdAt: record.createdAt.toISOString(),
-      updatedAt: record.updatedAt.toISOString(),
-      completedAt: record.completedAt?.toISOString() ?? null,
-    }),
+    partition,
     taskId,
     seq,
     body,
+    endpointId: tenant?.endpointId,
+    partId: tenant?.partId,
+    owner: work?.owner,
+    dueInMs: work?.dueInMs,
+    caller: record?.caller,
+    taskType: record?.taskType,
+    agentId: record?.agentId,
+    contextId: record?.contextId,
+    status: record?.status,
+    awaitingApproval: record?.awaitingApproval,
+    priority: record?.priority,
+    inputData: isNew ? JSON.stringify(record?.inputData) : undefined,
+    outputData: JSON.stringify(record?.outputData),
+    updatedBy: record?.updatedBy,
+    createdAt: isNew ? record?.createdAt.toISOString() : undefined,
+    updatedAt: record?.updatedAt.toISOString(),
+    completedAt: record?.completedAt?.toISOString() ?? null,
+    messageId: message?.id,
+    fromAgentId: message?.fromAgentId,
+    toAgentId: message?.toAgentId,
+    messageType: message?.messageType,
+    messageStatus: message?.status,
+    conversationKey: message?.conversationKey,
+    exchange: message?.exchange,
+    sentAt: message?.createdAt.toISOString(),
+    deliveredAt: message?.deliveredAt?.toISOString() ?? null,
   };
 }
 
@@ -102,6 +115,7 @@ export function createAppendStatements(): (commit: Commit) => TenantStatement {
     const shape = [seq === 1, !record, !message, !work, work === null, !compacts].join();
     const template = templates.get(shape) ?? build(commit);
     templates.set(shape, template);
-    return { ...template(valuesOf(commit)), partition: commit.partition };
+    const { sql, params } = template(valuesOf(commit));
+    return { sql, params, partition: commit.partition };
   };
 }

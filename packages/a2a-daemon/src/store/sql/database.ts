@@ -1,8 +1,8 @@
-import type { SQL } from 'drizzle-orm';
+import type { Placeholder, SQL } from 'drizzle-orm';
 import type { PgRemoteDatabase } from 'drizzle-orm/pg-proxy';
 import { toStoreError } from './database-error.ts';
 import type { Driver, Rows, Statement } from './driver.ts';
-import { DrizzleQueryError, drizzle, fillPlaceholders, PgDialect } from './drizzle.ts';
+import { DrizzleQueryError, drizzle, PgDialect } from './drizzle.ts';
 
 /** The tenant for the gateway's own rows. No request can name it, as a partition's halves are never empty. */
 export const gatewayTenant = '#gateway';
@@ -13,10 +13,11 @@ export interface TenantStatement extends Statement {
 
 export type Template = (values: Record<string, unknown>) => Statement;
 
-/** Builds a query's text once, for the paths where Drizzle's per-call cost shows. */
+/** Builds a query's text once, for the paths where Drizzle's per-call cost shows. Every value is a placeholder. */
 export function compile(query: SQL): Template {
   const { sql, params } = new PgDialect().sqlToQuery(query);
-  return (values) => ({ sql, params: fillPlaceholders(params, values) });
+  const names = params.map((param) => (param as Placeholder).name);
+  return (values) => ({ sql, params: names.map((name) => values[name]) });
 }
 
 /** The one place where queries are bound to a tenant. */

@@ -37,6 +37,7 @@ export const migrations: readonly string[] = [
   create index a2a_tasks_updated on a2a_tasks (partition_key, updated_at, task_id);
   create index a2a_tasks_caller on a2a_tasks (partition_key, caller, updated_at, task_id);
   create index a2a_tasks_status on a2a_tasks (partition_key, status, updated_at, task_id);
+  create index a2a_tasks_agent on a2a_tasks (partition_key, assigned_agent_id, updated_at, task_id);
   create index a2a_tasks_context on a2a_tasks (partition_key, context_id);
   create index a2a_tasks_approvals on a2a_tasks (partition_key, updated_at, task_id) where awaiting_approval;
 

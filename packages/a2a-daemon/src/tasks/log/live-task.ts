@@ -166,11 +166,14 @@ export class LiveTask {
 
   #flushLater(): void {
     // On a store that hangs, queued flushes would each wait out a timeout, ahead of every caller.
-    if (this.#provisional.length === 0 || this.#flushes > 0) return;
-    this.#flushTimer ??= setTimeout(() => {
+    if (this.#provisional.length === 0 || this.#flushes > 0 || this.#flushTimer) return;
+    const { flushMs } = this.#host;
+    // Flushes fall on four beats of the interval, so that many tasks share each round trip and each WAL write.
+    const waitMs = flushMs - (Date.now() % Math.ceil(flushMs / 4));
+    this.#flushTimer = setTimeout(() => {
       this.#flushTimer = undefined;
       this.flush();
-    }, this.#host.flushMs);
+    }, waitMs);
   }
 
   async #append(proposed: TaskEvent[], shown: number): Promise<boolean> {
