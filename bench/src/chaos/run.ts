@@ -46,6 +46,11 @@ function tally(items: readonly string[]): string {
   return groups.map(([item, { length }]) => `${length} ${item}`).join(', ') || 'none';
 }
 
+function describeError({ msg, err }: Record<string, unknown>): string {
+  const { code, message } = Object(err);
+  return message && !String(msg).includes('unavailable') ? `"${msg}" (${code ?? 'no code'}: ${message})` : `"${msg}"`;
+}
+
 function judgeCompletion(findings: Findings, callers: Caller[], stored: Map<Caller, TaskPicture | undefined>): string {
   const wanted = callers.filter(({ plan }) => plan.cancelsAfterMs === undefined);
   const completed = wanted.filter((caller) => stored.get(caller)?.state === 'completed').length;
@@ -100,7 +105,7 @@ export async function runChaos(options: ChaosOptions): Promise<Outcome> {
     commands: tally(cluster.hermes.runs.flatMap((run) => run.approvals.map(({ outcome }) => outcome))),
     webhooks: plans.filter(({ hasWebhook }) => hasWebhook).length,
     takeovers: logs.filter(({ msg }) => msg === 'Took over a task').length,
-    'errors logged': tally(logs.filter(({ level }) => level === 'error').map(({ msg }) => `"${msg}"`)),
+    'errors logged': tally(logs.filter(({ level }) => level === 'error').map(describeError)),
     'recovery after kill -9': faults.recoveriesMs.map((ms) => `${(ms / 1000).toFixed(1)} s`).join(', '),
   };
   return { figures, findings };
