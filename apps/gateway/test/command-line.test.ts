@@ -7,8 +7,9 @@ import {
   testSecret,
 } from '@a2a-gateway/testbed/gateway/gateway-process';
 import { type FakeHermes, startFakeHermes } from '@a2a-gateway/testbed/hermes/fake-hermes';
-import { afterAll, beforeAll, expect, test } from 'vitest';
-import { hermesEnv } from './support/helpers.ts';
+import { startRemoteAgent } from '@a2a-gateway/testbed/remote-a2a/remote-agent';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { addAgent, hermesEnv } from './support/helpers.ts';
 
 let hermes: FakeHermes;
 let gateway: GatewayProcess;
@@ -97,6 +98,40 @@ test('chat keeps the conversation, takes only a plain yes, and cancels at Ctrl-C
   expect(hermes.runsOf('tidy')[0]?.approvals.map(({ outcome }) => outcome)).toEqual(['deny', 'once']);
   expect(hermes.runsOf('ramble')[0]?.stops).toBeGreaterThan(0);
   expect(JSON.stringify(hermes.runsOf('still here')[0]?.body)).toContain('Tidied');
+});
+
+test("an agent's question is answered with send --task, or in chat", async () => {
+  const remote = await startRemoteAgent();
+  onTestFinished(remote.close);
+  await addAgent(gateway, 'painter', { agent_type: 'a2a', a2a_remote_url: remote.url, a2a_remote_token: remote.token });
+  const asked = await run('send ask --agent painter -p a2a#acme');
+  expect(asked).toMatchObject({ code: 3, stderr: expect.stringContaining('The agent asks: Which colour?') });
+  const [, task] = /--task (\S+)/.exec(asked.stderr) ?? [];
+  expect(await run(`send red --task ${task} -p a2a#acme`)).toMatchObject({
+    code: 0,
+    stdout: 'Hello from afar. Got red\n',
+  });
+  expect(await run('chat --agent painter -p a2a#acme', 'ask\nnext\nlarge\n')).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(/^Hello from afar\.\s+Got large\n$/),
+    stderr: expect.stringMatching(/Which colour\?.*Which size\?/s),
+  });
+});
+
+test('tasks list goes on past a page, and stops at --limit', async () => {
+  await run('agents add buyer --type demo --require-approval -p a2a#many');
+  const headers = { authorization: `Bearer ${gateway.token({ partitions: ['a2a#many'] })}` };
+  const sends = Array.from({ length: 103 }, async (_, index) => {
+    const body = JSON.stringify({ message: { messageId: `m${index}`, role: 'ROLE_USER', parts: [{ text: 'Buy' }] } });
+    await (await fetch(`${gateway.agentUrl('buyer', 'many')}message:send`, { method: 'POST', headers, body })).text();
+  });
+  await Promise.all(sends);
+  const [{ tasks, total }, { approvals }] = await Promise.all([
+    json('tasks list --limit 102 -p a2a#many'),
+    json('tasks list --approvals --limit 500 -p a2a#many'),
+  ]);
+  expect([tasks.length, new Set(tasks.map(({ id }) => id)).size, total]).toEqual([102, 102, 103]);
+  expect(new Set(approvals.map(({ taskId }) => taskId)).size).toBe(103);
 });
 
 test.each([

@@ -95,6 +95,8 @@ test("uses SilvaEngine's tables and rows as they are", async () => {
   expect(await store.log.append(entry(newRef(partition, 'a'), 1))).toBe(false);
   expect(await store.log.append(entry(newRef(partition, 'new'), 1))).toBe(true);
 
+  const seen = await store.agents.get(partition, 'helper');
+  expect(await store.agents.replace(partition, agentRecord('helper'), seen)).toBe(true);
   await store.agents.put(partition, agentRecord('added'));
   const { Item } = await documents.get({
     TableName: 'old-agents',

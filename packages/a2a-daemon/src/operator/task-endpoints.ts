@@ -1,4 +1,4 @@
-import { type EventStream, HttpError } from '@a2a-gateway/gateway-core';
+import type { EventStream } from '@a2a-gateway/gateway-core';
 import { z } from 'zod';
 import { isAgentId } from '../agents/agent-registry.ts';
 import type { Services } from '../services.ts';
@@ -66,10 +66,6 @@ export function taskEndpoints({ engine }: Services): Endpoint[] {
       path: `tasks/{id}/${name}`,
       async serve({ access, id, body }) {
         const { approvalId, reason } = await body(decision);
-        // To a task that asks a question, the engine would take this for the answer.
-        const { changes } = await engine.get(access, id);
-        if (!changes.some(({ pause }) => pause?.kind === 'approval' && pause.id === approvalId.toLowerCase()))
-          throw new HttpError(409, 'This task has no approval with that id.');
         const data = { approval: { id: approvalId, approved: name === 'approve', reason: reason || null } };
         const subscription = await engine.send(access, { taskId: id, message: { parts: [{ type: 'data', data }] } });
         subscription.close();

@@ -73,5 +73,6 @@ describe.skipIf(!hasPostgres)('a SilvaEngine database', () => {
     const after = await dump(url);
     for (const old of before)
       expect(after).toContainEqual(expect.objectContaining({ row: expect.objectContaining(Reflect.get(old, 'row')) }));
+    expect((await operator.api('PUT', 'agents/analyst', { name: 'Renamed' })).body.name).toBe('Renamed');
   });
 });

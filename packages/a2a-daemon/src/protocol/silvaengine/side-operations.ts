@@ -22,7 +22,7 @@ export async function answerApproval({ engine }: Services, access: Access, param
   const taskId = required(params, 'task_id');
   const approved = required(params, 'approved');
   const { approval_id: id = null, reason = null } = params.metadata;
-  // The engine would take the answer for a message to the agent.
+  // The engine would refuse it too, but not in the words that this dialect's clients know.
   const { pause, decisions } = await engine.get(access, taskId);
   if (pause?.kind !== 'approval') {
     const last = decisions.at(-1);
