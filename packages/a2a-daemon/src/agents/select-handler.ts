@@ -1,17 +1,22 @@
-import type { AgentHandler } from '@a2a-gateway/handler';
+import type { AgentHandler, Json } from '@a2a-gateway/handler';
 import { DaemonError } from '../daemon-error.ts';
 import type { Level, Levels } from './levels.ts';
 
 const silvaEngineTypes: ReadonlyMap<string, string> = new Map([['a2a_proxy', 'a2a']]);
 
+/** `String` throws for an object with a field named `toString`. */
+function asText(value: Json): string {
+  return typeof value === 'string' ? value : JSON.stringify(value);
+}
+
 /** SilvaEngine names a Python module and class. They only pick among our handlers; nothing is imported. */
 function typeAt({ agent_type: type, module_name: module, class_name: className }: Level): string | undefined {
-  if (type !== undefined) return String(type);
+  if (type !== undefined) return asText(type);
   if (module !== undefined)
-    return /(?:^|\.)(?:a2a_)?(\w+?)_handler$/.exec(String(module))?.[1]?.replace(/^proxy$/, 'a2a') ?? String(module);
+    return /(?:^|\.)(?:a2a_)?(\w+?)_handler$/.exec(asText(module))?.[1]?.replace(/^proxy$/, 'a2a') ?? asText(module);
   return className === undefined
     ? undefined
-    : String(className)
+    : asText(className)
         .replace(/(Agent)?Handler$/, '')
         .toLowerCase();
 }

@@ -1,4 +1,5 @@
 import type { Principal } from '@a2a-gateway/gateway-core';
+import { isStorableName } from '../agents/storable.ts';
 import { DaemonError } from '../daemon-error.ts';
 import type { TaskQuery } from '../store/store.ts';
 import type { StatusChange, TaskState } from './log/task-state.ts';
@@ -33,7 +34,10 @@ export function maySee(access: Access, state: TaskState): boolean {
 
 /** Narrows a listing to what `maySee` allows. An approver's is the approvals that wait. */
 export function visibleTasks({ principal, agentId }: Access): TaskQuery {
-  const agentIds = agentId === undefined ? principal.agents : [agentId].filter((id) => mayUseAgent(principal, id));
+  const agentIds =
+    agentId === undefined
+      ? principal.agents
+      : [agentId].filter((id) => isStorableName(id) && mayUseAgent(principal, id));
   if (principal.role === 'approver') return { agentIds, awaitingApproval: true };
   return isManager(principal) ? { agentIds } : { agentIds, caller: principal.subject };
 }

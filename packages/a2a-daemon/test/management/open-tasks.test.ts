@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { startReceiver } from '../push/receiver.ts';
 import { gate } from '../support/gateway.ts';
 import { type Rig, refusal, startRig } from './rig.ts';
 
@@ -106,4 +107,20 @@ test("a file's address is never a path on the backend's own disk, in any dialect
       });
     expect((await send([{ url: 's3://bucket.test/plan.txt' }])).error).toBeUndefined();
   }
+});
+
+test('an approval webhook that was removed is not told of an open task’s next approval', async () => {
+  const [receiver, own] = await Promise.all([startReceiver(), startRig({ outboundAllow: ['127.0.0.1'] })]);
+  onTestFinished(own.close);
+  const { alice, operator, part } = own.tenant();
+  await operator.api('PUT', 'defaults', { settings: { approval_webhook_url: receiver.url } });
+  const id = await alice.send(own.hermes.script({ approval: 'rm a' }, { approval: 'rm b' }));
+  await expect.poll(() => receiver.requests).toHaveLength(1);
+  await operator.api('PUT', 'defaults', { settings: {} });
+  await alice.api('POST', `tasks/${id}/approve`, { approvalId: (await alice.get(`tasks/${id}`)).approval.id });
+  await expect.poll(() => alice.get(`tasks/${id}`)).toMatchObject({ approval: { action: 'rm b' } });
+  // By the time that a webhook set afterwards has been called, so would the old one.
+  await alice.json('POST', `/a2a/${part}/agents/${agent}/tasks/${id}/pushNotificationConfigs`, { url: receiver.url });
+  await expect.poll(() => receiver.requests.at(-1)?.headers['content-type']).toBe('application/a2a+json');
+  expect(receiver.requests).toHaveLength(2);
 });

@@ -24,7 +24,7 @@ export function principalFromClaims(claims: Claims): Principal {
     claims,
   };
   // An unreadable `agents` claim allows no agent rather than all.
-  if (claims.agents !== undefined && claims.agents !== null) principal.agents = names(claims.agents);
+  if (claims.agents !== undefined && claims.agents !== null) principal.agents = names(claims.agents).filter(isSubject);
   if (typeof claims.exp === 'number') principal.expiresAt = claims.exp * 1000;
   return principal;
 }

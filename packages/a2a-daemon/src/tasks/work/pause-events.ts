@@ -3,6 +3,7 @@ import type { AgentPolicy } from '../../agents/agent.ts';
 import { newPauseId } from '../ids.ts';
 import { approvalWebhookFormat } from '../log/due.ts';
 import type { TaskEvent, TaskPause } from '../log/task-event.ts';
+import type { PushTarget } from '../log/task-state.ts';
 
 /** No caller's push configuration can have this id, as theirs hold no control characters. */
 const approvalWebhookId = '\u0001approvals';
@@ -18,9 +19,18 @@ export function toTaskPause(
   return { ...ids, kind: 'approval', description: pause.description, action: pause.action, expiresAt };
 }
 
-export function pauseEvents(pause: TaskPause, keepOpen: boolean, policy: AgentPolicy): TaskEvent[] {
+export function pauseEvents(
+  pause: TaskPause,
+  keepOpen: boolean,
+  policy: AgentPolicy,
+  pushes: readonly PushTarget[] = [],
+): TaskEvent[] {
   const paused: TaskEvent = { type: 'paused', pause, keepOpen, at: Date.now() };
   const url = policy.approvalWebhookUrl;
-  if (pause.kind !== 'approval' || url === undefined) return [paused];
+  if (pause.kind !== 'approval') return [paused];
+  if (url === undefined) {
+    const wasRemoved = pushes.some(({ config }) => config.id === approvalWebhookId);
+    return wasRemoved ? [paused, { type: 'push-deleted', id: approvalWebhookId }] : [paused];
+  }
   return [paused, { type: 'push-set', config: { id: approvalWebhookId, url, format: approvalWebhookFormat } }];
 }

@@ -137,7 +137,7 @@ export class StreamReader {
     await this.#assignment.commitIfOpen((state) => {
       const isRepeat = keepOpen && state.current.pause?.handlerId === pause.handlerId;
       const isStored = state.changes.some((change) => change.pause?.id === pause.id);
-      return isRepeat || isStored ? [] : pauseEvents(pause, keepOpen, policy);
+      return isRepeat || isStored ? [] : pauseEvents(pause, keepOpen, policy, state.pushes);
     });
     return keepOpen;
   }
