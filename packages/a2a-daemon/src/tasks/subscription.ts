@@ -56,7 +56,10 @@ export class Subscription {
     if (!this.#open.delete(this)) return;
     this.#hold.task.listeners.delete(this.#receive);
     this.#hold[Symbol.dispose]();
-    this.#listener?.onEnd();
+    const listener = this.#listener;
+    // V8 keeps a deleted member of a long-lived set until its next full collection. It need not keep the response too.
+    this.#listener = undefined;
+    listener?.onEnd();
   }
 
   readonly #receive = (received: TaskUpdate): void => {

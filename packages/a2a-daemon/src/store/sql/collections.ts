@@ -39,13 +39,21 @@ export function createCollection<T extends { id: string }>(
         value === undefined ? undefined : eq(fields[name] as PgColumn, value),
       ),
     );
+  // Every busy agent and API key is read again each second.
+  const columns = Object.entries<PgColumn>(fields);
+  const getOne = compile(sql`
+    select ${sql.join(Object.values<PgColumn>(fields), sql`, `)} from ${table}
+    where ${table.partition} = ${sql.placeholder('partition')} and ${table.id} = ${sql.placeholder('id')}`);
 
   return {
     async get(partition, id) {
-      const [row] = await database.query(partition, (db) =>
-        db.select(fields).from(table).where(matching(partition, { id })),
-      );
-      return row as T | undefined;
+      const [row] = await database.rows(partition, getOne({ partition, id }));
+      if (!row) return undefined;
+      const values = columns.map(([name, column], index) => {
+        const value = row[index];
+        return [name, value === null ? null : column.mapFromDriverValue(value)];
+      });
+      return Object.fromEntries(values);
     },
     async list(partition, filter, { offset, limit }) {
       const rows = await database.query(partition, (db) =>

@@ -1,8 +1,8 @@
-import type { Placeholder, SQL } from 'drizzle-orm';
+import type { SQL } from 'drizzle-orm';
 import type { PgRemoteDatabase } from 'drizzle-orm/pg-proxy';
 import { toStoreError } from './database-error.ts';
 import type { Driver, Rows, Statement } from './driver.ts';
-import { DrizzleQueryError, drizzle, PgDialect } from './drizzle.ts';
+import { DrizzleQueryError, drizzle, is, PgDialect, Placeholder } from './drizzle.ts';
 
 /** The tenant for the gateway's own rows. No request can name it, as a partition's halves are never empty. */
 export const gatewayTenant = '#gateway';
@@ -13,11 +13,11 @@ export interface TenantStatement extends Statement {
 
 export type Template = (values: Record<string, unknown>) => Statement;
 
-/** Builds a query's text once, for the paths where Drizzle's per-call cost shows. Every value is a placeholder. */
+/** Builds a query's text once, for the paths where Drizzle's per-call cost shows. */
 export function compile(query: SQL): Template {
   const { sql, params } = new PgDialect().sqlToQuery(query);
-  const names = params.map((param) => (param as Placeholder).name);
-  return (values) => ({ sql, params: names.map((name) => values[name]) });
+  const names = params.map((param) => (is(param, Placeholder) ? param.name : undefined));
+  return (values) => ({ sql, params: names.map((name, index) => (name === undefined ? params[index] : values[name])) });
 }
 
 /** The one place where queries are bound to a tenant. */

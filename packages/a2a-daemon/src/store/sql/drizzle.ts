@@ -8,6 +8,6 @@ const core: typeof import('drizzle-orm/pg-core') = require('drizzle-orm/pg-core'
 const proxy: typeof import('drizzle-orm/pg-proxy') = require('drizzle-orm/pg-proxy');
 
 export const { and, count, desc, eq, gte, inArray, isNotNull, isNull, sql } = orm;
-export const { DrizzleQueryError, getTableColumns, getTableName } = orm;
+export const { DrizzleQueryError, getTableColumns, getTableName, is, Placeholder } = orm;
 export const { boolean, customType, integer, PgDialect, pgTable, text, timestamp } = core;
 export const { drizzle } = proxy;

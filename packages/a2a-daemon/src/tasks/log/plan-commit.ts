@@ -62,7 +62,8 @@ export function planCommit(
       : undefined;
   const body: LogEntry = compacted ? { id: entry.id, events: compacted, compacts: true } : { id: entry.id, events };
   const commit: Commit = {
-    ...ref,
+    partition: ref.partition,
+    taskId: ref.taskId,
     seq: log.seq + 1,
     body: JSON.stringify(body),
     record: changed ? toTaskRecord(ref, state) : undefined,
