@@ -1,6 +1,6 @@
 import { hashSync } from 'bcryptjs';
 import { SignJWT } from 'jose';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { createLocalProvider, loadUsers, signToken } from '../src/index.ts';
 import { inSeconds, secret, start, unsigned, writeFiles } from './support.ts';
 
@@ -61,6 +61,15 @@ test('perm outlasts expiry, and every other doubtful token is refused', async ()
   ]) {
     expect(await call('/me', { token })).toMatchObject({ status: 401, body: { detail: `Invalid JWT (${reason})` } });
   }
+});
+
+test('a token that was accepted is refused once it has expired', async () => {
+  onTestFinished(() => void vi.useRealTimers());
+  const { call } = await start();
+  const token = await sign({ username: 'u', exp: inSeconds(60) });
+  expect((await call('/me', { token })).status).toBe(200);
+  vi.setSystemTime(Date.now() + 61_000);
+  expect((await call('/me', { token })).body).toEqual({ detail: 'Invalid JWT (it has expired)' });
 });
 
 test.each(['HS384', 'HS512'])('%s signs and verifies', async (algorithm) => {

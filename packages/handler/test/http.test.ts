@@ -186,6 +186,18 @@ describe('an event stream', () => {
     await expect(reading).rejects.toBe(controller.signal.reason);
   });
 
+  test('holds the backend back while the reader is away, and loses nothing', async () => {
+    const [count, data] = [400, 'x'.repeat(100_000)];
+    let written = 0;
+    const stream = await open(async (_, response) => {
+      for (; written < count; written++) if (!response.write(`data: ${data}\n\n`)) await once(response, 'drain');
+      response.end();
+    });
+    for (let before = -1; written !== before; await sleep(100)) before = written;
+    expect(written).toBeLessThan(count);
+    expect((await dataOf(stream)).flat().filter((read) => read === data)).toHaveLength(count);
+  });
+
   test('hangs up when the reader leaves', async () => {
     const closed = Promise.withResolvers();
     for await (const _ of await open((_, response) => response.on('close', closed.resolve).write('data: a\n\n'))) break;

@@ -22,7 +22,6 @@ interface Filled {
 type Query = [what: string, rows: number, ask: (filled: Filled) => Promise<number>];
 
 const callsPerRound = 20;
-const lostTasks = 500;
 
 async function fill({ rig, load, rounds }: Bench, copies: number): Promise<Filled> {
   const database = await rig.createDatabase();
@@ -78,12 +77,12 @@ async function timeQuery([what, rows, ask]: Query, filled: Filled): Promise<numb
 }
 
 /** Kills a replica with tasks running, and times another from its first takeover to its last answer. */
-async function timeRecovery({ rig, load, scale }: Bench, { database, gateway }: Filled): Promise<number> {
+async function timeRecovery({ rig, load }: Bench, { database, gateway }: Filled, lostTasks: number): Promise<number> {
   const count = async (rows: string): Promise<number> =>
     Number((await runSql(database, `select count(*) from ${rows}`))[0]?.count);
   const doomed = await rig.startGateway(database);
   const tasks = await Promise.all(
-    Array.from({ length: Math.ceil(lostTasks * scale) }, async (_, caller) => {
+    Array.from({ length: lostTasks }, async (_, caller) => {
       const script = load.script({ tokens: 20, everyMs: 0, held: true });
       const params = { ...load.params(script), configuration: { returnImmediately: true } };
       const { task } = await load.client.call<{ task: WireTask }>(targetOf(doomed, caller), 'SendMessage', params);
@@ -129,7 +128,8 @@ export const stored: Row = {
       { what: 'the larger database', measured: megabytes((await databaseBytes(large.database)).stored) },
     ];
     for (const query of queries(bench)) findings.push(await compare(query[0], (filled) => timeQuery(query, filled)));
-    findings.push(await compare(`recovery of ${lostTasks} tasks`, (filled) => timeRecovery(bench, filled)));
+    const lostTasks = Math.ceil(500 * bench.scale);
+    findings.push(await compare(`recovery of ${lostTasks} tasks`, (filled) => timeRecovery(bench, filled, lostTasks)));
     return findings;
   },
 };
