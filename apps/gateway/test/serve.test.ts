@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs';
+import { mkdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createDataDirectory } from '@a2a-gateway/testbed/database/data-directory';
 import { hasPostgres, type PostgresServer, startPostgres } from '@a2a-gateway/testbed/database/postgres-server';
@@ -44,6 +44,30 @@ test('a bad configuration exits with 2 and its problems', async () => {
   const cwd = directoryWith({ '.env': 'GATEWAY_PORT=http\nJWT_SECRET_KEY=change-me\nGATEWAY_WORKERS=none\n' });
   const { code, stderr } = await runCli(['serve'], { cwd, env: { GATEWAY_WORKERS: '1' } });
   expect([code, stderr.match(/(?<=- )\w+/g)]).toEqual([2, ['GATEWAY_PORT', 'JWT_SECRET_KEY']]);
+});
+
+test("a handler borrows the gateway's packages when it has none, or none that can run", async () => {
+  const handler = (name: string) => `import { defineHandler } from '@a2a-gateway/handler';
+    import { z } from 'zod';
+    export default defineHandler({ name: '${name}', accepts: [], config: { schema: z.object({}) }, async *askModel() {} });`;
+  const cwd = directoryWith({ 'bare.mjs': handler('bare') });
+  const project = directoryWith({ 'own.mjs': handler('own') });
+  const installed = join(project, 'node_modules/@a2a-gateway/handler');
+  mkdirSync(installed, { recursive: true });
+  const exports = { '@a2a-gateway/source': './index.ts', default: './index.mjs' };
+  writeFileSync(join(installed, 'package.json'), JSON.stringify({ exports }));
+  writeFileSync(join(installed, 'index.ts'), '');
+  // The refusal of an unknown type lists the handlers, which saves starting a database.
+  const env = { GATEWAY_HANDLERS: `./bare.mjs,${join(project, 'own.mjs')}`, A2A_AI_AGENT_TYPE: 'unknown' };
+  expect((await runCli(['serve'], { cwd, env })).stderr).toContain('bare, own');
+});
+
+test('an old Node is named as the problem', async () => {
+  const cwd = directoryWith({ 'old.cjs': "Object.defineProperty(process.versions, 'node', { value: '20.20.2' });" });
+  expect(await runCli(['serve'], { cwd, env: { NODE_OPTIONS: '--require ./old.cjs' } })).toMatchObject({
+    code: 2,
+    stderr: 'a2a-gateway needs Node 24 or later, and this is 20.20.2.\n',
+  });
 });
 
 test('settings take effect, a configured secret keeps tokens out of the output, and a second Ctrl-C stops at once', async () => {

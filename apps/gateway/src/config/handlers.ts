@@ -7,6 +7,7 @@ import { createHermesHandler } from '@a2a-gateway/handler-hermes';
 import { createLangGraphHandler } from '@a2a-gateway/handler-langgraph';
 import { createOpenClawHandler } from '@a2a-gateway/handler-openclaw';
 import { demoHandler } from '../demo-agent.ts';
+import { importPlugin } from './import-plugin.ts';
 import type { Variables } from './variables.ts';
 
 /** Looks from the working directory first, then beside the gateway, where a global install puts packages. */
@@ -30,7 +31,7 @@ function isHandler(value: Partial<AgentHandler> | undefined): value is AgentHand
 }
 
 async function importHandler(specifier: string): Promise<AgentHandler> {
-  const { default: exported } = await import(await locate(specifier));
+  const { default: exported } = await importPlugin(await locate(specifier));
   const handler = typeof exported === 'function' ? await exported() : exported;
   if (isHandler(handler)) return handler;
   throw new Error(
