@@ -48,6 +48,16 @@ test('from nothing to an agent, a token for a tenant and an approved task', asyn
   expect((await run(`agents list ${tenant}`)).stdout.match(/^\S+/gm)).toEqual(['ID', 'a2a-hermes-agent', 'demo']);
 });
 
+test('a misspelt setting and a forgotten partition are pointed out', async () => {
+  const added = await run('agents add typo --set hermes_url=x --set hermes_model=m --set version=2 -p a2a#typo');
+  expect(added.stderr).toMatch(/^hermes ignores hermes_url;.* hermes_api_url,.*\n$/);
+  const token = gateway.token({ partitions: ['a2a#typo'] });
+  expect(await run(`tasks list --token ${token}`)).toMatchObject({
+    code: 5,
+    stderr: expect.stringContaining('--partition'),
+  });
+});
+
 test('a key works until it is revoked, and a login gives a token', async () => {
   const { id, key } = await json('keys create billing --expires 1h');
   expect(await run(`send Hi --token ${key}`)).toMatchObject({ code: 0, stdout: 'Echo: Hi\n' });

@@ -73,7 +73,7 @@ test('a keepOpen pause is answered beside the stream, or left to lapse', async (
   };
   const result = await runTurn(handler, { message: 'hi', replies: [null, { approved: false }] });
   expect(result).toMatchObject({ state: 'completed', text: 'a1 false' });
-  await expect(runTurn(handler, { message: 'hi', replies: ['text'] })).rejects.toThrow(/pause is of kind approval/);
+  await expect(runTurn(handler, { message: 'hi', replies: ['text'] })).rejects.toThrow(/approval, .* approved: true/);
 });
 
 test.each([

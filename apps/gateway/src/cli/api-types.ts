@@ -25,6 +25,11 @@ export interface Agent {
   problem: string | null;
 }
 
+export interface Handler {
+  name: string;
+  schema: { properties?: Record<string, Json> };
+}
+
 export interface Health {
   status: 'ok' | 'unreachable' | 'unauthorized' | 'misconfigured' | 'failed' | 'unchecked';
   detail: string | null;

@@ -52,7 +52,9 @@ async function refusalOf(response: Response): Promise<CliError> {
   const body = (await response.json().catch(() => null)) as { detail?: string; error?: { message?: string } } | null;
   const location = response.headers.get('location');
   const reason = body?.detail ?? body?.error?.message ?? (location ? `Redirected to ${location}` : response.statusText);
-  return new CliError(kinds[response.status] ?? 'failed', `${reason} (HTTP ${response.status})`, response.status);
+  const advice = /may not use the partition/.test(reason) ? ' Name one of theirs with --partition.' : '';
+  const message = `${reason}${advice} (HTTP ${response.status})`;
+  return new CliError(kinds[response.status] ?? 'failed', message, response.status);
 }
 
 /** Speaks the gateway's public HTTP API. Whatever is not a success becomes a `CliError`. */

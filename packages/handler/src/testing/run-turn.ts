@@ -219,7 +219,8 @@ class Run {
         ? { kind: 'question', pauseId: pause.id, parts: toParts(scripted) }
         : { kind: 'approval', pauseId: pause.id, ...scripted };
     if (reply.kind !== pause.kind) {
-      throw new ContractError(`The pause is of kind ${pause.kind}, but the next reply is for kind ${reply.kind}.`);
+      const fix = pause.kind === 'approval' ? '{ approved: true } or { approved: false }' : 'text or parts';
+      throw new ContractError(`The pause is of kind ${pause.kind}, so the next of the replies must be ${fix}.`);
     }
     this.#transcript.openPause = undefined;
     return reply;

@@ -1,11 +1,11 @@
 import type { Json } from '@a2a-gateway/handler';
 import type { Command } from 'commander';
 import { readEnvironment } from '../../config/env-file.ts';
-import type { Agent, Health } from '../api-types.ts';
+import type { Agent, Handler, Health } from '../api-types.ts';
 import { examples, repeated } from '../arguments.ts';
 import { connect } from '../connect.ts';
 import { CliError } from '../exit.ts';
-import { path } from '../gateway-client.ts';
+import { type GatewayClient, path } from '../gateway-client.ts';
 import { print, printJson, printTable, remark, safeLine } from '../terminal.ts';
 
 interface AddOptions {
@@ -56,6 +56,16 @@ function changedMetadata(stored: Record<string, Json>, options: AddOptions): Rec
   ]);
 }
 
+/** Metadata takes any key, so a misspelt address would quietly leave the agent on the environment's backend. */
+async function warnOfUnknownSettings(client: GatewayClient, { type, metadata }: Agent): Promise<void> {
+  const { handlers } = await client.api<{ handlers: Handler[] }>('/handlers');
+  const known = Object.keys(handlers.find(({ name }) => name === type)?.schema.properties ?? {});
+  const unknown = Object.keys(metadata ?? {}).filter((key) => key.startsWith(`${type}_`) && !known.includes(key));
+  for (const key of unknown) {
+    remark(safeLine(`${type} ignores ${key}; remove it with --unset. Its settings are: ${known.join(', ')}.`), 'red');
+  }
+}
+
 async function add(id: string, options: AddOptions, command: Command): Promise<void> {
   const { client, json } = await connect(command);
   const route = path`/agents/${id}`;
@@ -66,6 +76,7 @@ async function add(id: string, options: AddOptions, command: Command): Promise<v
   const agent = await client.api<Agent>(route, { method: 'PUT', body });
   if (json) return printJson(agent);
   print(safeLine(`${stored ? 'Updated' : 'Added'} ${agent.id} (${agent.type}). Its card: ${agent.cardUrl}`));
+  await warnOfUnknownSettings(client, agent);
   const { status, detail } = await client.api<Health>(`${route}/health`);
   if (status !== 'ok' && status !== 'unchecked') remark(`It cannot run yet. ${safeLine(detail ?? status)}`, 'red');
 }

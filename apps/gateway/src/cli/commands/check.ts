@@ -15,8 +15,10 @@ interface Result {
   hint?: string;
 }
 
+const blockedHint = 'Fix the failure above first.';
+
 function hintFor(error: unknown, step: Step): string {
-  if (error instanceof Blocked) return 'Fix the failure above first.';
+  if (error instanceof Blocked) return blockedHint;
   const status = error instanceof CliError ? error.status : undefined;
   if (status === 503 && step.name !== 'readiness') return 'See whether the database runs.';
   return status === 403 ? "The check needs an operator's or admin's token for this --partition." : step.hint;
@@ -32,7 +34,8 @@ async function runStep(step: Step, probe: Probe): Promise<Result> {
 
 function show({ name, passed, detail, hint }: Result): void {
   print(`${passed ? styleText('green', 'PASS') : styleText('red', 'FAIL')}  ${name.padEnd(22)}${safeLine(detail)}`);
-  if (hint) print(styleText('dim', `${' '.repeat(28)}Hint: ${hint}`));
+  // Repeated under a dozen steps, this hint would bury the one that helps.
+  if (hint && hint !== blockedHint) print(styleText('dim', `${' '.repeat(28)}Hint: ${hint}`));
 }
 
 async function check(options: { agent?: string; timeout: number }, command: Command): Promise<void> {
