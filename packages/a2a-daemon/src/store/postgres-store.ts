@@ -47,7 +47,9 @@ function createDriver(url: string, pool: postgres.Sql, prepare: boolean): Driver
   const untyped = (value: unknown): postgres.Parameter<string> => pool.typed(value as string, unknownTypeId);
   return {
     async batch(statements) {
-      const queries = statements.map(({ sql, params }) => pool.unsafe(sql, params.map(untyped), { prepare }).values());
+      const queries = statements.map(({ sql, params, replan }) =>
+        pool.unsafe(sql, params.map(untyped), { prepare: prepare && !replan }).values(),
+      );
       // The library's types leave `values()` queries out of `batch`, which runs them.
       return (await pool.batch(queries as never[])) as Rows[];
     },

@@ -54,7 +54,9 @@ export class Database {
   /** Runs one Drizzle query in a partition. */
   async query<T>(partition: string, build: (db: PgRemoteDatabase) => PromiseLike<T>): Promise<T> {
     try {
-      return await build(drizzle(async (sql, params) => ({ rows: await this.rows(partition, { sql, params }) })));
+      return await build(
+        drizzle(async (sql, params) => ({ rows: await this.rows(partition, { sql, params, replan: true }) })),
+      );
     } catch (error) {
       // Drizzle's wrapper quotes the parameters, which hold prompts and secrets.
       throw error instanceof DrizzleQueryError ? error.cause : error;

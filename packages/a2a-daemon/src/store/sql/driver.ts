@@ -1,4 +1,6 @@
 export interface Statement {
+  /** Plans it anew for its values. A list's cached plan suits a common value, and scans the partition for a rare one. */
+  replan?: boolean;
   sql: string;
   params: unknown[];
 }
