@@ -61,7 +61,12 @@ for (const name of options.names) {
   console.log(`\n${name}: ${row.title} (load average ${figure(loadavg()[0] as number)} at the start)`);
   await using rig = await Rig.start(options);
   await using load = new Load();
-  for (const finding of await row.run({ ...options, rig, load })) {
+  // Said at once: closing the rig fails every call that is still open, which would bury the cause.
+  const findings = await row.run({ ...options, rig, load }).catch((error: unknown) => {
+    console.error(error);
+    throw new Error(`The row ${name} failed.`);
+  });
+  for (const finding of findings) {
     print(finding);
     if (finding.met === false) missed++;
   }

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { A2aClient, type Target } from '../../client/a2a-client.ts';
+import { A2aClient, Refusal, type Target } from '../../client/a2a-client.ts';
 import { TaskPicture, type WireTask } from '../../client/wire.ts';
 import { atMost, median, megabytes } from '../report.ts';
 import { listByGraphql } from '../rig/graphql.ts';
@@ -7,6 +7,7 @@ import { checkAnswer, type Load, runCallers, targetOf } from '../rig/load.ts';
 import { residentBytes } from '../rig/usage.ts';
 import type { Row } from './row.ts';
 
+const alreadyFinished = -32004;
 const minutes = 10;
 const samplesPerMinute = 30;
 const paced = { tokens: 200, everyMs: 20 };
@@ -18,12 +19,12 @@ async function sendAndRead(load: Load, target: Target): Promise<void> {
 }
 
 async function cancel(load: Load, target: Target): Promise<void> {
-  let canceling: Promise<unknown> | undefined;
+  const begun = Promise.withResolvers<string>();
   const params = load.params(load.script({ ...paced, held: true }));
-  const { id, state } = await load.read(target, 'SendStreamingMessage', params, ({ id, answer }) => {
-    if (answer) canceling ??= load.client.call(target, 'CancelTask', { id });
-  });
-  await canceling;
+  const [{ id, state }] = await Promise.all([
+    load.read(target, 'SendStreamingMessage', params, ({ id, answer }) => answer && begun.resolve(id)),
+    begun.promise.then((id) => load.client.call(target, 'CancelTask', { id })),
+  ]);
   if (state !== 'canceled') throw new Error(`Task ${id} is ${state}, not canceled.`);
 }
 
@@ -39,7 +40,12 @@ async function hangUpAndReturn(load: Load, target: Target): Promise<void> {
       (event) => picture.apply(event).answer && leaver.close(),
     )
     .catch((error: unknown) => picture.answer || Promise.reject(error));
-  checkAnswer(await load.read(target, 'SubscribeToTask', { id: picture.id }), script);
+  const { id } = picture;
+  const ended = await load.read(target, 'SubscribeToTask', { id }).catch(async (error: unknown) => {
+    if (!(error instanceof Refusal) || error.code !== alreadyFinished) throw error;
+    return TaskPicture.of(await load.client.call(target, 'GetTask', { id }));
+  });
+  checkAnswer(ended, script);
 }
 
 export const soak: Row = {
