@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
 const ignored = ['**/node_modules/**', '**/dist/**', '.cache/**', 'bundle/**'];
@@ -16,6 +17,8 @@ export default defineConfig({
           name: 'default',
           include: ['**/*.test.ts'],
           exclude: [...ignored, live, frameworks],
+          // Most tests wait on other processes, so more files than cores run well at once.
+          maxWorkers: Math.min(availableParallelism() + 1, 8),
           testTimeout: 60_000,
           hookTimeout: 120_000,
         },

@@ -12,7 +12,7 @@ test('an approval is carried from the real Hermes through two gateways and back'
   const { client } = await startChain(hermes);
   const { prompt, commands, answer } = hermes.scenarios.guarded();
   const paused = await client.send(prompt);
-  expect(paused).toMatchObject({ state: 'input_required', approval: { action: commands[0]!.command } });
+  expect(paused).toMatchObject({ state: 'input-required', approval: { action: commands[0]!.command } });
   expect(commands[0]!.ran()).toBe(false);
 
   expect(await client.send(`approve ${paused.approval!.id}`, { taskId: paused.id })).toMatchObject({

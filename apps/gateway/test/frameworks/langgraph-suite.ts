@@ -24,7 +24,7 @@ export function testLangGraphThroughGateway(start: () => Promise<LangGraphServer
 
   test('an interrupt is a question that any message answers', async () => {
     const paused = await app.client.send('ask');
-    expect(paused).toMatchObject({ state: 'input_required', message: expect.stringContaining('Which colour?') });
+    expect(paused).toMatchObject({ state: 'input-required', message: expect.stringContaining('Which colour?') });
     expect((await app.client.send('blue', { taskId: paused.id })).answer).toMatch(
       /^Hello from the graph\.\s*Got "blue"$/,
     );

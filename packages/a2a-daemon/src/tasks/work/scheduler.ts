@@ -145,7 +145,8 @@ export class Scheduler {
       return;
     }
     if (this.#inOutage) logger.info({}, 'The database is back');
-    if (this.#inOutage || Date.now() - startedAt > leaseMs / 2) this.#claimFrom = Date.now() + leaseMs;
+    // Leases are renewed every quarter of their length, so a shorter stall cannot have let a living owner's expire.
+    if (this.#inOutage || Date.now() - startedAt > leaseMs * 0.75) this.#claimFrom = Date.now() + leaseMs;
     this.#inOutage = false;
   }
 
