@@ -1,4 +1,4 @@
-AWSTemplateFormatVersion: '2010-09-09'
+AWSTemplateFormatVersion: "2010-09-09"
 Transform: AWS::Serverless-2016-10-31
 Description: a2a-gateway on Lambda and DynamoDB, behind a streaming function URL. See docs/aws.md.
 
@@ -38,9 +38,9 @@ Resources:
       Environment:
         Variables:
           db_backend: dynamodb
-          initialize_tables: '1'
+          initialize_tables: "1"
           DYNAMODB_TABLE_PREFIX: !Ref TablePrefix
-          JWT_SECRET_KEY: !Sub '{{resolve:secretsmanager:${JwtSecret}}}'
+          JWT_SECRET_KEY: !Sub "{{resolve:secretsmanager:${JwtSecret}}}"
           HERMES_API_URL: !Ref HermesApiUrl
           HERMES_API_KEY: !Ref HermesApiKey
       Events:
