@@ -6,15 +6,16 @@ import type { Store, TaskPosition } from '../store/store.ts';
 import { type Access, isManager, maySee, redact, refuseApprover, visibleTasks } from './access.ts';
 import { decideFollowUp } from './follow-up.ts';
 import type { Limits } from './limits.ts';
-import { approvalWebhookFormat, never, wakeAt } from './log/due.ts';
+import { never, wakeAt } from './log/due.ts';
 import type { LiveTask } from './log/live-task.ts';
 import { LiveTasks } from './log/live-tasks.ts';
 import type { Replica } from './log/plan-commit.ts';
 import { storedStatus } from './log/projection.ts';
-import type { PushConfig, TaskEvent, TaskStatus } from './log/task-event.ts';
-import { isFinished, type TaskState } from './log/task-state.ts';
+import type { PushConfig, TaskStatus } from './log/task-event.ts';
+import { isFinished } from './log/task-state.ts';
 import { planNewTask } from './new-task.ts';
 import { type FeedListener, PartitionFeed } from './partition-feed.ts';
+import { addPush, callerPushes, requireOwnPushes } from './push-configs.ts';
 import { Retention } from './retention.ts';
 import { checkAccepted, checkId, checkSendRequest, isStorableId, type SendRequest } from './send-request.ts';
 import { Subscription } from './subscription.ts';
@@ -59,10 +60,6 @@ export const maxCounted = 10_000;
 
 /** On demand, how long a read works on a task that nobody was running, so that polling alone gets to its end. */
 const catchUpMs = 1_000;
-
-function callerPushes(state: TaskState): PushConfig[] {
-  return state.pushes.map(({ config }) => config).filter(({ format }) => format !== approvalWebhookFormat);
-}
 
 function overloaded(limit: string): DaemonError {
   const cause = `This partition has reached its limit of ${limit}.`;
@@ -176,7 +173,7 @@ export class TaskEngine {
     await this.#withPushes(access, taskId, (task) =>
       task.commit((state) => {
         this.#requireRoom(task);
-        return this.#addPush(state, config);
+        return addPush(state, config, this.#options.limits);
       }),
     );
   }
@@ -262,7 +259,7 @@ export class TaskEngine {
     const { push } = request;
     // A retry may bring a webhook that the first attempt lacked.
     if (push && !callerPushes(task.stored).some((config) => config.id === push.id)) {
-      await task.commit((state) => this.#addPush(state, push));
+      await task.commit((state) => addPush(state, push, limits));
     }
     return this.#subscribe(access, task);
   }
@@ -278,7 +275,7 @@ export class TaskEngine {
         throw error;
       });
       const sent = { ...request.message, id: request.message.id ?? randomUUID(), sender: access.principal.subject };
-      if (push) this.#requireOwnPushes(access, task.state);
+      if (push) requireOwnPushes(access, task.state);
       let notice: string | undefined;
       await task.commit((state) => {
         const outcome = decideFollowUp(state, {
@@ -292,7 +289,9 @@ export class TaskEngine {
         notice = outcome.notice;
         // An approval is never refused for room, since it lets a task finish.
         if (outcome.events.length > 0 && state.current.pause?.kind !== 'approval') this.#requireRoom(task);
-        return push && outcome.events.length > 0 ? [...outcome.events, ...this.#addPush(state, push)] : outcome.events;
+        return push && outcome.events.length > 0
+          ? [...outcome.events, ...addPush(state, push, limits)]
+          : outcome.events;
       });
       return this.#subscribe(access, task, notice);
     });
@@ -308,24 +307,9 @@ export class TaskEngine {
     if (limit) throw overloaded(limit);
   }
 
-  #addPush(state: TaskState, config: PushConfig): TaskEvent[] {
-    const limit = this.#options.limits.pushConfigsPerTask;
-    if (callerPushes(state).filter(({ id }) => id !== config.id).length >= limit) {
-      throw new DaemonError('invalid-request', `A task can have ${limit} push configurations. Delete one first.`);
-    }
-    return [{ type: 'push-set', config }];
-  }
-
-  /** Push configurations hold their caller's credentials. */
-  #requireOwnPushes({ principal }: Access, state: TaskState): void {
-    if (principal.role === 'admin' || (principal.role !== 'approver' && principal.subject === state.request.caller))
-      return;
-    throw new DaemonError('forbidden', 'Only the one who sent a task may manage its push configurations.');
-  }
-
   #withPushes<T>(access: Access, taskId: string, use: (task: LiveTask) => T | Promise<T>): Promise<T> {
     return this.#withTask(access, taskId, (task) => {
-      this.#requireOwnPushes(access, task.state);
+      requireOwnPushes(access, task.state);
       return use(task);
     });
   }
