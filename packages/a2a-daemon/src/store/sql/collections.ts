@@ -60,7 +60,8 @@ export function createCollection<T extends { id: string }>(
         db
           .select(fields)
           .from(table)
-          .where(matching(partition, filter))
+          // Always true, and the condition of the tasks' index on this order.
+          .where(and(matching(partition, filter), sql`${table.createdAt} > '-infinity'`))
           .orderBy(desc(table.createdAt), desc(table.id))
           .offset(offset)
           .limit(limit),

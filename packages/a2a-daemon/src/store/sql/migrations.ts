@@ -33,12 +33,15 @@ export const migrations: readonly string[] = [
     add caller varchar,
     add awaiting_approval boolean not null default false,
     add last_seq integer;
-  create index a2a_tasks_created on a2a_tasks (partition_key, created_at, task_id);
-  create index a2a_tasks_updated on a2a_tasks (partition_key, updated_at, task_id);
-  create index a2a_tasks_caller on a2a_tasks (partition_key, caller, updated_at, task_id);
-  create index a2a_tasks_status on a2a_tasks (partition_key, status, updated_at, task_id);
-  create index a2a_tasks_agent on a2a_tasks (partition_key, assigned_agent_id, updated_at, task_id);
-  create index a2a_tasks_context on a2a_tasks (partition_key, context_id);
+  -- Each is partial so that a lookup by id cannot use it. Until the table had statistics the planner did, and every
+  -- append then read all of its partition's tasks.
+  create index a2a_tasks_created on a2a_tasks (partition_key, created_at, task_id) where created_at > '-infinity';
+  create index a2a_tasks_updated on a2a_tasks (partition_key, updated_at, task_id) where caller is not null;
+  create index a2a_tasks_caller on a2a_tasks (partition_key, caller, updated_at, task_id) where caller is not null;
+  create index a2a_tasks_status on a2a_tasks (partition_key, status, updated_at, task_id) where status is not null;
+  create index a2a_tasks_agent on a2a_tasks (partition_key, assigned_agent_id, updated_at, task_id)
+    where assigned_agent_id is not null;
+  create index a2a_tasks_context on a2a_tasks (partition_key, context_id) where context_id is not null;
   create index a2a_tasks_approvals on a2a_tasks (partition_key, updated_at, task_id) where awaiting_approval;
 
   create table if not exists a2a_messages (
