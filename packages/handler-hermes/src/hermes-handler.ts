@@ -1,11 +1,10 @@
-import type { AgentEvent, AgentHandler, Turn } from '@a2a-gateway/handler';
+import type { AgentHandler } from '@a2a-gateway/handler';
 import { createHttpClient, type HttpClientOptions } from '@a2a-gateway/handler/http';
 import { deliver, note, notes } from './approvals.ts';
 import { chat } from './chat.ts';
 import { configSpec, type HermesConfig } from './config.ts';
 import { HermesApi } from './hermes-api.ts';
 import { type HermesCheckpoint, RunFollower } from './run-follower.ts';
-import { toRunRequest } from './to-request.ts';
 
 /** Creates the handler for agents whose `agent_type` is `hermes`. One serves any number of Hermes instances. */
 export function createHermesHandler(options?: HttpClientOptions): AgentHandler<HermesConfig, HermesCheckpoint> {
@@ -13,25 +12,15 @@ export function createHermesHandler(options?: HttpClientOptions): AgentHandler<H
   /** The runs that this process streams, by id, so that `answer` can tell them of a reply. */
   const streamed = new Map<string, RunFollower>();
 
-  async function* run(api: HermesApi, turn: Turn<HermesConfig>): AsyncGenerator<AgentEvent<HermesCheckpoint>> {
-    turn.signal.throwIfAborted();
-    const runId = await api.createRun(toRunRequest(turn), turn.conversationKey);
-    yield { type: 'checkpoint', checkpoint: { runId } };
-    const follower = new RunFollower(api, runId, turn);
-    streamed.set(runId, follower);
-    try {
-      yield* follower.follow('stream');
-    } finally {
-      streamed.delete(runId);
-    }
-  }
-
   return {
     name: 'hermes',
     config: configSpec,
     accepts: ['text/plain', 'application/json', 'image/*'],
 
-    askModel: (turn) => (turn.mode === 'chat' ? chat : run)(new HermesApi(http, turn), turn),
+    askModel(turn) {
+      const api = new HermesApi(http, turn);
+      return turn.mode === 'chat' ? chat(api, turn) : RunFollower.start(api, turn, streamed);
+    },
 
     async answer(turn, { runId }, reply) {
       const delivery = deliver(new HermesApi(http, turn), runId, reply);
@@ -43,7 +32,7 @@ export function createHermesHandler(options?: HttpClientOptions): AgentHandler<H
       const follower = new RunFollower(new HermesApi(http, turn), runId, turn);
       if (missedApproval) yield note(notes.missed);
       else follower.approvals.inherit(turn.reply);
-      yield* follower.follow('status');
+      yield* follower.finish();
     },
 
     cancel: (turn, { runId }) => new HermesApi(http, turn).stop(runId),

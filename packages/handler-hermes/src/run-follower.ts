@@ -5,6 +5,7 @@ import { Approvals } from './approvals.ts';
 import type { HermesConfig } from './config.ts';
 import { type Fields, fieldsOf, parseFields, stringOf, usageOf } from './fields.ts';
 import type { HermesApi } from './hermes-api.ts';
+import { toRunRequest } from './to-request.ts';
 
 /** What the gateway stores to find a run again. */
 export interface HermesCheckpoint {
@@ -39,49 +40,71 @@ export class RunFollower {
     this.approvals = new Approvals(api, runId, turn.config.hermes_approval_timeout);
   }
 
-  /** Only the process that started a run may stream it: a second reader would take half of the events. */
-  async *follow(from: 'stream' | 'status'): AsyncGenerator<AgentEvent> {
-    let ending: Ending | undefined;
+  /**
+   * Starts a run and streams it, as only its starter may: a second reader would take half of the events. It is one
+   * generator because each that a token passes through adds to its cost. `streamed` has the run meanwhile.
+   */
+  static async *start(
+    api: HermesApi,
+    turn: Turn<HermesConfig>,
+    streamed: Map<string, RunFollower>,
+  ): AsyncGenerator<AgentEvent<HermesCheckpoint>> {
+    turn.signal.throwIfAborted();
+    const runId = await api.createRun(toRunRequest(turn), turn.conversationKey);
+    yield { type: 'checkpoint', checkpoint: { runId } };
+    const follower = new RunFollower(api, runId, turn);
+    const [answer, approvals] = [follower.#text, follower.approvals];
+    streamed.set(runId, follower);
     try {
-      if (from === 'stream') ending = yield* this.#stream();
-      ending ??= yield* this.#poll();
+      let ending: Ending | undefined;
+      try {
+        const stream = await api.openEvents(runId, turn.signal);
+        if (stream) approvals.onWaitOver = stream.resumeTimeout;
+        for await (const batch of stream ?? []) {
+          for (const frame of batch) {
+            const event = parseFields(frame.data);
+            const name = stringOf(event.event) ?? frame.event ?? '';
+            if (name === 'message.delta') {
+              answer.add(stringOf(event.delta) ?? '');
+              continue;
+            }
+            const text = answer.flush();
+            if (text) yield text;
+            ending = endingOf(name, event);
+            if (ending) break;
+            yield* follower.#translate(name, event);
+          }
+          if (ending) break;
+          const text = answer.flush();
+          if (text) yield text;
+          if (approvals.waiting) stream?.suspendTimeout();
+        }
+      } catch (error) {
+        if (!isUnreachable(error)) yield* follower.#giveUp(error);
+      }
+      yield* follower.finish(ending);
+    } finally {
+      streamed.delete(runId);
+    }
+  }
+
+  /** Polls until the run ends, unless its ending is known, and gives its last events. */
+  async *finish(known?: Ending): AsyncGenerator<AgentEvent> {
+    let ending: Ending;
+    try {
+      ending = known ?? (yield* this.#poll());
     } catch (error) {
-      this.#turn.signal.throwIfAborted();
-      yield* this.approvals.close();
-      // Stopping the run is left to the engine, which knows whether another replica has taken it over.
-      throw error;
+      return yield* this.#giveUp(error);
     }
     yield* this.approvals.close();
     yield* this.#conclude(ending);
   }
 
-  async *#stream(): AsyncGenerator<AgentEvent, Ending | undefined> {
-    try {
-      const stream = await this.#api.openEvents(this.#runId, this.#turn.signal);
-      if (!stream) return undefined;
-      this.approvals.onWaitOver = stream.resumeTimeout;
-      for await (const batch of stream) {
-        for (const frame of batch) {
-          const event = parseFields(frame.data);
-          const name = stringOf(event.event) ?? frame.event ?? '';
-          if (name === 'message.delta') {
-            this.#text.add(stringOf(event.delta) ?? '');
-            continue;
-          }
-          const text = this.#text.flush();
-          if (text) yield text;
-          const status = endings.find((ending) => name === `run.${ending}`);
-          if (status) return { status, fields: event };
-          yield* this.#translate(name, event);
-        }
-        const text = this.#text.flush();
-        if (text) yield text;
-        if (this.approvals.waiting) stream.suspendTimeout();
-      }
-    } catch (error) {
-      if (!isUnreachable(error)) throw error;
-    }
-    return undefined;
+  async *#giveUp(error: unknown): AsyncGenerator<AgentEvent, never> {
+    this.#turn.signal.throwIfAborted();
+    yield* this.approvals.close();
+    // Stopping the run is left to the engine, which knows whether another replica has taken it over.
+    throw error;
   }
 
   async *#translate(name: string, event: Fields): AsyncGenerator<AgentEvent> {
@@ -154,6 +177,11 @@ export class RunFollower {
     const usage = usageOf(input_tokens, output_tokens);
     if (usage) yield { type: 'usage', usage };
   }
+}
+
+function endingOf(name: string, fields: Fields): Ending | undefined {
+  const status = endings.find((ending) => name === `run.${ending}`);
+  return status === undefined ? undefined : { status, fields };
 }
 
 function isUnreachable(error: unknown): boolean {

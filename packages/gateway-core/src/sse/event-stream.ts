@@ -26,6 +26,8 @@ export interface EventStreamOptions {
 /** What streams share. */
 export interface StreamHost {
   limits: Limits;
+  /** Calls the stream's `flush` at the end of this turn of the event loop. */
+  flushSoon(stream: ResponseStream): void;
   onCutOff(): void;
   onListenerError(error: unknown): void;
 }
@@ -41,7 +43,7 @@ export class ResponseStream implements EventStream {
   #closed = false;
   #listeners: (() => void)[] = [];
   #signal: AbortSignal | undefined;
-  /** Frames held while the socket is full. One string costs far less than a queued write for each. */
+  /** Frames held until the next flush, or while the socket is full. One string costs far less than a queued write for each. */
   #held = '';
   #largestUnread = 0;
   #idleMs = 0;
@@ -105,7 +107,11 @@ export class ResponseStream implements EventStream {
   /** Called when the socket has room again. */
   drained(): void {
     this.#stalledMs = 0;
-    if (this.#held === '') return;
+    this.flush();
+  }
+
+  flush(): void {
+    if (this.#held === '' || this.#response.writableEnded) return;
     const held = this.#held;
     this.#held = '';
     this.#response.write(held);
@@ -130,7 +136,8 @@ export class ResponseStream implements EventStream {
     this.#idleMs = 0;
     if (this.#held === '' && !response.writableNeedDrain) {
       this.#largestUnread = frame.length;
-      response.write(frame);
+      this.#held = frame;
+      this.#host.flushSoon(this);
       return;
     }
     this.#held += frame;

@@ -23,13 +23,22 @@ export function createStreamManager(limits: Limits, logger: Logger): StreamManag
   const streams = new Set<ResponseStream>();
   const openIn = new Map<string | undefined, number>();
   const tickMs = Math.min(1000, Math.ceil(Math.min(limits.keepAliveMs, limits.streamStallMs) / 4));
+  const unflushed: ResponseStream[] = [];
   const host: StreamHost = {
     limits,
+    // Writes cost less side by side than between reads, and a stream's frames then share one.
+    flushSoon(stream) {
+      if (unflushed.push(stream) === 1) setImmediate(flush);
+    },
     onCutOff: () => logger.warn({}, 'cut off an event stream whose reader fell behind'),
     onListenerError: (error) => logger.error({ error: describeError(error) }, 'an event stream callback failed'),
   };
   let timer: NodeJS.Timeout | undefined;
   let closed = false;
+
+  function flush(): void {
+    for (const stream of unflushed.splice(0)) stream.flush();
+  }
 
   function tick(): void {
     const now = Date.now();

@@ -26,14 +26,24 @@ export class Exchange implements Dispatcher.DispatchHandler {
   }
 
   async head(): Promise<ResponseHead> {
-    while (!this.#head && !this.#isOver) await this.#change();
+    while (!this.#head && !this.#isOver) await this.change();
     if (!this.#head) throw this.#failure?.error;
     return this.#head;
   }
 
   /** All of the body that has arrived since the last call, or nothing at its end. */
   async read(): Promise<Buffer | undefined> {
-    while (this.#unread.length === 0 && !this.#isOver) await this.#change();
+    while (this.isWaiting) await this.change();
+    return this.take();
+  }
+
+  /** Whether there is nothing to take yet. */
+  get isWaiting(): boolean {
+    return this.#unread.length === 0 && !this.#isOver;
+  }
+
+  /** `read` without its wait, and so without its promise. */
+  take(): Buffer | undefined {
     this.#signal?.throwIfAborted();
     const chunks = this.#unread;
     if (chunks.length === 0 && this.#failure) throw this.#failure.error;
@@ -41,6 +51,13 @@ export class Exchange implements Dispatcher.DispatchHandler {
     this.#unreadBytes = 0;
     this.#controller?.resume();
     return chunks.length > 1 ? Buffer.concat(chunks) : chunks[0];
+  }
+
+  /** Resolves when more of the response arrives, or it ends. */
+  change(): Promise<void> {
+    return new Promise((resolve) => {
+      this.#wake = resolve;
+    });
   }
 
   /** Closes the connection, unless the response is complete. Reading then throws `error`. */
@@ -63,14 +80,14 @@ export class Exchange implements Dispatcher.DispatchHandler {
   onResponseStart(_controller: unknown, status: number, headers: ResponseHead['headers']): void {
     if (status < 200) return;
     this.#head = { status, headers };
-    this.#wake?.();
+    this.#notify();
   }
 
   onResponseData(controller: Dispatcher.DispatchController, chunk: Buffer): void {
     this.#unread.push(chunk);
     this.#unreadBytes += chunk.length;
     if (this.#unreadBytes > maxUnreadBytes) controller.pause();
-    this.#wake?.();
+    this.#notify();
   }
 
   onResponseEnd(): void {
@@ -81,13 +98,9 @@ export class Exchange implements Dispatcher.DispatchHandler {
     this.#finish({ error });
   }
 
-  #change(): Promise<void> {
-    return new Promise((resolve) => {
-      this.#wake = () => {
-        this.#wake = undefined;
-        resolve();
-      };
-    });
+  #notify(): void {
+    this.#wake?.();
+    this.#wake = undefined;
   }
 
   #finish(failure: { error: unknown } | undefined): void {
@@ -96,6 +109,6 @@ export class Exchange implements Dispatcher.DispatchHandler {
     this.#failure = failure;
     this.#controller = undefined;
     this.#signal?.removeEventListener('abort', this);
-    this.#wake?.();
+    this.#notify();
   }
 }
