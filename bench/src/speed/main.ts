@@ -17,7 +17,7 @@ const rows = new Map<string, Row>(
   Object.entries({ paced, burst, blocking, replica, streams: openStreams, long: longAnswer, stored, start, soak }),
 );
 
-const usage = `Usage: pnpm bench [row…] [--rounds 5] [--scale 1] [--peer] [--profile <directory>] [--source]
+const usage = `Usage: pnpm bench [row…] [--rounds 5] [--scale 1] [--peer] [--shrink] [--profile <directory>] [--source]
 Rows: ${[...rows.keys()].join(', ')}. Default: all of them.`;
 
 type Options = RigOptions & Omit<Bench, 'rig' | 'load'> & { names: string[] };
@@ -30,6 +30,7 @@ function readOptions(): Options {
         rounds: { type: 'string', default: '5' },
         scale: { type: 'string', default: '1' },
         peer: { type: 'boolean', default: false },
+        shrink: { type: 'boolean', default: false },
         profile: { type: 'string' },
         source: { type: 'boolean', default: false },
       },
@@ -42,7 +43,8 @@ function readOptions(): Options {
     if (process.platform !== 'linux') throw new Error('The benchmark reads /proc, so it needs Linux.');
     const names = positionals.length > 0 ? positionals : [...rows.keys()];
     const profileDirectory = values.profile && resolve(values.profile);
-    return { names, rounds, scale, peer: values.peer, built: !values.source, profileDirectory };
+    const { peer, shrink } = values;
+    return { names, rounds, scale, peer, shrink, built: !values.source, profileDirectory };
   } catch (error) {
     console.error(`${(error as Error).message}\n${usage}`);
     process.exit(2);

@@ -20,10 +20,11 @@ export interface RigOptions {
   built: boolean;
 }
 
-async function startScript(name: string, args: string[], closing: AsyncDisposableStack): Promise<[string, number]> {
-  const script = join(import.meta.dirname, '../servers', name);
+const serverScript = (name: string): string => join(import.meta.dirname, '../servers', name);
+
+async function startScript(args: string[], closing: AsyncDisposableStack): Promise<[string, number]> {
   const options = { cwd: import.meta.dirname, env: {}, ready: /Listening on (\S+)\n/ };
-  const server = await startServerProcess(process.execPath, [script, ...args], options);
+  const server = await startServerProcess(process.execPath, args, options);
   closing.defer(() => server.stop());
   return [server.announced, server.pid];
 }
@@ -42,7 +43,7 @@ export class Rig implements AsyncDisposable {
   static async start(options: RigOptions): Promise<Rig> {
     const rig = new Rig(options);
     rig.#postgres = rig.closing.adopt(await startPostgres({ durable: true }), (server) => server.close());
-    [rig.#hermesUrl] = await startScript('scripted-hermes.ts', [], rig.closing);
+    [rig.#hermesUrl] = await startScript([serverScript('scripted-hermes.ts')], rig.closing);
     return rig;
   }
 
@@ -55,11 +56,11 @@ export class Rig implements AsyncDisposable {
   }
 
   /** Every setting is the default, except that the rate limit is too high to be reached. */
-  async startGateway(databaseUrl: string): Promise<GatewayProcess & Subject> {
+  async startGateway(databaseUrl: string, nodeArgs: string[] = []): Promise<GatewayProcess & Subject> {
     const { built, profileDirectory } = this.#options;
     const gateway = await startGatewayProcess({
       built,
-      nodeArgs: profileDirectory ? ['--cpu-prof', `--cpu-prof-dir=${profileDirectory}`] : [],
+      nodeArgs: profileDirectory ? [...nodeArgs, '--cpu-prof', `--cpu-prof-dir=${profileDirectory}`] : nodeArgs,
       env: {
         DATABASE_URL: databaseUrl,
         HERMES_API_URL: this.#hermesUrl,
@@ -75,8 +76,8 @@ export class Rig implements AsyncDisposable {
     return { ...gateway, name: 'gateway', targets };
   }
 
-  async startFloor(): Promise<Subject> {
-    const [url, pid] = await startScript('floor.ts', [this.#hermesUrl], this.closing);
+  async startFloor(nodeArgs: string[] = []): Promise<Subject> {
+    const [url, pid] = await startScript([...nodeArgs, serverScript('floor.ts'), this.#hermesUrl], this.closing);
     return { name: 'floor', pid, targets: [{ url, token: signTestToken() }] };
   }
 

@@ -52,7 +52,9 @@ function describe(subject: Subject, rounds: Round[], { shape }: Workload): Findi
 async function compare(bench: Bench, workload: Workload): Promise<Finding[]> {
   const { rig } = bench;
   const database = await rig.createDatabase();
-  const [floor, gateway] = [await rig.startFloor(), await rig.startGateway(database)];
+  // V8 takes the other's turn for idleness, and gives up heap and compiled code that a steady load would keep.
+  const nodeArgs = bench.shrink ? [] : ['--no-memory-reducer'];
+  const [floor, gateway] = [await rig.startFloor(nodeArgs), await rig.startGateway(database, nodeArgs)];
   const subjects = [floor, gateway, ...(bench.peer ? [await startLiteLlm(rig)] : [])];
   const results = subjects.map((): Round[] => []);
   for (let round = 0; round < warmUpRounds; round++) {
