@@ -15,26 +15,29 @@ describe.skipIf(!hasPostgres)('two replicas', () => {
   });
   afterAll(() => database.close());
 
-  /** A replica whose link to the database can be cut, or can lose an acknowledgement. */
+  /** A replica whose link to the database can be cut, lose an acknowledgement or delay a read. */
   async function replica(
     backend: Backend,
     { notified = true, ...options }: { notified?: boolean; timing?: object } = {},
   ) {
     const real = await database.open();
     onTestFinished(() => real.close());
-    const link = { isCut: false, losesAck: (_commit: Commit) => false };
+    const link = { isCut: false, losesAck: (_commit: Commit) => false, delayRead: async () => {} };
     const guarded = Object.entries(real.log).map(([name, method]) => [
       name,
       async (...args: unknown[]) => {
         if (link.isCut) throw outage();
         const result = await method(...args);
         if (name === 'append' && link.losesAck(args[0] as Commit)) throw outage();
+        if (name === 'read' && result.length > 0) await link.delayRead();
         return result;
       },
     ]);
     const store: Store = { ...real, log: Object.fromEntries(guarded), watch: notified ? real.watch : undefined };
     const timing = { leaseMs: 1_200, ...options.timing };
-    return { link, engine: startEngine(store, backend, { timing }) };
+    const errors: string[] = [];
+    const logger = { debug() {}, info() {}, warn() {}, error: (_: object, message: string) => errors.push(message) };
+    return { link, errors, engine: startEngine(store, backend, { timing, logger }) };
   }
 
   async function running(overrides = {}, options = {}) {
@@ -93,6 +96,27 @@ describe.skipIf(!hasPostgres)('two replicas', () => {
       await expect.poll(() => [...finished]).toEqual([id]);
       expect([...text]).toEqual([[id, 'ab']]);
     });
+  });
+
+  test('a feed that opens during a read for a subscriber who has left gets the task whole', async () => {
+    const { as, b, id, run } = await running({}, { timing: { pollMs: 3_600_000 } });
+    const subscription = await b.engine.subscribe(as(), id);
+    const [reading, read] = [Promise.withResolvers<void>(), Promise.withResolvers<void>()];
+    b.link.delayRead = () => {
+      reading.resolve();
+      return read.promise;
+    };
+    run.push('a');
+    await reading.promise;
+    subscription.close();
+    let text = '';
+    b.engine.watchPartition(as(), (_taskId, update) => {
+      if (update.type === 'text') text += update.text;
+    });
+    read.resolve();
+    run.push('b', 'end');
+    await expect.poll(() => text).toBe('ab');
+    expect(b.errors).toEqual([]);
   });
 
   test('a silent owner is taken over from its checkpoint, and cannot write when it returns', async () => {

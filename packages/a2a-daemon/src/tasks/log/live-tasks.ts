@@ -37,6 +37,8 @@ export class LiveTasks {
   constructor(parts: { store: Store; replica: Replica; timing: Timing; logger: Logger; observer: TaskObserver }) {
     const { store, replica, timing, logger, observer } = parts;
     const changed = (task: LiveTask): void => {
+      // A read or write can outlast its copy's last hold. A listener would then hold one copy and use another.
+      if (this.#held(task.ref)?.task !== task) return;
       for (const listener of this.onChange) listener(task);
     };
     this.#host = { log: store.log, replica, flushMs: timing.flushMs, logger, observer, changed };
@@ -99,8 +101,12 @@ export class LiveTasks {
     await this.#stopPolling?.();
   }
 
+  #held({ partition, taskId }: TaskRef): Held | undefined {
+    return this.#partitions.get(partition)?.get(taskId);
+  }
+
   #notice(ref: TaskRef): void {
-    const held = this.#partitions.get(ref.partition)?.get(ref.taskId);
+    const held = this.#held(ref);
     if (held) void this.#sync(held.task);
     for (const listener of this.onRemoteChange) listener(ref);
   }
