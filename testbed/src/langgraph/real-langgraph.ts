@@ -15,6 +15,7 @@ const packages = [
   '@langchain/core@1.5.1',
   '@langchain/openai@1.8.5',
 ];
+const savedFiles = ['.langgraphjs_ops.json', '.langgraphjs_api.checkpointer.json'];
 
 async function install(): Promise<void> {
   const receipt = join(directory, 'installed.txt');
@@ -26,17 +27,14 @@ async function install(): Promise<void> {
   await writeFile(receipt, packages.join('\n'));
 }
 
-/** The server saves a few seconds after a change, and a stop before that loses the change. */
-async function nextSave(project: string): Promise<void> {
-  const now = Date.now();
-  for (const file of ['.langgraphjs_ops.json', '.langgraphjs_api.checkpointer.json']) {
-    const path = join(project, '.langgraph_api', file);
-    const saved = (): Promise<boolean> =>
-      stat(path).then(
-        ({ mtimeMs, size }) => mtimeMs > now && size > 0,
-        () => false,
-      );
-    while (!(await saved())) await sleep(100);
+/** The server saves a few seconds after a change, and a stop before that loses the change. Returns the whole file. */
+async function nextSave(path: string, after: number): Promise<string> {
+  for (;;) {
+    const saved = await stat(path)
+      .then(async ({ mtimeMs }) => mtimeMs > after && JSON.stringify(JSON.parse(await readFile(path, 'utf8'))))
+      .catch(() => false as const);
+    if (saved) return saved;
+    await sleep(100);
   }
 }
 
@@ -85,8 +83,12 @@ export async function startRealLangGraph(): Promise<LangGraphServer> {
     release,
     endlessRuns: () => model.requests.filter(({ prompt, abandoned }) => prompt === 'endless' && !abandoned).length,
     async restart() {
-      await nextSave(project);
+      const now = Date.now();
+      const files = savedFiles.map((name) => join(project, '.langgraph_api', name));
+      const saved = await Promise.all(files.map(async (path) => [path, await nextSave(path, now)] as const));
       await server.stop();
+      // It saves again as it stops, in place, and would start empty from a file that was cut short.
+      for (const [path, content] of saved) await writeFile(path, content);
       server = await start(server.announced);
     },
     async close() {
