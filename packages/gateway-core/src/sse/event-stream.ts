@@ -43,7 +43,7 @@ export class ResponseStream implements EventStream {
   #closed = false;
   #listeners: (() => void)[] = [];
   #signal: AbortSignal | undefined;
-  /** Frames held until the next flush, or while the socket is full. One string costs far less than a queued write for each. */
+  /** Frames that wait for the next flush, or for room in the socket. One string costs far less than a write each. */
   #held = '';
   #largestUnread = 0;
   #idleMs = 0;

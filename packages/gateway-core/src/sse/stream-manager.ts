@@ -80,10 +80,6 @@ export function createStreamManager(limits: Limits, logger: Logger): StreamManag
         return stream;
       }
       response.writeHead(200, streamHeaders);
-      // The headers share a packet with the first frames.
-      const { socket } = response;
-      socket?.cork();
-      process.nextTick(() => socket?.uncork());
       response.flushHeaders();
       streams.add(stream);
       openIn.set(partition, open + 1);
