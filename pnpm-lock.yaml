@@ -363,6 +363,9 @@ importers:
 
   packages/a2a-daemon:
     dependencies:
+      '@a2a-gateway/engine':
+        specifier: workspace:^
+        version: link:../engine
       '@a2a-gateway/gateway-core':
         specifier: workspace:^
         version: link:../gateway-core
@@ -430,6 +433,22 @@ importers:
       '@types/proper-lockfile':
         specifier: ^4.1.4
         version: 4.1.4
+
+  packages/engine:
+    dependencies:
+      '@a2a-gateway/handler':
+        specifier: workspace:^
+        version: link:../handler
+      lru-cache:
+        specifier: ^11.6.6
+        version: 11.6.6
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+    devDependencies:
+      vitest:
+        specifier: 5.1.2
+        version: 5.1.2(@opentelemetry/api@1.10.0)(@types/node@24.19.5)(vite@8.4.5(@types/node@24.19.5)(yaml@2.9.1))
 
   packages/gateway-core:
     dependencies:
@@ -565,9 +584,9 @@ importers:
 
   packages/store-dynamodb:
     dependencies:
-      '@a2a-gateway/a2a-daemon':
+      '@a2a-gateway/engine':
         specifier: workspace:^
-        version: link:../a2a-daemon
+        version: link:../engine
       '@aws-sdk/client-dynamodb':
         specifier: ^3.1189.0
         version: 3.1189.0

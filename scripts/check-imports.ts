@@ -7,18 +7,9 @@ const scope = '@a2a-gateway/';
 
 function mayImport(from: string, to: string): boolean {
   if (from === 'gateway') return to !== 'testbed';
-  if (from === 'a2a-daemon') return to === 'gateway-core' || to === 'handler';
-  if (from.startsWith('handler-')) return to === 'handler';
-  return from.startsWith('store-') && to === 'a2a-daemon';
-}
-
-/** A request flows one way through the daemon, so a folder may not import one from an earlier layer. */
-const daemonLayers = [['protocol', 'graphql', 'operator'], ['tasks', 'agents', 'keys', 'telemetry'], ['store']];
-
-function layerOf(file: string): number {
-  return daemonLayers.findIndex((folders) =>
-    folders.some((folder) => file.startsWith(`packages/a2a-daemon/src/${folder}/`)),
-  );
+  if (from === 'a2a-daemon' || from.startsWith('protocol-')) return ['engine', 'gateway-core', 'handler'].includes(to);
+  if (from === 'engine' || from.startsWith('handler-')) return to === 'handler';
+  return from.startsWith('store-') && to === 'engine';
 }
 
 function importsOf(file: string): string[] {
@@ -37,8 +28,6 @@ function problemsOf({ directory, name, dependencies = {}, peerDependencies = {} 
         const target = join(dirname(file), specifier);
         if (relative(directory, target).startsWith('..'))
           problems.push(`${file} reaches outside its package: ${specifier}`);
-        if (layerOf(target) >= 0 && layerOf(target) < layerOf(file))
-          problems.push(`${file} imports an earlier layer: ${specifier}`);
       } else if (!specifier.startsWith('node:')) {
         const dependency = specifier.split('/', specifier.startsWith('@') ? 2 : 1).join('/');
         used.add(dependency);

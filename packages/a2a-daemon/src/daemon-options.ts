@@ -1,12 +1,10 @@
 import type { KeyObject } from 'node:crypto';
+import type { BuiltInAgent, TaskLimits, TaskTiming } from '@a2a-gateway/engine';
+import type { Store } from '@a2a-gateway/engine/store';
 import type { Logger } from '@a2a-gateway/gateway-core';
 import type { AgentHandler, Json } from '@a2a-gateway/handler';
 import type { TracerProvider } from '@opentelemetry/api';
-import type { BuiltInAgent } from './agents/agent.ts';
 import type { WebhookOptions } from './protocol/push/webhooks.ts';
-import type { Store } from './store/store.ts';
-import type { Limits } from './tasks/limits.ts';
-import type { Timing } from './tasks/timing.ts';
 import type { MetricsSnapshot } from './telemetry/telemetry.ts';
 
 /** Settings for `createDaemon`. */
@@ -45,8 +43,8 @@ export interface DaemonOptions {
    * that requests ask about. Call `handBack` before each reply, and `runDueWork` on a schedule.
    */
   onDemand?: boolean;
-  limits?: Partial<Limits>;
-  timing?: Partial<Timing>;
+  limits?: Partial<TaskLimits>;
+  timing?: Partial<TaskTiming>;
   /** Default: silent. */
   logger?: Logger;
 }

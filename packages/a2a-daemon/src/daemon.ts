@@ -1,15 +1,15 @@
+import type { Access } from '@a2a-gateway/engine';
+import { ApiKeys } from '@a2a-gateway/engine';
 import type { Authenticator, GatewayModule } from '@a2a-gateway/gateway-core';
+import { graphqlSurface } from './compat/graphql/graphql-surface.ts';
+import { type DispatchOptions, dispatch, type RpcResponse } from './compat/silvaengine/dispatch.ts';
+import { silvaEngineSurface } from './compat/silvaengine/silvaengine-surface.ts';
 import type { DaemonOptions } from './daemon-options.ts';
-import { graphqlSurface } from './graphql/graphql-surface.ts';
-import { ApiKeys } from './keys/api-keys.ts';
-import { KeySignIn } from './keys/key-sign-in.ts';
+import { KeySignIn } from './key-sign-in.ts';
 import { operatorSurface } from './operator/operator-surface.ts';
 import { cardSurface } from './protocol/cards/card-surface.ts';
-import { type DispatchOptions, dispatch, type RpcResponse } from './protocol/silvaengine/dispatch.ts';
-import { silvaEngineSurface } from './protocol/silvaengine/silvaengine-surface.ts';
 import { standardSurface } from './protocol/standard-surface.ts';
 import { createServices, type Services, type Surface } from './services.ts';
-import type { Access } from './tasks/access.ts';
 import { metricsSurface, readMetrics } from './telemetry/metrics-surface.ts';
 import type { MetricsSnapshot } from './telemetry/telemetry.ts';
 

@@ -1,13 +1,10 @@
-export type { BuiltInAgent } from './agents/agent.ts';
-export { settingsFromEnv } from './agents/settings-from-env.ts';
+export type { Access, BuiltInAgent, TaskLimits, TaskTiming } from '@a2a-gateway/engine';
+export { settingsFromEnv } from '@a2a-gateway/engine';
+export type { Store } from '@a2a-gateway/engine/store';
+export type { DispatchOptions, RpcResponse } from './compat/silvaengine/dispatch.ts';
 export { createDaemon, type Daemon } from './daemon.ts';
 export type { DaemonOptions } from './daemon-options.ts';
 export type { WebhookOptions } from './protocol/push/webhooks.ts';
-export type { DispatchOptions, RpcResponse } from './protocol/silvaengine/dispatch.ts';
 export { type EmbeddedStoreOptions, openEmbeddedStore } from './store/embedded-store.ts';
 export { openPostgresStore, type PostgresStoreOptions } from './store/postgres-store.ts';
-export type { Store } from './store/store.ts';
-export type { Access } from './tasks/access.ts';
-export type { Limits as TaskLimits } from './tasks/limits.ts';
-export type { Timing as TaskTiming } from './tasks/timing.ts';
 export type { MetricsSnapshot } from './telemetry/telemetry.ts';

@@ -1,14 +1,10 @@
+import type { PushSender } from '@a2a-gateway/engine';
+import { AgentRegistry, Catalog, defaultLimits, defaultTiming, TaskEngine, type TaskLimits } from '@a2a-gateway/engine';
+import type { Store } from '@a2a-gateway/engine/store';
 import type { GatewayModule, Logger } from '@a2a-gateway/gateway-core';
-import { AgentRegistry } from './agents/agent-registry.ts';
-import { Catalog } from './agents/catalog.ts';
 import type { DaemonOptions } from './daemon-options.ts';
 import { Cards } from './protocol/cards/cards.ts';
 import { createWebhooks, type Webhooks } from './protocol/push/webhooks.ts';
-import type { Store } from './store/store.ts';
-import { defaultLimits, type Limits } from './tasks/limits.ts';
-import { TaskEngine } from './tasks/task-engine.ts';
-import { defaultTiming } from './tasks/timing.ts';
-import type { PushSender } from './tasks/work/assignment.ts';
 import { createTelemetry, type Telemetry } from './telemetry/telemetry.ts';
 
 /** What the bindings are built on. */
@@ -20,7 +16,7 @@ export interface Services {
   webhooks: Webhooks;
   telemetry: Telemetry;
   store: Store;
-  limits: Limits;
+  limits: TaskLimits;
   logger: Logger;
 }
 

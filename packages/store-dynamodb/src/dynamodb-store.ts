@@ -1,4 +1,4 @@
-import type { Store } from '@a2a-gateway/a2a-daemon/store';
+import type { Store } from '@a2a-gateway/engine/store';
 import { DynamoDBClient, type DynamoDBClientConfig } from '@aws-sdk/client-dynamodb';
 import { DynamoDBDocumentClient } from '@aws-sdk/lib-dynamodb';
 import { openTables } from './dynamo/open-tables.ts';

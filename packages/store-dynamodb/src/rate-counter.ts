@@ -1,4 +1,4 @@
-import type { Store } from '@a2a-gateway/a2a-daemon/store';
+import type { Store } from '@a2a-gateway/engine/store';
 import { changes, compare, join, lacks } from './dynamo/expression.ts';
 import { expiresAt } from './dynamo/schema.ts';
 import type { Table } from './dynamo/table.ts';

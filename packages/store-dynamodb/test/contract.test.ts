@@ -1,5 +1,5 @@
+import { storeContract } from '@a2a-gateway/engine/testing';
 import { startLocalDynamoDb } from '@a2a-gateway/testbed/dynamodb/local-dynamodb';
-import { storeContract } from '../../a2a-daemon/test/store/contract/store-contract.ts';
 import { openDynamoDbStore } from '../src/index.ts';
 
 storeContract(async () => {

@@ -1,4 +1,4 @@
-import { DaemonError } from '@a2a-gateway/a2a-daemon/store';
+import { DaemonError } from '@a2a-gateway/engine/store';
 import { type Call, refusal } from '@a2a-gateway/testbed/dynamodb/faulty-proxy';
 import { describe, expect, test, vi } from 'vitest';
 import {
@@ -14,7 +14,7 @@ import {
   newRef,
   taskRecord,
   writeLog,
-} from '../../a2a-daemon/test/store/contract/fixtures.ts';
+} from '../../engine/src/testing/fixtures.ts';
 import { startRig } from './rig.ts';
 
 const { proxy, store, fragile, retrying, itemsOf } = await startRig();

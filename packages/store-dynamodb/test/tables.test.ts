@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { agentRecord, entry, firstPage, ids, newRef } from '../../a2a-daemon/test/store/contract/fixtures.ts';
+import { agentRecord, entry, firstPage, ids, newRef } from '../../engine/src/testing/fixtures.ts';
 import { openDynamoDbStore } from '../src/index.ts';
 import { startRig } from './rig.ts';
 

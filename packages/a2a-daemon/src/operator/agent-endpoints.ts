@@ -1,19 +1,24 @@
+import {
+  type AgentEntry,
+  checkHealth,
+  defaultsId,
+  isJsonObject,
+  isManager,
+  mask,
+  parseCapabilities,
+  policySchema,
+  policySecrets,
+  requireManager,
+  settingKeys,
+  settingName,
+} from '@a2a-gateway/engine';
+import type { SettingRecord } from '@a2a-gateway/engine/store';
 import { HttpError } from '@a2a-gateway/gateway-core';
 import type { AgentHandler, Json } from '@a2a-gateway/handler';
 import { z } from 'zod';
-import { defaultsId, parseCapabilities } from '../agents/agent-registry.ts';
-import { type AgentEntry, requireManager } from '../agents/catalog.ts';
-import { settingName } from '../agents/levels.ts';
-import { settingKeys } from '../agents/resolve-backend.ts';
-import { policySchema } from '../agents/resolve-policy.ts';
-import { mask, policySecrets } from '../agents/secret-mask.ts';
-import { isJsonObject } from '../agents/storable.ts';
 import { agentUrl } from '../protocol/cards/agent-address.ts';
 import type { Services } from '../services.ts';
-import type { SettingRecord } from '../store/records.ts';
-import { isManager } from '../tasks/access.ts';
-import { checkHealth } from './check-health.ts';
-import type { Call, Endpoint } from './endpoint.ts';
+import type { Endpoint, EndpointCall } from './endpoint.ts';
 
 const jsonObject = z.custom<Json>((value) => isJsonObject(value as Json), 'expected a JSON object');
 const agentChange = z.strictObject({
@@ -50,7 +55,7 @@ export function agentEndpoints({ agents, catalog, cards }: Services): Endpoint[]
     );
   }
 
-  function showAgent({ access, context }: Call, { source, agent, problem }: AgentEntry): object {
+  function showAgent({ access, context }: EndpointCall, { source, agent, problem }: AgentEntry): object {
     const url = agentUrl(cards.baseUrl(context.publicUrl), access.partition, source.id);
     const description = agent?.metadata.description;
     const manages = isManager(access.principal);
@@ -79,7 +84,7 @@ export function agentEndpoints({ agents, catalog, cards }: Services): Endpoint[]
     return { settings: inSchemaSpelling(row?.setting), updatedAt, updatedBy };
   }
 
-  async function findAgent({ access, id }: Call): Promise<AgentEntry> {
+  async function findAgent({ access, id }: EndpointCall): Promise<AgentEntry> {
     const [entry] = await catalog.entries(access, id);
     if (!entry) throw notFound(id);
     return entry;

@@ -1,11 +1,11 @@
+import type { Access } from '@a2a-gateway/engine';
+import { DaemonError, type DaemonErrorCode } from '@a2a-gateway/engine';
 import { type EntryPoint, HttpError, type RequestContext } from '@a2a-gateway/gateway-core';
 import type { Response } from 'express';
 import type { z } from 'zod';
-import { DaemonError, type DaemonErrorCode } from '../daemon-error.ts';
-import type { Access } from '../tasks/access.ts';
 
 /** One request to the operator API. */
-export interface Call {
+export interface EndpointCall {
   access: Access;
   /** The path's `{id}`. */
   id: string;
@@ -20,7 +20,7 @@ export interface Endpoint {
   name: string;
   method: 'GET' | 'POST' | 'PUT' | 'DELETE';
   path: string;
-  serve(call: Call): Promise<unknown>;
+  serve(call: EndpointCall): Promise<unknown>;
 }
 
 const statuses: Partial<Record<DaemonErrorCode, number>> = {

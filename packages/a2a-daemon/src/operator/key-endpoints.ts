@@ -1,8 +1,7 @@
+import { type ApiKeys, isAgentId, keyStatus, keySubject } from '@a2a-gateway/engine';
+import type { KeyRecord } from '@a2a-gateway/engine/store';
 import { HttpError } from '@a2a-gateway/gateway-core';
 import { z } from 'zod';
-import { isAgentId } from '../agents/agent-registry.ts';
-import { type ApiKeys, keyStatus, keySubject } from '../keys/api-keys.ts';
-import type { KeyRecord } from '../store/records.ts';
 import type { Endpoint } from './endpoint.ts';
 
 const hundredYears = 100 * 365 * 86_400;

@@ -1,4 +1,4 @@
-import type { ApiKeys } from '../keys/api-keys.ts';
+import type { ApiKeys } from '@a2a-gateway/engine';
 import type { Services, Surface } from '../services.ts';
 import { agentEndpoints } from './agent-endpoints.ts';
 import { toEntryPoint } from './endpoint.ts';

@@ -1,5 +1,5 @@
+import type { TaskView } from '@a2a-gateway/engine';
 import { textOf } from '@a2a-gateway/handler';
-import type { TaskView } from '../tasks/task-view.ts';
 
 const previewLength = 200;
 

@@ -1,12 +1,10 @@
+import type { TaskStatus, TaskUpdate } from '@a2a-gateway/engine';
+import { isAgentId, storedStatus } from '@a2a-gateway/engine';
+import type { TaskPosition } from '@a2a-gateway/engine/store';
 import type { EventStream } from '@a2a-gateway/gateway-core';
 import { z } from 'zod';
-import { isAgentId } from '../agents/agent-registry.ts';
 import type { Services } from '../services.ts';
-import type { TaskPosition } from '../store/store.ts';
-import { storedStatus } from '../tasks/log/projection.ts';
-import type { TaskStatus } from '../tasks/log/task-event.ts';
-import type { TaskUpdate } from '../tasks/task-view.ts';
-import type { Call, Endpoint } from './endpoint.ts';
+import type { Endpoint, EndpointCall } from './endpoint.ts';
 import { showApproval, showSummary, showTask } from './show-task.ts';
 
 function toCursor(position: TaskPosition | undefined): string | null {
@@ -34,7 +32,7 @@ const taskQuery = pageQuery.extend({
 });
 const decision = z.strictObject({ approvalId: z.string().min(1).max(256), reason: z.string().max(4_000).nullish() });
 
-function openStream({ context, access }: Call): EventStream {
+function openStream({ context, access }: EndpointCall): EventStream {
   return context.openStream({ endsAt: access.principal.expiresAt });
 }
 

@@ -1,5 +1,5 @@
+import { DaemonError, type DaemonErrorCode } from '@a2a-gateway/engine';
 import { HttpError, type Logger } from '@a2a-gateway/gateway-core';
-import { DaemonError, type DaemonErrorCode } from '../daemon-error.ts';
 
 /** Each refusal's JSON-RPC code, HTTP status and gRPC status (A2A 1.0, sections 3.3.2 and 5.4). */
 const kinds = {

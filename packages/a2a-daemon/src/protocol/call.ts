@@ -1,10 +1,10 @@
+import type { Access } from '@a2a-gateway/engine';
 import type { Services } from '../services.ts';
-import type { Access } from '../tasks/access.ts';
 import type { Dialect } from './dialects.ts';
 import type { TaskStream } from './task-stream.ts';
 
 /** One request, on any transport. */
-export interface Call {
+export interface A2aCall {
   services: Services;
   access: Access;
   dialect: Dialect;
@@ -18,4 +18,4 @@ export interface Call {
 }
 
 /** Gives a stream, or the result as JSON in the call's dialect. */
-export type Operation = (call: Call) => Promise<TaskStream | object | null>;
+export type Operation = (call: A2aCall) => Promise<TaskStream | object | null>;

@@ -1,8 +1,8 @@
+import type { Access } from '@a2a-gateway/engine';
 import { type EventStream, HttpError, type RequestContext } from '@a2a-gateway/gateway-core';
 import type { Request, Response } from 'express';
-import type { Access } from '../tasks/access.ts';
 import { A2aError } from './a2a-error.ts';
-import type { Call } from './call.ts';
+import type { A2aCall } from './call.ts';
 import type { Version } from './version.ts';
 import { readVersion } from './version.ts';
 
@@ -44,8 +44,8 @@ export async function readBody({ context }: HttpExchange): Promise<unknown> {
 
 export function httpCall(
   { request, response, context }: HttpExchange,
-  call: Pick<Call, 'services' | 'access' | 'dialect' | 'params'>,
-): Call {
+  call: Pick<A2aCall, 'services' | 'access' | 'dialect' | 'params'>,
+): A2aCall {
   return {
     ...call,
     traceparent: request.headers.traceparent,

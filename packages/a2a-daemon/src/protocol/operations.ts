@@ -1,8 +1,7 @@
+import type { Subscription } from '@a2a-gateway/engine';
+import { DaemonError, isFinal } from '@a2a-gateway/engine';
 import type { Json } from '@a2a-gateway/handler';
-import { DaemonError } from '../daemon-error.ts';
-import { isFinal } from '../tasks/log/task-state.ts';
-import type { Subscription } from '../tasks/subscription.ts';
-import type { Call, Operation } from './call.ts';
+import type { A2aCall, Operation } from './call.ts';
 import { withLegacyFields } from './cards/build-card.ts';
 import { createPushConfig, deletePushConfig, getPushConfig, listPushConfigs, toPushConfig } from './push-operations.ts';
 import { parseParams } from './requests/fields.ts';
@@ -24,7 +23,7 @@ function extrasOf({ metadata, extensions, referenceTaskIds, parts }: SentMessage
   return hasValues(extras) ? extras : undefined;
 }
 
-function send(call: Call, { message, metadata, push }: SendParams): Promise<Subscription> {
+function send(call: A2aCall, { message, metadata, push }: SendParams): Promise<Subscription> {
   return call.services.engine.send(call.access, {
     message: { id: message.messageId, parts: message.parts.map(({ part }) => part), extras: extrasOf(message) },
     taskId: message.taskId,
@@ -35,7 +34,7 @@ function send(call: Call, { message, metadata, push }: SendParams): Promise<Subs
   });
 }
 
-async function sendMessage(call: Call): Promise<object> {
+async function sendMessage(call: A2aCall): Promise<object> {
   const params = parseParams(call.dialect.requests.send, call.params);
   const subscription = await send(call, params);
   if (params.blocking) call.onLeave(() => subscription.close());
@@ -44,13 +43,13 @@ async function sendMessage(call: Call): Promise<object> {
   return call.dialect.writer.taskEvent(task, { historyLength: params.historyLength, notice: subscription.notice });
 }
 
-async function sendStreamingMessage(call: Call): Promise<TaskStream> {
+async function sendStreamingMessage(call: A2aCall): Promise<TaskStream> {
   const { requests, writer } = call.dialect;
   const params = parseParams(requests.send, call.params);
   return new TaskStream(await send(call, params), { writer, endsAtPause: true, historyLength: params.historyLength });
 }
 
-async function subscribeToTask({ services, access, dialect, params }: Call): Promise<TaskStream> {
+async function subscribeToTask({ services, access, dialect, params }: A2aCall): Promise<TaskStream> {
   const { id, historyLength } = parseParams(dialect.requests.task, params);
   const subscription = await services.engine.subscribe(access, id);
   const { status } = subscription.snapshot;
@@ -60,17 +59,17 @@ async function subscribeToTask({ services, access, dialect, params }: Call): Pro
   return new TaskStream(subscription, { writer: dialect.writer, endsAtPause: false, historyLength });
 }
 
-async function getTask({ services, access, dialect, params }: Call): Promise<object> {
+async function getTask({ services, access, dialect, params }: A2aCall): Promise<object> {
   const { id, historyLength } = parseParams(dialect.requests.task, params);
   return dialect.writer.task(await services.engine.get(access, id), { historyLength });
 }
 
-async function cancelTask({ services, access, dialect, params }: Call): Promise<object> {
+async function cancelTask({ services, access, dialect, params }: A2aCall): Promise<object> {
   const { id, historyLength } = parseParams(dialect.requests.task, params);
   return dialect.writer.task(await services.engine.cancel(access, id), { historyLength });
 }
 
-async function listTasks({ services, access, dialect, params }: Call): Promise<object> {
+async function listTasks({ services, access, dialect, params }: A2aCall): Promise<object> {
   const request = parseParams(dialect.requests.list, params);
   const { status, pageToken, pageSize = defaultPageSize, historyLength = 0, includeArtifacts = false } = request;
   if (status === 'auth-required' || status === 'unknown')
@@ -90,7 +89,7 @@ async function listTasks({ services, access, dialect, params }: Call): Promise<o
   };
 }
 
-async function getExtendedAgentCard({ services, access, dialect, publicUrl }: Call): Promise<object> {
+async function getExtendedAgentCard({ services, access, dialect, publicUrl }: A2aCall): Promise<object> {
   const card = await services.cards.extended(access, publicUrl());
   return dialect.version === '0.3' ? withLegacyFields(card) : card;
 }

@@ -1,11 +1,10 @@
-import { DaemonError } from '../daemon-error.ts';
-import { derivedId } from '../tasks/ids.ts';
-import type { PushConfig } from '../tasks/log/task-event.ts';
-import type { Call } from './call.ts';
+import type { PushConfig } from '@a2a-gateway/engine';
+import { DaemonError, derivedId } from '@a2a-gateway/engine';
+import type { A2aCall } from './call.ts';
 import { invalidField, parseParams } from './requests/fields.ts';
 import type { SentPushConfig } from './requests/requests.ts';
 
-export function toPushConfig({ services, dialect }: Call, { field, ...sent }: SentPushConfig): PushConfig {
+export function toPushConfig({ services, dialect }: A2aCall, { field, ...sent }: SentPushConfig): PushConfig {
   // With an id that follows from the URL, a retry replaces its webhook rather than doubling it.
   const config = { ...sent, id: sent.id ?? derivedId([sent.url]), format: dialect.version };
   services.webhooks.check(config, field);
@@ -13,18 +12,18 @@ export function toPushConfig({ services, dialect }: Call, { field, ...sent }: Se
 }
 
 /** Stored secrets are never shown. Only the reply to the request that set a `token` repeats it. */
-function show({ dialect }: Call, taskId: string, { id, url, authentication }: PushConfig, token?: string): object {
+function show({ dialect }: A2aCall, taskId: string, { id, url, authentication }: PushConfig, token?: string): object {
   return dialect.writer.spelling.pushConfig(taskId, { id, url, token, scheme: authentication?.scheme });
 }
 
-export async function createPushConfig(call: Call): Promise<object> {
+export async function createPushConfig(call: A2aCall): Promise<object> {
   const { taskId, push } = parseParams(call.dialect.requests.setPush, call.params);
   const config = toPushConfig(call, push);
   await call.services.engine.setPushConfig(call.access, taskId, config);
   return show(call, taskId, config, config.token);
 }
 
-export async function getPushConfig(call: Call): Promise<object> {
+export async function getPushConfig(call: A2aCall): Promise<object> {
   const { taskId, id } = parseParams(call.dialect.requests.getPush, call.params);
   const configs = await call.services.engine.pushConfigs(call.access, taskId);
   const config = configs.find((candidate) => id === undefined || candidate.id === id);
@@ -32,7 +31,7 @@ export async function getPushConfig(call: Call): Promise<object> {
   return show(call, taskId, config);
 }
 
-export async function listPushConfigs(call: Call): Promise<object> {
+export async function listPushConfigs(call: A2aCall): Promise<object> {
   const { taskId, pageSize, pageToken } = parseParams(call.dialect.requests.listPushes, call.params);
   const configs = await call.services.engine.pushConfigs(call.access, taskId);
   const start = pageToken === undefined ? 0 : configs.findIndex(({ id }) => id === pageToken);
@@ -42,7 +41,7 @@ export async function listPushConfigs(call: Call): Promise<object> {
   return call.dialect.writer.spelling.pushConfigs(page, configs[end]?.id ?? '');
 }
 
-export async function deletePushConfig({ services, access, dialect, params }: Call): Promise<object | null> {
+export async function deletePushConfig({ services, access, dialect, params }: A2aCall): Promise<object | null> {
   const { taskId, id } = parseParams(dialect.requests.deletePush, params);
   await services.engine.deletePushConfig(access, taskId, id);
   return dialect.writer.spelling.nothing;

@@ -1,7 +1,6 @@
+import type { Subscription, TaskUpdate, TaskView } from '@a2a-gateway/engine';
+import { isFinal } from '@a2a-gateway/engine';
 import type { EventStream } from '@a2a-gateway/gateway-core';
-import { isFinal } from '../tasks/log/task-state.ts';
-import type { Subscription } from '../tasks/subscription.ts';
-import type { TaskUpdate, TaskView } from '../tasks/task-view.ts';
 import type { Writer } from './wire/writer.ts';
 
 /** Takes a stream's events as JSON text. */

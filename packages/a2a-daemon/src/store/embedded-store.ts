@@ -1,10 +1,10 @@
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
+import type { Store } from '@a2a-gateway/engine/store';
 import type { PGlite } from '@electric-sql/pglite';
 import { type Driver, type Rows, textTypeIds } from './sql/driver.ts';
 import { openSqlStore } from './sql/sql-store.ts';
-import type { Store } from './store.ts';
 
 /** Settings for `openEmbeddedStore`. */
 export interface EmbeddedStoreOptions {

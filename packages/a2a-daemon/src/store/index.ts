@@ -1,7 +1,18 @@
-export { DaemonError, type DaemonErrorCode } from '../daemon-error.ts';
+export type {
+  Commit,
+  Store,
+  StoredEntry,
+  TaskLogStore,
+  TaskPosition,
+  TaskQuery,
+  TaskRef,
+  Work,
+} from '@a2a-gateway/engine/store';
 export {
   type AgentRecord,
   type Collection,
+  DaemonError,
+  type DaemonErrorCode,
   type EditedCollection,
   exchangeId,
   type Filter,
@@ -9,5 +20,4 @@ export {
   type MessageRecord,
   type SettingRecord,
   type TaskRecord,
-} from './records.ts';
-export type { Commit, Store, StoredEntry, TaskLogStore, TaskPosition, TaskQuery, TaskRef, Work } from './store.ts';
+} from '@a2a-gateway/engine/store';

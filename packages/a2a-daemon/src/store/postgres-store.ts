@@ -1,9 +1,9 @@
+import type { Store } from '@a2a-gateway/engine/store';
 import type { Logger } from '@a2a-gateway/gateway-core';
 import postgres from 'postgres';
 import { ChangeChannel } from './sql/change-channel.ts';
 import { type Driver, type Rows, textTypeIds } from './sql/driver.ts';
 import { openSqlStore } from './sql/sql-store.ts';
-import type { Store } from './store.ts';
 
 /** Settings for `openPostgresStore`. */
 export interface PostgresStoreOptions {

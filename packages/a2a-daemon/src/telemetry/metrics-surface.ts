@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { DaemonError } from '@a2a-gateway/engine';
+import type { Store } from '@a2a-gateway/engine/store';
 import { type EntryPoint, HttpError } from '@a2a-gateway/gateway-core';
-import { DaemonError } from '../daemon-error.ts';
 import type { DaemonOptions } from '../daemon-options.ts';
 import type { Services, Surface } from '../services.ts';
-import type { Store } from '../store/store.ts';
 import type { MetricsSnapshot } from './telemetry.ts';
 
 const storeWaitMs = 2_000;

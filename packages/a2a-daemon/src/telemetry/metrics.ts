@@ -1,7 +1,6 @@
+import type { TaskObserver } from '@a2a-gateway/engine';
+import { approvalWebhookFormat, isFinal, type TaskState } from '@a2a-gateway/engine';
 import { AggregatorRegistry, Counter, Gauge, Histogram, Registry } from 'prom-client';
-import { approvalWebhookFormat } from '../tasks/log/due.ts';
-import { isFinal, type TaskState } from '../tasks/log/task-state.ts';
-import type { TaskObserver } from '../tasks/task-observer.ts';
 
 import type { MetricsSnapshot } from './telemetry.ts';
 

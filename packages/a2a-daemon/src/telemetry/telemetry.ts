@@ -1,7 +1,7 @@
+import type { TaskObserver } from '@a2a-gateway/engine';
 import type { Logger } from '@a2a-gateway/gateway-core';
 import { trace } from '@opentelemetry/api';
 import type { DaemonOptions } from '../daemon-options.ts';
-import type { TaskObserver } from '../tasks/task-observer.ts';
 import type { Metrics } from './metrics.ts';
 import { traceRuns } from './trace-run.ts';
 

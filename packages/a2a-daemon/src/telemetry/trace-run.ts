@@ -1,3 +1,4 @@
+import type { TaskObserver, TaskState } from '@a2a-gateway/engine';
 import {
   type Context,
   context,
@@ -9,8 +10,6 @@ import {
   type Tracer,
   trace,
 } from '@opentelemetry/api';
-import type { TaskState } from '../tasks/log/task-state.ts';
-import type { TaskObserver } from '../tasks/task-observer.ts';
 
 /** The parent comes from the task's log and never from the active context, as any replica may run the task. */
 function parentOf(traceparent = ''): Context {

@@ -1,5 +1,5 @@
+import type { AgentRecord } from '@a2a-gateway/engine/store';
 import type { Store } from '../../src/index.ts';
-import type { AgentRecord } from '../../src/store/records.ts';
 
 /** Writes a row as another replica or an older gateway would, with no validation. */
 export async function saveAgent(store: Store, agent: Partial<AgentRecord> & { id: string }, partition = 'a2a#acme') {

@@ -1,5 +1,5 @@
+import { storeContract } from '@a2a-gateway/engine/testing';
 import { describe } from 'vitest';
 import { databases } from '../support/stores.ts';
-import { storeContract } from './contract/store-contract.ts';
 
 describe.each(databases)('$name', ({ create }) => storeContract(create));

@@ -1,12 +1,7 @@
+import type { TestDatabase } from '@a2a-gateway/engine/testing';
 import { createDataDirectory } from '@a2a-gateway/testbed/database/data-directory';
 import { hasPostgres, startPostgres } from '@a2a-gateway/testbed/database/postgres-server';
 import { openEmbeddedStore, openPostgresStore, type Store } from '../../src/index.ts';
-
-/** A database on which a store can be opened, closed and opened again. */
-export interface TestDatabase {
-  open(): Promise<Store>;
-  close(): Promise<void>;
-}
 
 export async function embeddedDatabase(): Promise<TestDatabase> {
   const directory = await createDataDirectory();

@@ -1,4 +1,4 @@
-import { DaemonError } from '@a2a-gateway/a2a-daemon/store';
+import { DaemonError } from '@a2a-gateway/engine/store';
 import { DynamoDBServiceException } from '@aws-sdk/client-dynamodb';
 
 /** Refusals that pass. The SDK has already tried these again, with backoff. */

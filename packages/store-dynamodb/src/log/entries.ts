@@ -1,4 +1,4 @@
-import type { Commit, StoredEntry } from '@a2a-gateway/a2a-daemon/store';
+import type { Commit, StoredEntry } from '@a2a-gateway/engine/store';
 import { deleteChunks, joinChunks, readChunks, writeChunks } from '../dynamo/chunks.ts';
 import { between } from '../dynamo/expression.ts';
 import type { Items } from '../dynamo/items.ts';

@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import type { TaskPosition, TaskRecord, TaskRef, Work } from '@a2a-gateway/a2a-daemon/store';
+import type { TaskPosition, TaskRecord, TaskRef, Work } from '@a2a-gateway/engine/store';
 import type { Item } from '../dynamo/expression.ts';
 import { type Items, isKey } from '../dynamo/items.ts';
 import { listings } from '../dynamo/schema.ts';

@@ -1,4 +1,4 @@
-import type { TaskLogStore, TaskRef } from '@a2a-gateway/a2a-daemon/store';
+import type { TaskLogStore, TaskRef } from '@a2a-gateway/engine/store';
 import { changes, compare, exists } from '../dynamo/expression.ts';
 import { inParallel } from '../dynamo/requests.ts';
 import { queues } from '../dynamo/schema.ts';

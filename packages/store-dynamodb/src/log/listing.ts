@@ -1,4 +1,4 @@
-import type { TaskLogStore, TaskPosition, TaskQuery } from '@a2a-gateway/a2a-daemon/store';
+import type { TaskLogStore, TaskPosition, TaskQuery } from '@a2a-gateway/engine/store';
 import { between, type Item } from '../dynamo/expression.ts';
 import { type IndexSchema, listings } from '../dynamo/schema.ts';
 import type { Table } from '../dynamo/table.ts';

@@ -1,4 +1,4 @@
-import { exchangeId, type TaskRecord, type TaskRef } from '@a2a-gateway/a2a-daemon/store';
+import { exchangeId, type TaskRecord, type TaskRef } from '@a2a-gateway/engine/store';
 import { changes, compare, join, lacks, startsWith } from '../dynamo/expression.ts';
 import { inParallel } from '../dynamo/requests.ts';
 import { partitionKey, queues } from '../dynamo/schema.ts';

@@ -1,4 +1,4 @@
-import type { Collection, TaskRecord } from '@a2a-gateway/a2a-daemon/store';
+import type { Collection, TaskRecord } from '@a2a-gateway/engine/store';
 import { changes, compare, lacks } from '../dynamo/expression.ts';
 import { isKey } from '../dynamo/items.ts';
 import type { Table } from '../dynamo/table.ts';

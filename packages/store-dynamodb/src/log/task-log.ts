@@ -1,4 +1,4 @@
-import type { Commit, TaskLogStore, TaskRecord } from '@a2a-gateway/a2a-daemon/store';
+import type { Commit, TaskLogStore, TaskRecord } from '@a2a-gateway/engine/store';
 import { newWriteId } from '../dynamo/chunks.ts';
 import { unavailable } from '../dynamo/errors.ts';
 import { changes, compare, type Item, lacks } from '../dynamo/expression.ts';

@@ -1,4 +1,4 @@
-import type { EditedCollection } from '@a2a-gateway/a2a-daemon/store';
+import type { EditedCollection } from '@a2a-gateway/engine/store';
 import { compare, exists, join, lacks } from '../dynamo/expression.ts';
 import { partitionKey } from '../dynamo/schema.ts';
 import { Rows } from './rows.ts';

@@ -1,4 +1,4 @@
-import type { MessageRecord } from '@a2a-gateway/a2a-daemon/store';
+import type { MessageRecord } from '@a2a-gateway/engine/store';
 import type { Condition, Item } from '../dynamo/expression.ts';
 import type { Items } from '../dynamo/items.ts';
 import type { Table } from '../dynamo/table.ts';

@@ -1,4 +1,4 @@
-import type { Collection, Filter } from '@a2a-gateway/a2a-daemon/store';
+import type { Collection, Filter } from '@a2a-gateway/engine/store';
 import { deleteChunks, newWriteId, readChunks, writeChunks } from '../dynamo/chunks.ts';
 import { type Condition, compare, type Item, lacks } from '../dynamo/expression.ts';
 import { type Items, isKey } from '../dynamo/items.ts';

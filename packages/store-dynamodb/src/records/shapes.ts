@@ -1,4 +1,4 @@
-import type { AgentRecord, KeyRecord, MessageRecord, SettingRecord, TaskRecord } from '@a2a-gateway/a2a-daemon/store';
+import type { AgentRecord, KeyRecord, MessageRecord, SettingRecord, TaskRecord } from '@a2a-gateway/engine/store';
 
 /** The attribute that holds each field of a record. A field whose name ends in `At` is a time. */
 export type Shape<T> = Record<keyof T, string>;

@@ -1,4 +1,4 @@
-import type { Agent } from '../../agents/agent.ts';
+import type { Agent } from '@a2a-gateway/engine';
 import { agentPath, agentUrl } from './agent-address.ts';
 import { type AgentDescription, describeAgent } from './describe-agent.ts';
 

@@ -1,6 +1,6 @@
+import { DaemonError } from '@a2a-gateway/engine';
 import { type EntryPoint, HttpError, type Route } from '@a2a-gateway/gateway-core';
 import type { Request, Response } from 'express';
-import { DaemonError } from '../../daemon-error.ts';
 import type { Services, Surface } from '../../services.ts';
 import { agentUrl } from './agent-address.ts';
 import { withLegacyFields } from './build-card.ts';

@@ -1,10 +1,8 @@
 import { hash } from 'node:crypto';
+import type { Agent, AgentRegistry } from '@a2a-gateway/engine';
+import { type Access, DaemonError, refuseApprover } from '@a2a-gateway/engine';
 import { LRUCache } from 'lru-cache';
-import type { Agent } from '../../agents/agent.ts';
-import type { AgentRegistry } from '../../agents/agent-registry.ts';
-import { DaemonError } from '../../daemon-error.ts';
 import type { DaemonOptions } from '../../daemon-options.ts';
-import { type Access, refuseApprover } from '../../tasks/access.ts';
 import { resolvePublicUrl } from '../public-url.ts';
 import { buildCard, type Card } from './build-card.ts';
 import { type CardSigner, createCardSigner } from './card-signer.ts';

@@ -1,5 +1,5 @@
+import type { Agent } from '@a2a-gateway/engine';
 import { z } from 'zod';
-import type { Agent } from '../../agents/agent.ts';
 
 export interface Skill {
   id: string;

@@ -6,10 +6,10 @@ import type {
   ServerUnaryCall,
   UntypedServiceImplementation,
 } from '@grpc/grpc-js';
-import type { KeySignIn } from '../../keys/key-sign-in.ts';
+import type { KeySignIn } from '../../key-sign-in.ts';
 import type { Services } from '../../services.ts';
 import { toA2aError } from '../a2a-error.ts';
-import type { Call } from '../call.ts';
+import type { A2aCall } from '../call.ts';
 import { v1Dialect } from '../dialects.ts';
 import { operations } from '../operations.ts';
 import type { TaskStream } from '../task-stream.ts';
@@ -17,7 +17,7 @@ import { readVersion } from '../version.ts';
 import { addressOf } from './address.ts';
 import { toGrpcStatus } from './grpc-status.ts';
 import type { GrpcStreams } from './grpc-streams.ts';
-import { checkShape, type GrpcLimits } from './limits.ts';
+import { checkMessageSize, type GrpcLimits } from './limits.ts';
 
 export interface GrpcServiceOptions {
   services: Services & { keySignIn: KeySignIn };
@@ -47,7 +47,7 @@ export function createGrpcService({
     call: Pick<ServerUnaryCall<Request, unknown>, 'request' | 'metadata' | 'getPeer' | 'cancelled'> &
       NodeJS.EventEmitter,
     codec: RequestCodec<Request>,
-  ): Promise<Call> {
+  ): Promise<A2aCall> {
     const headers = Object.fromEntries(
       Object.entries(call.metadata.getMap()).map(([name, value]) => [name, String(value)]),
     );
@@ -56,7 +56,7 @@ export function createGrpcService({
     if (!principal || partition === undefined) throw new Error('admit must give a principal and a partition');
     readVersion(headers['a2a-version'], ['1.0']);
     const params = codec.toJSON(call.request);
-    checkShape(params, limits);
+    checkMessageSize(params, limits);
     return {
       ...{ services, params, publicUrl },
       access: { principal, partition, agentId },
@@ -67,7 +67,7 @@ export function createGrpcService({
   }
 
   function unary<Request extends Addressed, Reply>(
-    operation: (call: Call) => Promise<object | null>,
+    operation: (call: A2aCall) => Promise<object | null>,
     codec: RequestCodec<Request>,
     reply: { fromJSON(json: unknown): Reply },
   ): handleUnaryCall<Request, Reply> {
@@ -81,7 +81,7 @@ export function createGrpcService({
   }
 
   function streaming<Request extends Addressed>(
-    operation: (call: Call) => Promise<TaskStream>,
+    operation: (call: A2aCall) => Promise<TaskStream>,
     codec: RequestCodec<Request>,
   ): handleServerStreamingCall<Request, a2a.StreamResponse> {
     return async (call) => {

@@ -1,6 +1,6 @@
+import type { Access } from '@a2a-gateway/engine';
 import { StreamResponse } from '@a2a-js/sdk';
 import type { ServerWritableStream } from '@grpc/grpc-js';
-import type { Access } from '../../tasks/access.ts';
 import { A2aError } from '../a2a-error.ts';
 import type { Sink } from '../task-stream.ts';
 import type { GrpcLimits } from './limits.ts';

@@ -17,7 +17,7 @@ export function resolveLimits(given: Partial<GrpcLimits> = {}): GrpcLimits {
   };
 }
 
-export function checkShape(params: unknown, { jsonDepth, jsonItems }: GrpcLimits): void {
+export function checkMessageSize(params: unknown, { jsonDepth, jsonItems }: GrpcLimits): void {
   let items = 1;
   function visit(value: unknown, depth: number): void {
     if (typeof value !== 'object' || value === null) return;

@@ -29,7 +29,7 @@ export function findMethod(method: string, version: Version | undefined): Method
   if (name && version !== '1.0') return { name, dialect: v03Dialect };
   if (name === 'ListTasks') return { name, dialect: v1Dialect };
   const message = name
-    ? `${method} is an A2A 0.3 method. Call ${name}, or leave out A2A-Version: 1.0.`
+    ? `${method} is an A2A 0.3 method. A2aCall ${name}, or leave out A2A-Version: 1.0.`
     : `The method ${JSON.stringify(method.slice(0, 100))} does not exist. To send a message, call SendMessage.`;
   throw new A2aError('METHOD_NOT_FOUND', message, { field: 'method' });
 }

@@ -1,6 +1,6 @@
+import type { Access } from '@a2a-gateway/engine';
 import type { EntryPoint } from '@a2a-gateway/gateway-core';
 import type { Services } from '../../services.ts';
-import type { Access } from '../../tasks/access.ts';
 import { A2aError, toA2aError } from '../a2a-error.ts';
 import {
   accessOf,

@@ -1,4 +1,4 @@
-import type { TaskView } from '../../tasks/task-view.ts';
+import type { TaskView } from '@a2a-gateway/engine';
 
 const maxFieldLength = 2_000;
 const fullWidthOffset = 0xfee0;

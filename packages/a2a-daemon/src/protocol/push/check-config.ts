@@ -1,5 +1,5 @@
-import { DaemonError } from '../../daemon-error.ts';
-import type { PushConfig } from '../../tasks/log/task-event.ts';
+import type { PushConfig } from '@a2a-gateway/engine';
+import { DaemonError } from '@a2a-gateway/engine';
 import type { OutboundPolicy } from './outbound-policy.ts';
 
 export const allowHint = 'An admin can add it to the outbound allow list (GATEWAY_OUTBOUND_ALLOW).';

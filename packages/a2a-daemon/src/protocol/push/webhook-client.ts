@@ -1,8 +1,8 @@
 import { lookup } from 'node:dns/promises';
 import type { LookupFunction } from 'node:net';
 import { isIP } from 'node:net';
+import { DaemonError } from '@a2a-gateway/engine';
 import { Agent } from 'undici';
-import { DaemonError } from '../../daemon-error.ts';
 import { allowHint } from './check-config.ts';
 import type { OutboundPolicy } from './outbound-policy.ts';
 import type { WebhookOptions } from './webhooks.ts';

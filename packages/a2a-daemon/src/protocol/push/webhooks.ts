@@ -1,8 +1,6 @@
+import type { PushConfig, PushSender, TaskView } from '@a2a-gateway/engine';
+import { approvalWebhookFormat } from '@a2a-gateway/engine';
 import type { DaemonOptions } from '../../daemon-options.ts';
-import { approvalWebhookFormat } from '../../tasks/log/due.ts';
-import type { PushConfig } from '../../tasks/log/task-event.ts';
-import type { TaskView } from '../../tasks/task-view.ts';
-import type { PushSender } from '../../tasks/work/assignment.ts';
 import { resolvePublicUrl } from '../public-url.ts';
 import { pushPayload } from '../wire/push-payload.ts';
 import { approvalPayload } from './approval-payload.ts';

@@ -1,5 +1,5 @@
+import type { TaskPosition } from '@a2a-gateway/engine/store';
 import { z } from 'zod';
-import type { TaskPosition } from '../../store/store.ts';
 import { invalidField } from './fields.ts';
 
 const position = z.tuple([z.int().min(0).max(Date.UTC(9999, 0)), z.string()]);

@@ -1,6 +1,6 @@
+import type { PushConfig, TaskStatus } from '@a2a-gateway/engine';
 import type { Part } from '@a2a-gateway/handler';
 import type { z } from 'zod';
-import type { PushConfig, TaskStatus } from '../../tasks/log/task-event.ts';
 import type { JsonObject, MessageExtras, PartExtras } from '../wire/spelling.ts';
 
 export interface SentPart {

@@ -1,4 +1,4 @@
-import type { TaskView } from '../../tasks/task-view.ts';
+import type { TaskView } from '@a2a-gateway/engine';
 import { v1 } from './v1.ts';
 import { v03 } from './v03.ts';
 

@@ -1,5 +1,5 @@
+import type { PushConfig, TaskStatus } from '@a2a-gateway/engine';
 import type { Json, Part } from '@a2a-gateway/handler';
-import type { PushConfig, TaskStatus } from '../../tasks/log/task-event.ts';
 
 export type JsonObject = { [key: string]: Json };
 

@@ -1,7 +1,6 @@
+import type { TaskPause, TaskView } from '@a2a-gateway/engine';
+import { howToAnswer } from '@a2a-gateway/engine';
 import type { Part } from '@a2a-gateway/handler';
-import { howToAnswer } from '../../tasks/approval-answer.ts';
-import type { TaskPause } from '../../tasks/log/task-event.ts';
-import type { TaskView } from '../../tasks/task-view.ts';
 import type { MessageExtras } from './spelling.ts';
 
 /** A message of a task, in no version's spelling yet. */

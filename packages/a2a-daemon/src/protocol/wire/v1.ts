@@ -1,4 +1,4 @@
-import type { TaskStatus } from '../../tasks/log/task-event.ts';
+import type { TaskStatus } from '@a2a-gateway/engine';
 import { Writer } from './writer.ts';
 
 export const protoStates: Record<TaskStatus, string> = {

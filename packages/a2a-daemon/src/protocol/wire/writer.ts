@@ -1,5 +1,5 @@
+import type { TaskView } from '@a2a-gateway/engine';
 import type { Artifact, Progress } from '@a2a-gateway/handler';
-import type { TaskView } from '../../tasks/task-view.ts';
 import type { Spelling } from './spelling.ts';
 import { historyOf, type ShownMessage, statusMessageOf } from './task-messages.ts';
 

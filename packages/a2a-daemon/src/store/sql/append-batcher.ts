@@ -1,5 +1,5 @@
-import { DaemonError } from '../../daemon-error.ts';
-import type { Commit } from '../store.ts';
+import { DaemonError } from '@a2a-gateway/engine';
+import type { Commit } from '@a2a-gateway/engine/store';
 import { createAppendStatements } from './append-statement.ts';
 import type { Database } from './database.ts';
 

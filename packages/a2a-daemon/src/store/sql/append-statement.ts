@@ -1,5 +1,5 @@
+import type { Commit } from '@a2a-gateway/engine/store';
 import type { SQL } from 'drizzle-orm';
-import type { Commit } from '../store.ts';
 import { tenantColumns } from './collections.ts';
 import { compile, type Template, type TenantStatement } from './database.ts';
 import { sql } from './drizzle.ts';

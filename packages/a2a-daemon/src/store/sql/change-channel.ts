@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
+import type { TaskRef } from '@a2a-gateway/engine/store';
 import type { Logger } from '@a2a-gateway/gateway-core';
 import type { Sql } from 'postgres';
 import { z } from 'zod';
-import type { TaskRef } from '../store.ts';
 
 const channel = 'a2a_task_changes';
 /** Notifying commits serialise across the whole server, so they are few and stay out of the write's transaction. */

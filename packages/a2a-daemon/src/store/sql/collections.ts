@@ -1,6 +1,12 @@
+import {
+  type Collection,
+  type EditedCollection,
+  exchangeId,
+  type Filter,
+  type TaskRecord,
+} from '@a2a-gateway/engine/store';
 import type { SQL } from 'drizzle-orm';
 import type { PgColumn, PgTable } from 'drizzle-orm/pg-core';
-import { type Collection, type EditedCollection, exchangeId, type Filter, type TaskRecord } from '../records.ts';
 import { compile, type Database } from './database.ts';
 import { and, count, desc, eq, getTableColumns, isNull, sql } from './drizzle.ts';
 import { entries, messages, tasks, work } from './schema.ts';

@@ -1,4 +1,4 @@
-import { DaemonError } from '../../daemon-error.ts';
+import { DaemonError } from '@a2a-gateway/engine';
 
 // SQLSTATE classes for a lost connection, a conflict, exhausted resources, a shutdown and an I/O fault,
 // and the code of a primary that has become a standby.

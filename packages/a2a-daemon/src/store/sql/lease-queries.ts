@@ -1,5 +1,5 @@
+import type { TaskLogStore } from '@a2a-gateway/engine/store';
 import type { SQL } from 'drizzle-orm';
-import type { TaskLogStore } from '../store.ts';
 import { compile, type Database, gatewayTenant } from './database.ts';
 import { sql } from './drizzle.ts';
 import { work } from './schema.ts';

@@ -1,5 +1,5 @@
+import type { TaskLogStore, TaskQuery } from '@a2a-gateway/engine/store';
 import type { SQL } from 'drizzle-orm';
-import type { TaskLogStore, TaskQuery } from '../store.ts';
 import { countUpTo } from './collections.ts';
 import { compile, type Database } from './database.ts';
 import { and, desc, eq, gte, inArray, isNotNull, sql } from './drizzle.ts';

@@ -1,4 +1,4 @@
-import type { Store } from '../store.ts';
+import type { Store } from '@a2a-gateway/engine/store';
 import { compile, type Database, gatewayTenant } from './database.ts';
 import { sql } from './drizzle.ts';
 import { rateCounters } from './schema.ts';

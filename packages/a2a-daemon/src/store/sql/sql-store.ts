@@ -1,4 +1,4 @@
-import type { Store } from '../store.ts';
+import type { Store } from '@a2a-gateway/engine/store';
 import { AppendBatcher } from './append-batcher.ts';
 import { createCollection, createEditedCollection, createTaskCollection } from './collections.ts';
 import { gatewayTenant } from './database.ts';

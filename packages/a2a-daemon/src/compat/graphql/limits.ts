@@ -1,0 +1,80 @@
+import { type DocumentNode, type FragmentDefinitionNode, GraphQLError, Kind, type SelectionSetNode } from 'graphql';
+
+export const limits = {
+  tokens: 1_000,
+  /** The standard introspection query is 15 deep and selects under 300 fields. */
+  depth: 20,
+  fields: 500,
+  cost: 50_000,
+  costPerQuery: 1_000,
+  /** Characters of JSON. */
+  size: 64_000_000,
+  pageSize: 1_000,
+  /** Of a record's input, output or payload, as JSON. */
+  recordLength: 1_000_000,
+};
+
+type Fragments = Readonly<Record<string, FragmentDefinitionNode | undefined>>;
+
+function tooComplex(message: string): GraphQLError {
+  return new GraphQLError(message, { extensions: { code: 'LIMIT_EXCEEDED' } });
+}
+
+/** Counts with fragments written out. It stops at the limits, so neither a cycle nor a doubling chain runs long. */
+export function countFields(sets: readonly (SelectionSetNode | undefined)[], fragments: Fragments): number {
+  let count = 0;
+  function walk(set: SelectionSetNode | undefined, depth: number): void {
+    if (set && depth > limits.depth) throw tooComplex(`The query nests deeper than ${limits.depth} levels.`);
+    for (const selection of set?.selections ?? []) {
+      if (++count > limits.fields)
+        throw tooComplex(`The query selects more than ${limits.fields} fields, with its fragments written out.`);
+      if (selection.kind === Kind.FRAGMENT_SPREAD) walk(fragments[selection.name.value]?.selectionSet, depth);
+      else walk(selection.selectionSet, selection.kind === Kind.FIELD ? depth + 1 : depth);
+    }
+  }
+  for (const set of sets) walk(set, 1);
+  return count;
+}
+
+/** Runs before validation, some of whose rules are slow on such documents. */
+export function checkDocumentSize({ definitions }: DocumentNode): void {
+  const fragments: Record<string, FragmentDefinitionNode> = Object.create(null);
+  for (const node of definitions) if (node.kind === Kind.FRAGMENT_DEFINITION) fragments[node.name.value] = node;
+  for (const node of definitions) if ('selectionSet' in node) countFields([node.selectionSet], fragments);
+}
+
+/** What one request may still use. */
+export class Budget {
+  #cost = 0;
+  #size = 0;
+  #queue: Promise<unknown> = Promise.resolve();
+
+  spend(cost: number): void {
+    this.#cost += cost;
+    if (this.#cost <= limits.cost) return;
+    throw tooComplex(`The request costs more than ${limits.cost}. Lower its limit, or select fewer fields.`);
+  }
+
+  /** Counts a value that was read or is about to be sent. */
+  weigh<T>(value: T): T {
+    this.#checkSize();
+    this.#size += JSON.stringify(value ?? null).length;
+    this.#checkSize();
+    return value;
+  }
+
+  /** Large reads take turns, so that they stop as soon as the size is used up. */
+  read<T>(load: () => Promise<T>): Promise<T> {
+    const loading = this.#queue.then(async () => {
+      this.#checkSize();
+      return this.weigh(await load());
+    });
+    this.#queue = loading.catch(() => {});
+    return loading;
+  }
+
+  #checkSize(): void {
+    if (this.#size <= limits.size) return;
+    throw tooComplex(`The request handles more than ${limits.size} characters. Lower its limit.`);
+  }
+}

@@ -1,0 +1,55 @@
+import { DaemonError } from './daemon-error.ts';
+
+/** What a principal may do in its partitions. */
+export type Role = 'admin' | 'operator' | 'approver' | 'caller';
+
+/** Who is asking. The engine takes it as verified. It has the shape of gateway-core's `Principal`. */
+export interface Principal {
+  subject: string;
+  role: Role;
+  /** Partition keys such as `a2a#acme`, or `a2a#*` for a whole endpoint. An admin needs none. */
+  partitions: readonly string[];
+  /** When present, the only agents that the principal may use. */
+  agents?: readonly string[];
+  /** Epoch milliseconds at which the credentials stop being valid. */
+  expiresAt?: number;
+  /** Who made these credentials, when they are an API key. */
+  issuedBy?: string;
+  claims?: Readonly<Record<string, unknown>>;
+}
+
+/** Who is asking, and where. */
+export interface Access {
+  principal: Principal;
+  partition: string;
+  /** Set at an agent's own address, where other agents' tasks look absent. */
+  agentId?: string;
+}
+
+/** Whether a tenant could have this key. Keys that start with `#` are the engine's own. */
+export function isPartitionKey(key: string): boolean {
+  return /^[^#\p{Cc}\p{Cs}][^\p{Cc}\p{Cs}]{0,255}$/u.test(key);
+}
+
+/** Whether any pattern covers the key: the key itself, `{endpoint}#*`, or `*` for every partition. */
+export function coversPartition(patterns: readonly string[], key: string): boolean {
+  return [key, key.replace(/#.*/s, '#*'), '*'].some((pattern) => patterns.includes(pattern));
+}
+
+export function isManager({ role }: Principal): boolean {
+  return role === 'admin' || role === 'operator';
+}
+
+export function mayUseAgent({ agents }: Principal, agentId: string): boolean {
+  return agents === undefined || agents.includes(agentId);
+}
+
+export function requireManager({ principal }: Access, action: string): void {
+  if (!isManager(principal)) throw new DaemonError('forbidden', `Only an operator or admin may ${action}.`);
+}
+
+export function refuseApprover({ principal }: Access, action: string): void {
+  if (principal.role === 'approver') {
+    throw new DaemonError('forbidden', `An approver only sees and answers approvals. Use another role to ${action}.`);
+  }
+}

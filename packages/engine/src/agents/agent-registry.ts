@@ -1,0 +1,181 @@
+import type { AgentHandler, Json } from '@a2a-gateway/handler';
+import { LRUCache } from 'lru-cache';
+import { z } from 'zod';
+import { type Access, coversPartition, mayUseAgent } from '../access.ts';
+import { DaemonError } from '../daemon-error.ts';
+import type { Logger } from '../logger.ts';
+import type { AgentRecord } from '../store/records.ts';
+import type { Store } from '../store/store.ts';
+import type { Agent, BuiltInAgent } from './agent.ts';
+import { type Level, type Levels, toLevel } from './levels.ts';
+import { resolveBackend, settingKeys } from './resolve-backend.ts';
+import { resolvePolicy } from './resolve-policy.ts';
+import { selectHandler } from './select-handler.ts';
+
+export interface AgentRegistryOptions {
+  store: Store;
+  handlers: readonly AgentHandler[];
+  builtInAgents: readonly BuiltInAgent[];
+  defaultAgentId: string;
+  /** The outermost level of settings. */
+  settings: Record<string, Json>;
+  /** The partitions that may use a backend whose address is in `settings`. Default: all. */
+  sharedBackendPartitions?: readonly string[];
+  logger: Logger;
+}
+
+/** What an agent is made from: a row, or a built-in agent in a row's shape. */
+export type AgentSource = Pick<AgentRecord, 'id'> & Partial<AgentRecord>;
+
+/** The id of the settings row that all of a partition's agents inherit. */
+export const defaultsId = 'defaults';
+/** Bounds how long a change made on another replica goes unseen. */
+const cacheMs = 1_000;
+const maxListed = 1_000;
+
+export function isAgentId(id: string): boolean {
+  return /^\P{Cc}{1,256}$/u.test(id) && id.isWellFormed();
+}
+
+export function parseCapabilities(text: string | null | undefined): string[] {
+  try {
+    return z.array(z.string()).parse(JSON.parse(text ?? '[]'));
+  } catch {
+    return [];
+  }
+}
+
+/** Finds agents and resolves their settings: the agent's metadata, then the partition's defaults, then `settings`. */
+export class AgentRegistry {
+  readonly handlers: readonly AgentHandler[];
+  readonly defaultAgentId: string;
+  readonly #options: AgentRegistryOptions;
+  readonly #environment: Level;
+  readonly #settingKeys: Map<AgentHandler, string[]>;
+  readonly #cache = new LRUCache<string, Promise<Agent | undefined>>({ max: 10_000, ttl: cacheMs });
+  /** The first partition seen on each backend, or null once its sharing has been reported. */
+  readonly #backendUsers = new LRUCache<string, { partition: string | null }>({ max: 10_000 });
+
+  constructor(options: AgentRegistryOptions) {
+    const names = options.handlers.map(({ name }) => name);
+    const repeated = names.find((name, index) => names.indexOf(name) !== index);
+    if (repeated) throw new Error(`Two handlers are named "${repeated}". Give each its own name.`);
+    this.#options = options;
+    this.handlers = options.handlers;
+    this.defaultAgentId = options.defaultAgentId;
+    this.#environment = toLevel(options.settings);
+    this.#settingKeys = new Map(options.handlers.map((handler) => [handler, settingKeys(handler)]));
+  }
+
+  handlerNamed(name: string): AgentHandler | undefined {
+    return this.handlers.find((handler) => handler.name === name);
+  }
+
+  /** The agent, active or not. It throws `agent-misconfigured` if its type or policy cannot be read. */
+  find(partition: string, agentId: string): Promise<Agent | undefined> {
+    if (!isAgentId(agentId)) return Promise.resolve(undefined);
+    const key = `${partition}\n${agentId}`;
+    const cached = this.#cache.get(key);
+    if (cached) return cached;
+    const loading = this.#load(partition, agentId);
+    this.#cache.set(key, loading);
+    loading.catch(() => this.#cache.delete(key));
+    return loading;
+  }
+
+  /** The active agent that this principal may call. */
+  async resolve({ principal, partition }: Access, agentId = this.defaultAgentId): Promise<Agent> {
+    const name = JSON.stringify(agentId.slice(0, 256));
+    if (!mayUseAgent(principal, agentId))
+      throw new DaemonError('forbidden', `These credentials may not use the agent ${name}.`);
+    const agent = await this.find(partition, agentId);
+    if (!agent) throw new DaemonError('agent-not-found', `There is no agent ${name} in this partition.`);
+    if (!agent.active)
+      throw new DaemonError(
+        'agent-not-found',
+        `The agent ${name} is inactive. An operator can set its status to active.`,
+      );
+    this.#noteBackendUse(partition, agent);
+    return agent;
+  }
+
+  /** The active agents that this principal may call. One that is misconfigured is left out. */
+  async list({ principal, partition }: Access): Promise<Agent[]> {
+    const { store } = this.#options;
+    const [rows, defaults] = await Promise.all([
+      store.agents.list(partition, {}, { offset: 0, limit: maxListed }),
+      store.settings.get(partition, defaultsId),
+    ]);
+    const sources = new Map([...this.builtIn(), ...rows].map((source) => [source.id, source]));
+    const built = await Promise.allSettled(
+      [...sources.values()]
+        .filter(({ id }) => principal.role !== 'approver' && mayUseAgent(principal, id))
+        .map((source) => this.build(partition, source, defaults?.setting)),
+    );
+    return built.flatMap((result) => (result.status === 'fulfilled' && result.value.active ? [result.value] : []));
+  }
+
+  /** Resolves an agent from values that need not be stored yet. */
+  async build(partition: string, source: AgentSource, defaults: Json | undefined): Promise<Agent> {
+    const { sharedBackendPartitions: shared } = this.#options;
+    const metadata = toLevel(source.metadata);
+    const levels: Levels = [metadata, toLevel(defaults), this.#environment];
+    const handler = selectHandler(this.handlers, levels);
+    return {
+      id: source.id,
+      name: source.name || source.id,
+      active: (source.status ?? 'active').toLowerCase() === 'active',
+      capabilities: parseCapabilities(source.capabilities),
+      metadata,
+      handler,
+      policy: resolvePolicy(levels),
+      backend: await resolveBackend(handler, levels, {
+        keys: this.#settingKeys.get(handler) ?? [],
+        mayUseEnvironment: shared === undefined || coversPartition(shared, partition),
+      }),
+      updatedAt: source.updatedAt,
+    };
+  }
+
+  /** Call after saving an agent or a setting, so that this replica sees it at once. */
+  invalidate(): void {
+    this.#cache.clear();
+  }
+
+  /** The handler that these settings select, if any does. */
+  handlerFor(metadata: Json, defaults: Json): AgentHandler | undefined {
+    try {
+      return selectHandler(this.handlers, [toLevel(metadata), toLevel(defaults), this.#environment]);
+    } catch {
+      return undefined;
+    }
+  }
+
+  /** The agents that need no row. Their metadata holds secrets. */
+  builtIn(): AgentSource[] {
+    const { builtInAgents, defaultAgentId: id } = this.#options;
+    return builtInAgents.some((agent) => agent.id === id) ? [...builtInAgents] : [{ id }, ...builtInAgents];
+  }
+
+  async #load(partition: string, agentId: string): Promise<Agent | undefined> {
+    const { store } = this.#options;
+    const [row, defaults] = await Promise.all([
+      store.agents.get(partition, agentId),
+      store.settings.get(partition, defaultsId),
+    ]);
+    const source = row ?? this.builtIn().find(({ id }) => id === agentId);
+    return source && this.build(partition, source, defaults?.setting);
+  }
+
+  #noteBackendUse(partition: string, { handler, backend }: Agent): void {
+    if (!handler.config.addresses?.length || backend.problem !== undefined) return;
+    const first = this.#backendUsers.get(backend.key)?.partition;
+    if (first === undefined) this.#backendUsers.set(backend.key, { partition });
+    if (!first || first === partition) return;
+    this.#backendUsers.set(backend.key, { partition: null });
+    this.#options.logger.warn(
+      { handler: handler.name, partitions: [first, partition] },
+      'Two partitions use one backend. Its memory and files are shared between them, which the database cannot prevent',
+    );
+  }
+}

@@ -1,0 +1,108 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { AgentHandler, Json } from '@a2a-gateway/handler';
+import type { Principal } from '../access.ts';
+import { DaemonError } from '../daemon-error.ts';
+import { isJsonObject, storableJson } from '../storable.ts';
+import { type Level, settingName, toLevel } from './levels.ts';
+import { settingKeys } from './resolve-backend.ts';
+import { isMasked, SecretMask } from './secret-mask.ts';
+
+/** Throws a `DaemonError` for a URL that webhooks may not be sent to. */
+export type UrlCheck = (url: string, field: string) => void;
+
+const maxSettingsLength = 256 * 1024;
+
+function changedAddress({ config }: AgentHandler, before: Level, after: Level): string | undefined {
+  return config.addresses?.map(settingName).find((key) => !isDeepStrictEqual(before[key], after[key]));
+}
+
+/** The database reorders keys, so with two spellings the one that was checked might not be the one that counts. */
+function checkSpellings(settings: Json, field: string): void {
+  const seen = new Map<string, string>();
+  for (const key of Object.keys(isJsonObject(settings) ? settings : {})) {
+    const other = seen.get(settingName(key));
+    seen.set(settingName(key), key);
+    if (other === undefined) continue;
+    const message = `${field} has both ${other.slice(0, 100)} and ${key.slice(0, 100)}, which are one setting. Keep one.`;
+    throw new DaemonError('invalid-request', message, { field });
+  }
+}
+
+/** The rules for changing an agent's metadata or a settings row, which keep secrets where an admin sent them. */
+export class SettingsGuard {
+  readonly #handlers: readonly AgentHandler[];
+  readonly #mask: SecretMask;
+  readonly #checkWebhookUrl: UrlCheck;
+
+  constructor(handlers: readonly AgentHandler[], checkWebhookUrl: UrlCheck) {
+    this.#checkWebhookUrl = checkWebhookUrl;
+    this.#handlers = handlers;
+    this.#mask = new SecretMask(handlers);
+  }
+
+  hide(settings: Json): Json {
+    return this.#mask.hide(settings);
+  }
+
+  /** Returns what to store in place of `stored`, or throws. */
+  accept(principal: Principal, given: Json, stored: Json | undefined, field: string): Json {
+    const plain = storableJson(given, field, maxSettingsLength);
+    checkSpellings(plain, field);
+    const settings = this.#mask.restore(plain, stored, field);
+    this.checkAddresses(principal, stored, settings);
+
+    const [sent, before, after] = [toLevel(plain), toLevel(stored), toLevel(settings)];
+    for (const handler of this.#handlers) {
+      const address = changedAddress(handler, before, after);
+      const kept = handler.config.secrets?.find((key) => isMasked(sent[settingName(key)]));
+      if (address === undefined || kept === undefined) continue;
+      const message = `${address} changed, and a stored secret is never sent to a new address. Enter ${kept} again.`;
+      throw new DaemonError('invalid-request', message, { field: `${field}.${kept}` });
+    }
+    const url = after.approval_webhook_url;
+    if (typeof url === 'string' && url !== before.approval_webhook_url)
+      this.#checkWebhookUrl(url, `${field}.approval_webhook_url`);
+    return settings;
+  }
+
+  /** Every handler's addresses count, not only the selected one's, because the type can be changed later. */
+  checkAddresses({ role }: Principal, before: Json | undefined, after: Json | undefined): void {
+    if (role === 'admin') return;
+    for (const handler of this.#handlers) {
+      const address = changedAddress(handler, toLevel(before), toLevel(after));
+      if (address === undefined) continue;
+      throw new DaemonError('forbidden', `Only an admin may set, change or remove the backend address ${address}.`);
+    }
+  }
+
+  /** A handler that reads another's secret, under the same key, would take it to its own backend. */
+  checkSwitch({ role }: Principal, from: AgentHandler | undefined, to: AgentHandler | undefined): void {
+    if (role === 'admin' || to === undefined || from === to) return;
+    const reads = new Set(settingKeys(to).map(settingName));
+    const shared = this.#handlers
+      .flatMap((handler) => (handler === to ? [] : (handler.config.secrets ?? [])))
+      .find((key) => reads.has(settingName(key)));
+    if (shared === undefined) return;
+    const cause = `it reads ${shared}, which is also another handler's secret`;
+    throw new DaemonError('forbidden', `Only an admin may choose the agent type ${to.name}: ${cause}.`);
+  }
+}
+
+/** Defaults may be incomplete, so only the values that they do give are checked. */
+export async function checkGivenSettings(handlers: readonly AgentHandler[], settings: Json): Promise<void> {
+  const level = toLevel(settings);
+  for (const handler of handlers) {
+    const { schema, secrets = [] } = handler.config;
+    const given = settingKeys(handler).filter((key) => settingName(key) in level);
+    const { issues = [] } = await schema['~standard'].validate(
+      Object.fromEntries(given.map((key) => [key, level[settingName(key)]])),
+    );
+    for (const { path: [step] = [], message } of issues) {
+      const key = String(typeof step === 'object' ? step.key : step);
+      if (!given.includes(key)) continue;
+      // Some schema libraries quote the value.
+      const problem = secrets.includes(key) ? `${key} is not valid` : `${key}: ${message}`;
+      throw new DaemonError('invalid-request', `The defaults need fixing: ${problem}.`);
+    }
+  }
+}

@@ -1,0 +1,94 @@
+import { LRUCache } from 'lru-cache';
+import type { Principal, Role } from '../access.ts';
+import { type Access, mayUseAgent, requireManager } from '../access.ts';
+import { DaemonError } from '../daemon-error.ts';
+import { isStorableName } from '../storable.ts';
+import type { KeyRecord } from '../store/records.ts';
+import type { Store } from '../store/store.ts';
+import { generateKey, hashKey } from './key-format.ts';
+
+export interface NewKey {
+  name: string;
+  role: Exclude<Role, 'admin'>;
+  agents?: readonly string[];
+  expiresInSeconds?: number;
+}
+
+/** Bounds how long a revocation on another replica goes unseen. */
+const cacheMs = 750;
+const maxListed = 1_000;
+
+export function keyStatus({ revokedAt, expiresAt }: KeyRecord): 'active' | 'expired' | 'revoked' {
+  if (revokedAt) return 'revoked';
+  return expiresAt && expiresAt.getTime() <= Date.now() ? 'expired' : 'active';
+}
+
+export function keySubject({ name, id }: KeyRecord): string {
+  return `key:${name}/${id}`;
+}
+
+function covers(principal: Principal, agents: readonly string[] | null): boolean {
+  return agents ? agents.every((id) => mayUseAgent(principal, id)) : principal.agents === undefined;
+}
+
+/** Makes, lists, revokes and looks up a partition's API keys. */
+export class ApiKeys {
+  readonly #store: Store;
+  readonly #cache = new LRUCache<string, Promise<KeyRecord | undefined>>({ max: 10_000, ttl: cacheMs });
+
+  constructor(store: Store) {
+    this.#store = store;
+  }
+
+  async create(access: Access, request: NewKey): Promise<{ record: KeyRecord; key: string }> {
+    const { principal, partition } = access;
+    const { name, role, expiresInSeconds } = request;
+    requireManager(access, 'make keys');
+    // Otherwise a stolen key would outlive its revocation.
+    if (principal.issuedBy !== undefined)
+      throw new DaemonError('forbidden', 'An API key cannot make keys. Sign in as an operator or admin.');
+    const named = request.agents ?? principal.agents;
+    const agents = named ? [...new Set(named)] : null;
+    if (!covers(principal, agents))
+      throw new DaemonError('forbidden', 'A key may only have agents that its maker may use.', { field: 'agents' });
+
+    const { id, key } = generateKey(partition);
+    const createdAt = new Date();
+    const record: KeyRecord = {
+      ...{ id, name, role, agents, createdAt },
+      hash: hashKey(key),
+      createdBy: principal.subject,
+      expiresAt: expiresInSeconds === undefined ? null : new Date(createdAt.getTime() + expiresInSeconds * 1000),
+      revokedAt: null,
+    };
+    await this.#store.keys.put(partition, record);
+    return { record, key };
+  }
+
+  async list(access: Access): Promise<KeyRecord[]> {
+    requireManager(access, 'list keys');
+    const records = await this.#store.keys.list(access.partition, {}, { offset: 0, limit: maxListed });
+    return records.filter(({ agents }) => covers(access.principal, agents));
+  }
+
+  /** The row stays, to say who a past task's caller was. */
+  async revoke(access: Access, id: string): Promise<KeyRecord | undefined> {
+    requireManager(access, 'revoke keys');
+    const record = isStorableName(id) ? await this.#store.keys.get(access.partition, id) : undefined;
+    if (!record || !covers(access.principal, record.agents)) return undefined;
+    const revoked = { ...record, revokedAt: record.revokedAt ?? new Date() };
+    await this.#store.keys.put(access.partition, revoked);
+    this.#cache.delete(`${access.partition}\n${id}`);
+    return revoked;
+  }
+
+  find(partition: string, id: string): Promise<KeyRecord | undefined> {
+    const name = `${partition}\n${id}`;
+    const cached = this.#cache.get(name);
+    if (cached) return cached;
+    const loading = this.#store.keys.get(partition, id);
+    this.#cache.set(name, loading);
+    loading.catch(() => this.#cache.delete(name));
+    return loading;
+  }
+}

@@ -1,0 +1,74 @@
+import { type HistoryMessage, type Part, textOf } from '@a2a-gateway/handler';
+import { exchangeId, type MessageRecord, type TaskRecord } from '../store/records.ts';
+import type { TaskRef } from '../store/store.ts';
+import { conversationKey } from './ids.ts';
+import type { TaskStatus } from './task-event.ts';
+import { answerOf, exchangeOf, isFinished, type TaskState } from './task-state.ts';
+
+/** The `status` column keeps SilvaEngine's spelling. */
+export const storedStatus: Record<TaskStatus, string> = {
+  submitted: 'SUBMITTED',
+  working: 'IN_PROGRESS',
+  'input-required': 'INPUT_REQUIRED',
+  completed: 'COMPLETED',
+  failed: 'FAILED',
+  canceled: 'CANCELED',
+  rejected: 'REJECTED',
+};
+
+export const previewLength = 500;
+
+/** jsonb takes neither NUL nor a lone surrogate. The log has the exact text. */
+function preview(text: string): string {
+  return text.slice(0, previewLength).toWellFormed().replaceAll('\0', '\uFFFD');
+}
+
+export function toTaskRecord({ taskId }: TaskRef, state: TaskState): TaskRecord {
+  const { request, current, messages, changes } = state;
+  const finished = isFinished(state);
+  const updatedAt = new Date(current.at);
+  return {
+    id: taskId,
+    caller: request.caller,
+    taskType: request.taskType ?? request.mode,
+    agentId: request.agentId,
+    contextId: request.contextId,
+    status: storedStatus[current.status],
+    awaitingApproval: current.pause?.kind === 'approval',
+    priority: 'medium',
+    inputData: { user_query: preview(textOf(messages[0]?.parts ?? [])) },
+    outputData: finished
+      ? { content: preview(answerOf(state)), ...(current.reason && { error: preview(current.reason) }) }
+      : {},
+    updatedBy: request.caller,
+    createdAt: new Date((changes[0] ?? current).at),
+    updatedAt,
+    completedAt: finished ? updatedAt : null,
+  };
+}
+
+/** Files stay in the task's log: sending them with every later turn would soon pass any backend's limit. */
+function withoutFile(part: Part): Part {
+  return part.type === 'file' ? { type: 'text', text: `[file: ${part.filename ?? part.mediaType}]` } : part;
+}
+
+export function toMessageRecord({ partition, taskId }: TaskRef, state: TaskState): MessageRecord {
+  const exchange: HistoryMessage[] = exchangeOf(state).map(({ role, parts }) => ({
+    role,
+    parts: parts.map(withoutFile),
+  }));
+  const at = new Date(state.current.at);
+  return {
+    id: exchangeId(taskId),
+    fromAgentId: state.request.agentId,
+    toAgentId: 'user',
+    messageType: 'agent',
+    taskId,
+    payload: null,
+    status: 'delivered',
+    conversationKey: conversationKey(partition, state.request),
+    exchange: JSON.stringify(exchange),
+    createdAt: at,
+    deliveredAt: at,
+  };
+}

@@ -1,0 +1,13 @@
+export { DaemonError, type DaemonErrorCode } from '../daemon-error.ts';
+export {
+  type AgentRecord,
+  type Collection,
+  type EditedCollection,
+  exchangeId,
+  type Filter,
+  type KeyRecord,
+  type MessageRecord,
+  type SettingRecord,
+  type TaskRecord,
+} from './records.ts';
+export type { Commit, Store, StoredEntry, TaskLogStore, TaskPosition, TaskQuery, TaskRef, Work } from './store.ts';

@@ -1,0 +1,1 @@
+export { storeContract, type TestDatabase } from './store-contract.ts';

@@ -1,0 +1,20 @@
+/** The pace of the engine's background work. */
+export interface TaskTiming {
+  /** How long after its replica falls silent a task may be taken over. */
+  leaseMs: number;
+  /** How long live text may wait before it is stored, and so seen by other replicas. */
+  flushMs: number;
+  /** How often followed tasks are checked for other replicas' changes. Default: 3 s with notifications, else 250 ms. */
+  pollMs?: number;
+  /** How long running tasks get to finish at shutdown before they are handed over. */
+  shutdownGraceMs: number;
+  /** The first wait before a failed webhook or cancel is tried again. It doubles, up to 600 times this. */
+  retryMs: number;
+}
+
+export const defaultTiming: TaskTiming = { leaseMs: 8_000, flushMs: 200, shutdownGraceMs: 20_000, retryMs: 1_000 };
+
+/** When to try again after `failures` failures, with jitter so that retries do not arrive together. */
+export function nextRetryAt(failures: number, { retryMs }: TaskTiming): number {
+  return Date.now() + Math.ceil(retryMs * Math.min(2 ** failures, 600) * (0.5 + Math.random() / 2));
+}

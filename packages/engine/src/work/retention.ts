@@ -1,0 +1,115 @@
+import { LRUCache } from 'lru-cache';
+import { DaemonError } from '../daemon-error.ts';
+import type { TaskLimits } from '../limits.ts';
+import type { LiveTasks } from '../live/live-tasks.ts';
+import { never, wakeAt } from '../log/due.ts';
+import { storedStatus } from '../log/projection.ts';
+import { isFinished } from '../log/task-state.ts';
+import type { Logger } from '../logger.ts';
+import { repeat } from '../repeat.ts';
+import type { Store, TaskPosition, TaskRef } from '../store/store.ts';
+
+/** Row-level security hides which partitions exist, so each is noted here. No request can name this partition. */
+const registry = '#partitions';
+const finalStatuses = ['completed', 'failed', 'canceled', 'rejected'] as const;
+const pageSize = 200;
+const longestPauseMs = 600_000;
+
+function periodOf(retentionMs: number): number {
+  return Math.ceil(Math.min(retentionMs / 2, longestPauseMs));
+}
+
+interface Parts {
+  store: Store;
+  tasks: LiveTasks;
+  limits: TaskLimits;
+  logger: Logger;
+  retentionMs?: number;
+  onDemand?: boolean;
+}
+
+/** Deletes tasks that finished longer ago than `retentionMs`, if that is given. */
+export class Retention {
+  readonly #parts: Parts;
+  readonly #noted = new LRUCache<string, true>({ maxSize: 100_000, sizeCalculation: () => 1 });
+  readonly #stop: (() => Promise<void>) | undefined;
+  /** Ends the sweep that is under way. */
+  #until: AbortSignal | undefined;
+  #closed = false;
+
+  constructor(parts: Parts) {
+    const { retentionMs, logger } = parts;
+    this.#parts = parts;
+    if (retentionMs === undefined) return;
+    if (!(retentionMs >= 1)) throw new RangeError(`retentionMs must be at least 1, not ${retentionMs}.`);
+    if (!parts.onDemand) this.#stop = repeat(periodOf(retentionMs), () => this.sweep(), logger);
+  }
+
+  /** Done also while deletion is off, so that turning it on reaches partitions that have since gone quiet. */
+  async note(partition: string): Promise<void> {
+    if (this.#noted.has(partition)) return;
+    this.#noted.set(partition, true);
+    const [createdAt, updatedAt] = [new Date(0), new Date()];
+    // If it fails, the partition's next task tries again.
+    await this.#parts.store.settings
+      .put(registry, { id: partition, setting: {}, updatedBy: null, createdAt, updatedAt })
+      .catch(() => this.#noted.delete(partition));
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true;
+    await this.#stop?.();
+  }
+
+  async sweep(deadline?: AbortSignal): Promise<void> {
+    const { store, logger, retentionMs } = this.#parts;
+    if (retentionMs === undefined) return;
+    const cutoff = new Date(Math.max(0, Date.now() - retentionMs));
+    this.#until = deadline;
+    // The first replica to count in each period does the work for all.
+    if ((await store.countRate('retention', 1, periodOf(retentionMs))).count > 1) return;
+    for (let offset = 0; !this.#mustStop; offset += pageSize) {
+      const partitions = await store.settings.list(registry, {}, { offset, limit: pageSize });
+      for (const { id: partition } of partitions) {
+        let deleted = 0;
+        for (const status of finalStatuses) deleted += await this.#purge(partition, storedStatus[status], cutoff);
+        if (deleted > 0) logger.info({ partition, deleted }, 'Deleted old tasks');
+      }
+      if (partitions.length < pageSize) return;
+    }
+  }
+
+  get #mustStop(): boolean {
+    return this.#closed || this.#until?.aborted === true;
+  }
+
+  async #purge(partition: string, status: string, cutoff: Date): Promise<number> {
+    const { store } = this.#parts;
+    let deleted = 0;
+    let after: TaskPosition | undefined = { updatedAt: cutoff, id: '' };
+    while (after && !this.#mustStop) {
+      const page: TaskPosition[] = await store.log.list(partition, { status }, { after, limit: pageSize });
+      for (const { id: taskId } of page) {
+        if (this.#mustStop || !(await this.#mayDelete({ partition, taskId }, cutoff))) continue;
+        await store.tasks.delete(partition, taskId);
+        deleted++;
+      }
+      after = page[pageSize - 1];
+    }
+    return deleted;
+  }
+
+  /** A task stays while it owes a webhook or a stop. One whose log cannot be read can owe nothing. */
+  async #mayDelete(ref: TaskRef, cutoff: Date): Promise<boolean> {
+    using hold = this.#parts.tasks.hold(ref);
+    try {
+      await hold.task.sync();
+    } catch (error) {
+      if (DaemonError.is(error, 'unavailable')) throw error;
+      return true;
+    }
+    const state = hold.task.stored;
+    if (!state || !isFinished(state)) return false;
+    return state.current.at <= cutoff.getTime() && wakeAt(state, this.#parts.limits) === never;
+  }
+}

@@ -1,0 +1,151 @@
+import { type AgentEvent, HandlerError, type Json } from '@a2a-gateway/handler';
+import type { Agent } from '../agents/agent.ts';
+import { isFinished, type TaskState } from '../log/task-state.ts';
+import type { Assignment } from './assignment.ts';
+import { pauseEvents, toTaskPause } from './pause-events.ts';
+
+type EventOf<Type> = Extract<AgentEvent<unknown>, { type: Type }>;
+
+/** A task reads as working after this long even if its backend has said nothing. */
+const assumeBegunMs = 1_000;
+
+/** Copies a handler's value as it will be stored, so that one that is not JSON fails only its own task. */
+export function asStored<T>(value: T): T {
+  return JSON.parse(JSON.stringify(value ?? null));
+}
+
+/** Turns one stream of a handler's events into task events. */
+export class StreamReader {
+  /** Whether the handler has yielded anything. Until then, a `busy` error means that nothing started. */
+  hasBegun = false;
+  readonly #assignment: Assignment;
+  readonly #agent: Agent;
+  readonly #onBegin: () => void;
+  /** Sets a later turn's text apart from the earlier ones'. */
+  readonly #separator: string;
+  #textLength: number;
+  #otherLength = 0;
+  #hasCheckpoint: boolean;
+  #awaitsFirstText: boolean;
+
+  constructor(assignment: Assignment, agent: Agent, onBegin: () => void) {
+    const { earlierText, run } = assignment.task.state;
+    this.#assignment = assignment;
+    this.#agent = agent;
+    this.#onBegin = onBegin;
+    this.#separator = earlierText ? '\n\n' : '';
+    this.#textLength = run.text.length;
+    this.#awaitsFirstText = !earlierText && !run.text;
+    this.#hasCheckpoint = run.checkpoint !== undefined;
+  }
+
+  /** Whether the run's id, which a cancel needs, may still be on its way. */
+  get awaitsCheckpoint(): boolean {
+    return this.#agent.handler.cancel !== undefined && !this.#hasCheckpoint && this.#textLength === 0;
+  }
+
+  /** Returns true if the handler ran to its end, and false if reading stopped before that. */
+  async read(events: AsyncIterable<AgentEvent<unknown>>, signal: AbortSignal): Promise<boolean> {
+    const { task } = this.#assignment;
+    const timer = setTimeout(() => signal.aborted || this.#markWorking(), assumeBegunMs);
+    try {
+      for await (const event of events) {
+        if (signal.aborted) return false;
+        if (!this.hasBegun) this.#begin();
+        if (event.type === 'pause') {
+          if (!(await this.#pause(event))) return false;
+        } else if (event.type === 'pause-lapsed') await this.#lapse(event);
+        else this.#stage(event);
+        if (isFinished(task.stored as TaskState) && !this.awaitsCheckpoint) return false;
+      }
+      this.#markWorking();
+      return true;
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  #begin(): void {
+    this.hasBegun = true;
+    this.#markWorking();
+    this.#onBegin();
+  }
+
+  #markWorking(): void {
+    const { task } = this.#assignment;
+    if (task.state.current.status === 'submitted') task.stage({ type: 'began', at: Date.now() });
+  }
+
+  #stage(event: Exclude<AgentEvent<unknown>, EventOf<'pause' | 'pause-lapsed'>>): void {
+    const { task } = this.#assignment;
+    switch (event.type) {
+      case 'text':
+      case 'replace-text': {
+        if (typeof event.text !== 'string') throw new TypeError(`A "${event.type}" event needs a string`);
+        if (event.type === 'replace-text') this.#textLength = 0;
+        else if (event.text === '') return;
+        const text = this.#textLength === 0 && event.text ? this.#separator + event.text : event.text;
+        this.#textLength += text.length;
+        this.#checkLength();
+        task.stage({ type: event.type, text });
+        if (this.#awaitsFirstText && text) {
+          this.#awaitsFirstText = false;
+          this.#assignment.services.observer.firstText(task.state);
+        }
+        return;
+      }
+      case 'checkpoint':
+        task.stage({ type: 'checkpoint', checkpoint: asStored(event.checkpoint as Json) });
+        // Until the first is stored, a crash loses the run. Later ones can wait for the next flush.
+        if (!this.#hasCheckpoint) task.flush();
+        this.#hasCheckpoint = true;
+        return;
+      case 'artifact':
+        task.stage(this.#measured(event));
+        return;
+      case 'progress':
+        task.stage({ ...this.#measured(event), at: Date.now() });
+        return;
+      case 'usage':
+        task.stage({
+          type: 'usage',
+          usage: { inputTokens: event.usage.inputTokens || 0, outputTokens: event.usage.outputTokens || 0 },
+        });
+    }
+  }
+
+  #measured<T>(value: T): T {
+    const json = JSON.stringify(value);
+    this.#otherLength += json.length;
+    this.#checkLength();
+    return JSON.parse(json);
+  }
+
+  #checkLength(): void {
+    const limit = this.#assignment.services.limits.answerLength;
+    if (this.#textLength + this.#otherLength > limit) {
+      throw new HandlerError(`The answer passed the limit of ${limit} characters. Ask for less, or raise the limit.`);
+    }
+  }
+
+  /** Returns whether to read on. */
+  async #pause(event: EventOf<'pause'>): Promise<boolean> {
+    const { policy, handler } = this.#agent;
+    if (typeof event.pause.id !== 'string') throw new TypeError('A pause needs an id');
+    const keepOpen = event.keepOpen === true && handler.answer !== undefined;
+    const pause = toTaskPause(this.#measured(event.pause), policy);
+    await this.#assignment.commitIfOpen((state) => {
+      const isRepeat = keepOpen && state.current.pause?.handlerId === pause.handlerId;
+      const isStored = state.changes.some((change) => change.pause?.id === pause.id);
+      return isRepeat || isStored ? [] : pauseEvents(pause, keepOpen, policy, state.pushes);
+    });
+    return keepOpen;
+  }
+
+  #lapse({ pauseId }: EventOf<'pause-lapsed'>): Promise<void> {
+    return this.#assignment.commitIfOpen((state) => {
+      const awaited = state.current.pause?.handlerId ?? state.dueReply?.reply.pauseId;
+      return awaited === pauseId ? [{ type: 'lapsed', deny: false, at: Date.now() }] : [];
+    });
+  }
+}

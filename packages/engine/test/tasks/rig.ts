@@ -1,0 +1,150 @@
+import { EventEmitter, once } from 'node:events';
+import type { Principal, Role } from '@a2a-gateway/gateway-core';
+import type { AgentEvent, AgentHandler, Reply, Turn } from '@a2a-gateway/handler';
+import { onTestFinished } from 'vitest';
+import { z } from 'zod';
+import type { DaemonOptions, Store } from '../../../a2a-daemon/src/index.ts';
+import { createServices } from '../../../a2a-daemon/src/services.ts';
+import type { Access } from '../../src/access.ts';
+import type { TaskUpdate } from '../../src/log/task-view.ts';
+import type { SendRequest } from '../../src/tasks/send-request.ts';
+import type { Subscription } from '../../src/tasks/subscription.ts';
+import type { PushSender } from '../../src/work/assignment.ts';
+
+type Step = AgentEvent<RunCheckpoint> | Error | 'end';
+interface RunCheckpoint {
+  run: string;
+  from: number;
+}
+
+/** A remote run that the test drives by hand. It outlives its readers, as a real backend's does. */
+export class Run {
+  readonly steps: Step[] = [];
+  readonly replies: Reply[] = [];
+  readonly #grew = new EventEmitter();
+  readonly turn: Turn<unknown>;
+  readonly id = crypto.randomUUID();
+  cancels = 0;
+
+  constructor(turn: Turn<unknown>) {
+    this.turn = turn;
+  }
+
+  push(...steps: (Step | string)[]) {
+    this.steps.push(
+      ...steps.map(
+        (step) => (typeof step === 'string' && step !== 'end' ? { type: 'text', text: step } : step) as Step,
+      ),
+    );
+    this.#grew.emit('step');
+    return this;
+  }
+
+  checkpoint() {
+    return this.push({ type: 'checkpoint', checkpoint: { run: this.id, from: this.steps.length + 1 } });
+  }
+
+  askApproval(id: string, action: string, options: { keepOpen?: boolean; expiresAt?: number } = {}) {
+    const { keepOpen = true, expiresAt } = options;
+    return this.push({
+      type: 'pause',
+      keepOpen,
+      pause: { kind: 'approval', id, description: 'Risky', action, expiresAt },
+    });
+  }
+
+  async *follow(from: number, signal: AbortSignal, isRejoining: boolean) {
+    for (let index = from; ; index++) {
+      while (index >= this.steps.length) await once(this.#grew, 'step', { signal });
+      const step = this.steps[index]!;
+      if (step === 'end') return;
+      if (step instanceof Error) throw step;
+      const isAnswered = step.type === 'pause' && this.replies.some(({ pauseId }) => pauseId === step.pause.id);
+      if (!(isRejoining && isAnswered)) yield step;
+    }
+  }
+}
+
+export function createBackend(overrides: Partial<AgentHandler> = {}) {
+  const runs: Run[] = [];
+  // Tests share a database, so an engine can take over what an earlier test left running.
+  const find = (id: string) => runs.find((run) => run.id === id) ?? new Run(undefined as never).push('end');
+  const backend = {
+    runs,
+    /** Runs at the start of each run; it may throw. */
+    onStart: (run: Run): unknown => run.checkpoint(),
+    handler: {
+      name: 'manual',
+      config: { schema: z.object({}) },
+      accepts: ['text/plain', 'application/json', 'image/*'],
+      async *askModel(turn) {
+        const run = new Run(turn);
+        backend.onStart(run);
+        runs.push(run);
+        yield* run.follow(0, turn.signal, false);
+      },
+      resume: (turn, { run, from }: RunCheckpoint) => find(run).follow(from, turn.signal, true),
+      async answer(_turn, { run }: RunCheckpoint, reply) {
+        find(run).replies.push(reply);
+      },
+      async cancel(_turn, { run }: RunCheckpoint) {
+        find(run).cancels++;
+      },
+      ...overrides,
+    } as AgentHandler,
+  };
+  return backend;
+}
+
+export type Backend = ReturnType<typeof createBackend>;
+
+/** An engine that is drained when the test ends. */
+export function startEngine(
+  store: Store,
+  backend: Backend,
+  options: Partial<DaemonOptions> & { sendPush?: PushSender } = {},
+) {
+  const timing = { flushMs: 10, pollMs: 25, retryMs: 10, shutdownGraceMs: 0, ...options.timing };
+  const services = createServices(
+    { store, handlers: [backend.handler], ...options, timing },
+    options.sendPush ?? (async () => {}),
+  );
+  onTestFinished(() => services.engine.drain());
+  return services.engine;
+}
+
+/** A fresh partition, so that tests can share a database. */
+export function newTenant() {
+  const partition = `test#${crypto.randomUUID()}`;
+  return (subject = 'alice', role: Role = 'caller', more: Partial<Principal> = {}): Access => ({
+    partition,
+    principal: { subject, role, partitions: [partition], ...more },
+  });
+}
+
+export function say(text: string, more: Partial<SendRequest> & { id?: string } = {}): SendRequest {
+  const { id, ...rest } = more;
+  return { message: { id, parts: [{ type: 'text', text }] }, ...rest };
+}
+
+/** What a subscriber would have on screen. */
+export function watch(subscription: Subscription) {
+  const seen = {
+    answer: subscription.snapshot.answer,
+    statuses: [subscription.snapshot.status],
+    updates: [] as TaskUpdate[],
+    ended: false,
+  };
+  subscription.listen(
+    (update) => {
+      seen.updates.push(update);
+      if (update.type === 'text') seen.answer += update.text;
+      if (update.type === 'replace') seen.answer = update.answer;
+      if (update.type === 'status') seen.statuses.push(update.task.status);
+    },
+    () => {
+      seen.ended = true;
+    },
+  );
+  return seen;
+}
