@@ -22,8 +22,12 @@ export interface Usage {
 
 /** What a handler yields. Returning completes the task; throwing fails it. */
 export type AgentEvent<Checkpoint = never> =
-  /** JSON for `answer`, `resume` and `cancel`, such as a run id. It is stored with all text before it. */
-  | { type: 'checkpoint'; checkpoint: Checkpoint }
+  /**
+   * JSON for `answer`, `resume` and `cancel`, such as a run id. It is stored with all text and usage before it, a
+   * moment later, so a crash can lose it. With `durable`, the yield returns only once it is stored, and never if the
+   * task has ended or moved to another replica: yield one before a step that must not be repeated.
+   */
+  | { type: 'checkpoint'; checkpoint: Checkpoint; durable?: boolean }
   /** Appends to the answer. */
   | { type: 'text'; text: string }
   /** Replaces all the text of this turn. */

@@ -10,19 +10,25 @@ export interface AgentHandler<Config = unknown, Checkpoint = unknown> {
   config: ConfigSpec<Config>;
   /** Media types, such as `text/plain`, `application/json` or `image/*`. Other parts are refused. */
   accepts: readonly string[];
-  /** Starts a run. It is called again for the same turn only after a `busy` error. */
+  /** Starts a run. It is called again for the same turn only after an error that is `busy` or `notStarted`. */
   askModel(turn: Turn<Config>): AsyncIterable<AgentEvent<Checkpoint>>;
   /**
    * Delivers the reply to a pause, at most once; it needs an earlier checkpoint and may return a new one.
-   * If no stream is open, `resume` follows. Without `answer`, the reply starts a new turn in `askModel`.
+   * If no stream is open, `resume` follows once that is stored. Without `answer`, the reply starts a new turn in `askModel`.
    */
   // biome-ignore lint/suspicious/noConfusingVoidType: lets an implementation end without `return undefined`
   answer?(turn: Turn<Config>, checkpoint: Checkpoint, reply: Reply): Promise<Checkpoint | void>;
   /**
    * Follows a run from a checkpoint, after a takeover or an `answer`. No pause is open, and the answer's
-   * text has been reset to what it was at the checkpoint, or at the pause that ended the last stream.
+   * text has been reset to what it was at the checkpoint, or at the pause that ended the last stream. Report the
+   * usage since then again: it is counted once.
    */
   resume?(turn: Turn<Config>, checkpoint: Checkpoint): AsyncIterable<AgentEvent<Checkpoint>>;
+  /**
+   * Whether `resume` from this checkpoint loses nothing. Default: true. A replica that is stopping keeps the other
+   * runs for as long as its operator allows.
+   */
+  resumesFully?(checkpoint: Checkpoint): boolean;
   /**
    * Stops the remote run of a canceled or failed task. It is retried if it throws, so a run that is already gone
    * is a success. Without it, or without a checkpoint, a cancel only aborts the turn's signal.

@@ -10,13 +10,22 @@ export type HandlerErrorCode = 'failed' | 'unreachable' | 'unauthorized' | 'busy
 export class HandlerError extends Error {
   override readonly name = 'HandlerError';
   readonly code: HandlerErrorCode;
-  /** With `busy`: how long to wait before the next try. */
+  /** With `busy` or `notStarted`: how long to wait before the next try. */
   readonly retryAfterMs: number | undefined;
+  /**
+   * Thrown by `askModel`, it promises that the backend is away and that nothing was started. The task then waits for
+   * a backend that was recently healthy, or that named a time in `retryAfterMs`.
+   */
+  readonly notStarted?: boolean;
 
-  constructor(message: string, options: { code?: HandlerErrorCode; retryAfterMs?: number; cause?: unknown } = {}) {
+  constructor(
+    message: string,
+    options: { code?: HandlerErrorCode; retryAfterMs?: number; notStarted?: boolean; cause?: unknown } = {},
+  ) {
     super(message, options);
     this.code = options.code ?? 'failed';
     this.retryAfterMs = options.retryAfterMs;
+    this.notStarted = options.notStarted;
     Object.defineProperty(this, marker, { value: true });
   }
 

@@ -1,4 +1,4 @@
-import type { Part } from './part.ts';
+import type { Json, Part } from './part.ts';
 
 /** Asks a person to allow one action. */
 export interface Approval {
@@ -9,8 +9,14 @@ export interface Approval {
   description: string;
   /** Exactly what will happen if it is approved, such as a shell command. */
   action: string;
+  /** The tool to be called, where the action is a tool call. */
+  tool?: string;
+  /** That call's arguments. `action` must show them too, as it is what the person reads. */
+  arguments?: Json;
   /** Epoch milliseconds. After this the gateway replies with a denial. */
   expiresAt?: number;
+  /** Comes back as `turn.state` when the reply starts a new turn. It is stored, and no caller sees it. */
+  state?: Json;
 }
 
 /** Asks the caller for more input. Any message answers it. */
@@ -19,12 +25,17 @@ export interface Question {
   /** The handler's own name for this pause; it comes back as `Reply.pauseId`. */
   id: string;
   parts: Part[];
+  /** Comes back as `turn.state` when the reply starts a new turn. It is stored, and no caller sees it. */
+  state?: Json;
 }
 
 /** Puts the task in `input-required`. A task has at most one open pause: a new one lapses the last. */
 export type Pause = Approval | Question;
 
-/** The reply to a pause. `lapsed` marks the denial of an approval that nobody answered in time. */
+/**
+ * The reply to a pause. `by` is the verified subject who gave it. `lapsed` marks the denial of an approval that nobody
+ * answered in time.
+ */
 export type Reply =
-  | { kind: 'approval'; pauseId: string; approved: boolean; reason?: string; lapsed?: boolean }
-  | { kind: 'question'; pauseId: string; parts: Part[] };
+  | { kind: 'approval'; pauseId: string; approved: boolean; reason?: string; lapsed?: boolean; by?: string }
+  | { kind: 'question'; pauseId: string; parts: Part[]; by?: string };
