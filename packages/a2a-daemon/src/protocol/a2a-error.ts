@@ -1,26 +1,30 @@
 import { DaemonError, type DaemonErrorCode } from '@a2a-gateway/engine';
 import { HttpError, type Logger } from '@a2a-gateway/gateway-core';
+import { A2A_ERROR_DOMAIN, A2A_ERROR_CODE as codes, ERROR_INFO_TYPE, type ErrorDetail } from '@a2a-js/sdk/errors';
 
-/** Each refusal's JSON-RPC code, HTTP status and gRPC status (A2A 1.0, sections 3.3.2 and 5.4). */
+/**
+ * Each refusal's JSON-RPC code, HTTP status and gRPC status (A2A 1.0, sections 3.3.2 and 5.4). The SDK's error classes
+ * cannot carry a `BadRequest` detail or `Retry-After`, and it has none for the gateway's own refusals.
+ */
 const kinds = {
-  PARSE_ERROR: { code: -32700, http: 400, status: 'INVALID_ARGUMENT' },
-  INVALID_REQUEST: { code: -32600, http: 400, status: 'INVALID_ARGUMENT' },
-  METHOD_NOT_FOUND: { code: -32601, http: 404, status: 'UNIMPLEMENTED' },
-  INVALID_PARAMS: { code: -32602, http: 400, status: 'INVALID_ARGUMENT' },
-  INTERNAL_ERROR: { code: -32603, http: 500, status: 'INTERNAL' },
-  TASK_NOT_FOUND: { code: -32001, http: 404, status: 'NOT_FOUND' },
-  TASK_NOT_CANCELABLE: { code: -32002, http: 400, status: 'FAILED_PRECONDITION' },
-  UNSUPPORTED_OPERATION: { code: -32004, http: 400, status: 'FAILED_PRECONDITION' },
-  CONTENT_TYPE_NOT_SUPPORTED: { code: -32005, http: 400, status: 'INVALID_ARGUMENT' },
-  VERSION_NOT_SUPPORTED: { code: -32009, http: 400, status: 'FAILED_PRECONDITION' },
+  PARSE_ERROR: { code: codes.PARSE_ERROR, http: 400, status: 'INVALID_ARGUMENT' },
+  INVALID_REQUEST: { code: codes.INVALID_REQUEST, http: 400, status: 'INVALID_ARGUMENT' },
+  METHOD_NOT_FOUND: { code: codes.METHOD_NOT_FOUND, http: 404, status: 'UNIMPLEMENTED' },
+  INVALID_PARAMS: { code: codes.INVALID_PARAMS, http: 400, status: 'INVALID_ARGUMENT' },
+  INTERNAL_ERROR: { code: codes.INTERNAL_ERROR, http: 500, status: 'INTERNAL' },
+  TASK_NOT_FOUND: { code: codes.TASK_NOT_FOUND, http: 404, status: 'NOT_FOUND' },
+  TASK_NOT_CANCELABLE: { code: codes.TASK_NOT_CANCELABLE, http: 400, status: 'FAILED_PRECONDITION' },
+  UNSUPPORTED_OPERATION: { code: codes.UNSUPPORTED_OPERATION, http: 400, status: 'FAILED_PRECONDITION' },
+  CONTENT_TYPE_NOT_SUPPORTED: { code: codes.CONTENT_TYPE_NOT_SUPPORTED, http: 400, status: 'INVALID_ARGUMENT' },
+  VERSION_NOT_SUPPORTED: { code: codes.VERSION_NOT_SUPPORTED, http: 400, status: 'FAILED_PRECONDITION' },
   // The gateway's own. They keep their HTTP status in JSON-RPC too, where proxies and retry policies read it.
   UNAUTHENTICATED: { code: -32000, http: 401, status: 'UNAUTHENTICATED', own: true },
   FORBIDDEN: { code: -32000, http: 403, status: 'PERMISSION_DENIED', own: true },
   AGENT_NOT_FOUND: { code: -32000, http: 404, status: 'NOT_FOUND', own: true },
-  REQUEST_TOO_LARGE: { code: -32600, http: 413, status: 'RESOURCE_EXHAUSTED', own: true },
-  UNSUPPORTED_ENCODING: { code: -32600, http: 415, status: 'INVALID_ARGUMENT', own: true },
+  REQUEST_TOO_LARGE: { code: codes.INVALID_REQUEST, http: 413, status: 'RESOURCE_EXHAUSTED', own: true },
+  UNSUPPORTED_ENCODING: { code: codes.INVALID_REQUEST, http: 415, status: 'INVALID_ARGUMENT', own: true },
   OVERLOADED: { code: -32000, http: 429, status: 'RESOURCE_EXHAUSTED', own: true },
-  UNAVAILABLE: { code: -32603, http: 503, status: 'UNAVAILABLE', own: true },
+  UNAVAILABLE: { code: codes.INTERNAL_ERROR, http: 503, status: 'UNAVAILABLE', own: true },
 } as const;
 
 type Reason = keyof typeof kinds;
@@ -67,7 +71,7 @@ export class A2aError extends Error {
     super(message);
     const kind = kinds[reason];
     this.reason = reason;
-    this.domain = 'own' in kind ? 'a2a-gateway' : 'a2a-protocol.org';
+    this.domain = 'own' in kind ? 'a2a-gateway' : A2A_ERROR_DOMAIN;
     this.field = options.field;
     this.code = kind.code;
     this.httpStatus = kind.http;
@@ -77,9 +81,9 @@ export class A2aError extends Error {
   }
 
   /** As `google.rpc` messages in JSON. */
-  details(): object[] {
+  details(): ErrorDetail[] {
     const { reason, domain, field, message: description } = this;
-    const info = { '@type': 'type.googleapis.com/google.rpc.ErrorInfo', reason, domain };
+    const info = { '@type': ERROR_INFO_TYPE, reason, domain };
     if (field === undefined) return [info];
     return [
       { ...info, metadata: { field } },

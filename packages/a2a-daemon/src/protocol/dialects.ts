@@ -3,7 +3,8 @@ import { v1Requests } from './requests/v1-requests.ts';
 import { v03Requests, v03RestRequests } from './requests/v03-requests.ts';
 import type { Version } from './version.ts';
 import { v1 } from './wire/v1.ts';
-import { v03, v03Rest } from './wire/v03.ts';
+import { v03 } from './wire/v03.ts';
+import { v03Rest } from './wire/v03-rest.ts';
 import type { Writer } from './wire/writer.ts';
 
 /** One of A2A's three JSON forms: how to read requests in it, and how to write replies. */

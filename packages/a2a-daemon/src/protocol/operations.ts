@@ -9,7 +9,7 @@ import { fromPageToken, toPageToken } from './requests/page-token.ts';
 import type { SendParams, SentMessage } from './requests/requests.ts';
 import { validTraceparent } from './requests/traceparent.ts';
 import { TaskStream } from './task-stream.ts';
-import type { MessageExtras } from './wire/spelling.ts';
+import type { MessageExtras } from './wire/extras.ts';
 
 const defaultPageSize = 50;
 

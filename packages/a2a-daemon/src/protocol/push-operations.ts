@@ -13,7 +13,7 @@ export function toPushConfig({ services, dialect }: A2aCall, { field, ...sent }:
 
 /** Stored secrets are never shown. Only the reply to the request that set a `token` repeats it. */
 function show({ dialect }: A2aCall, taskId: string, { id, url, authentication }: PushConfig, token?: string): object {
-  return dialect.writer.spelling.pushConfig(taskId, { id, url, token, scheme: authentication?.scheme });
+  return dialect.writer.pushConfig(taskId, { id, url, token, scheme: authentication?.scheme });
 }
 
 export async function createPushConfig(call: A2aCall): Promise<object> {

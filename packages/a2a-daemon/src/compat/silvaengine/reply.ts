@@ -1,7 +1,7 @@
 import type { TaskPause, TaskView } from '@a2a-gateway/engine';
 import { DaemonError } from '@a2a-gateway/engine';
 import type { Part } from '@a2a-gateway/handler';
-import { v1 } from '../../protocol/wire/v1.ts';
+import { v1Part } from '../../protocol/wire/v1.ts';
 import { describeApproval, stateName } from './frames.ts';
 
 /** The result of a send in this dialect: one message, never a Task. */
@@ -14,7 +14,7 @@ export interface ReplyMessage {
 }
 
 function toReply(parts: Part[], task?: TaskView): ReplyMessage {
-  const reply: ReplyMessage = { role: 'ROLE_AGENT', parts: parts.map((part) => v1.spelling.part(part)) };
+  const reply: ReplyMessage = { role: 'ROLE_AGENT', parts: parts.map(v1Part) };
   if (!task) return reply;
   const { id: taskId, contextId, status, pause } = task;
   const approval = pause?.kind === 'approval' && { approval_id: pause.id };

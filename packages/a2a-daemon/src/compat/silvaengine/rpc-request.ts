@@ -4,7 +4,7 @@ import { type Dialect, v1Dialect } from '../../protocol/dialects.ts';
 import { findMethod } from '../../protocol/jsonrpc/methods.ts';
 import type { OperationName } from '../../protocol/operations.ts';
 import type { Version } from '../../protocol/version.ts';
-import { isJsonObject } from '../../protocol/wire/v03.ts';
+import { isJsonObject } from '../../protocol/wire/json.ts';
 
 /** A JSON-RPC request to `/{ep}/a2a`, in any of the three dialects. */
 export interface RpcRequest {

@@ -2,7 +2,7 @@ import { DaemonError } from '@a2a-gateway/engine';
 import { type EntryPoint, HttpError } from '@a2a-gateway/gateway-core';
 import { toA2aError } from '../../protocol/a2a-error.ts';
 import { accessOf, queryOf } from '../../protocol/http-exchange.ts';
-import { isJsonObject } from '../../protocol/wire/v03.ts';
+import { isJsonObject } from '../../protocol/wire/json.ts';
 import type { Services, Surface } from '../../services.ts';
 import { Feeds } from './feeds.ts';
 import { serveRpc } from './serve-rpc.ts';

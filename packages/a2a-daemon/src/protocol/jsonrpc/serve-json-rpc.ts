@@ -13,7 +13,7 @@ import {
 } from '../http-exchange.ts';
 import { operations } from '../operations.ts';
 import { TaskStream } from '../task-stream.ts';
-import { isJsonObject } from '../wire/v03.ts';
+import { isJsonObject } from '../wire/json.ts';
 import { findMethod, type Method } from './methods.ts';
 
 type RequestId = string | number | null;

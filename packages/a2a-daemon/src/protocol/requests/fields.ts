@@ -1,7 +1,10 @@
+import type * as a2a from '@a2a-js/sdk';
 import { z } from 'zod';
 import { A2aError } from '../a2a-error.ts';
-import type { JsonObject } from '../wire/spelling.ts';
-import { isJsonObject } from '../wire/v03.ts';
+import { type FieldsOf, isJsonObject, type JsonObject } from '../wire/json.ts';
+
+// The SDK's `fromJSON` cannot refuse: it reads `text: 5` as "5" and a list that is not one as empty, and names no field.
+// So requests are read by schemas, whose field names are checked against its types.
 
 function normalize(value: unknown): unknown {
   if (!isJsonObject(value)) return value;
@@ -74,7 +77,7 @@ export const messageFields = {
   metadata: jsonObject.optional(),
   extensions: listOf(z.string()).optional(),
   referenceTaskIds: listOf(z.string()).optional(),
-};
+} satisfies FieldsOf<a2a.Message>;
 
 function describeIssue(issue: z.core.$ZodRawIssue): string | undefined {
   if (issue.input === undefined) return 'is required';

@@ -1,7 +1,8 @@
 import type { PushConfig, TaskStatus } from '@a2a-gateway/engine';
 import type { Part } from '@a2a-gateway/handler';
 import type { z } from 'zod';
-import type { JsonObject, MessageExtras, PartExtras } from '../wire/spelling.ts';
+import type { MessageExtras, PartExtras } from '../wire/extras.ts';
+import type { JsonObject } from '../wire/json.ts';
 
 export interface SentPart {
   part: Part;
@@ -21,6 +22,7 @@ export type SentPushConfig = Omit<PushConfig, 'id' | 'format'> & { id?: string; 
 export interface SendParams {
   message: SentMessage;
   metadata?: JsonObject;
+  acceptedOutputModes?: string[];
   blocking: boolean;
   historyLength?: number;
   push?: SentPushConfig;

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { isJsonObject } from '../wire/v03.ts';
+import { type FieldsOf, isJsonObject } from '../wire/json.ts';
+import type * as legacy from '../wire/v03-types.ts';
 import {
   base64,
   count,
@@ -68,7 +69,7 @@ const push = record({
   url: required,
   token: optional,
   authentication: record({ schemes: listOf(required).optional(), credentials: optional }).optional(),
-}).transform(
+} satisfies FieldsOf<legacy.PushConfig>).transform(
   ({ authentication: { schemes = [], credentials } = {}, ...config }, context): Omit<SentPushConfig, 'field'> => {
     const [scheme] = schemes;
     if (scheme !== undefined) return { ...config, authentication: { scheme, credentials } };
@@ -85,17 +86,27 @@ const configurationFields = {
 export const v03Requests: RequestSchemas = {
   ...v1Requests,
   send: record({
-    message: record({ ...messageFields, role: z.enum(['user', 'agent'], 'must be user'), parts: listOf(part) }),
+    message: record({
+      ...messageFields,
+      role: z.enum(['user', 'agent'], 'must be user'),
+      parts: listOf(part),
+    } satisfies FieldsOf<legacy.Message>),
     metadata,
-    configuration: record({ ...configurationFields, pushNotificationConfig: push.optional() }).optional(),
-  }).transform(({ message, metadata, configuration }) => ({
+    configuration: record({ ...configurationFields, pushNotificationConfig: push.optional() } satisfies FieldsOf<
+      legacy.SendParams['configuration']
+    >).optional(),
+  } satisfies FieldsOf<legacy.SendParams>).transform(({ message, metadata, configuration }) => ({
     message,
     metadata,
+    acceptedOutputModes: configuration?.acceptedOutputModes,
     blocking: configuration?.blocking !== false,
     historyLength: configuration?.historyLength,
     push: placed(configuration?.pushNotificationConfig, 'configuration.pushNotificationConfig'),
   })),
-  setPush: record({ taskId: required, pushNotificationConfig: push }).transform((params) => ({
+  setPush: record({
+    taskId: required,
+    pushNotificationConfig: push,
+  } satisfies FieldsOf<legacy.TaskPushConfig>).transform((params) => ({
     taskId: params.taskId,
     push: { ...params.pushNotificationConfig, field: 'pushNotificationConfig' },
   })),
@@ -133,12 +144,19 @@ const restPart = record({
 export const v03RestRequests: RequestSchemas = {
   ...v1Requests,
   send: record({
-    message: record({ ...messageFields, role: protoRole, content: listOf(restPart) }),
+    message: record({
+      ...messageFields,
+      role: protoRole,
+      content: listOf(restPart),
+    } satisfies FieldsOf<legacy.ProtoMessage>),
     metadata,
-    configuration: record({ ...configurationFields, pushNotification: push.optional() }).optional(),
+    configuration: record({ ...configurationFields, pushNotification: push.optional() } satisfies FieldsOf<
+      legacy.ProtoSendRequest['configuration']
+    >).optional(),
   }).transform(({ message: { content, ...message }, metadata, configuration }) => ({
     message: { ...message, parts: content },
     metadata,
+    acceptedOutputModes: configuration?.acceptedOutputModes,
     // Protobuf leaves out `false`, and cannot tell a length of 0 from none.
     blocking: configuration === undefined || configuration.blocking === true,
     historyLength: configuration?.historyLength || undefined,

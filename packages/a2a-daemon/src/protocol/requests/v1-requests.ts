@@ -1,5 +1,9 @@
+import type { TaskStatus } from '@a2a-gateway/engine';
 import type { Json } from '@a2a-gateway/handler';
+import * as a2a from '@a2a-js/sdk';
 import { z } from 'zod';
+import type { FieldsOf } from '../wire/json.ts';
+import { taskStates } from '../wire/to-a2a.ts';
 import {
   base64,
   count,
@@ -27,49 +31,46 @@ const part = record({
   metadata: jsonObject.optional(),
   mediaType: optional,
   filename: optional,
-}).transform(({ text, raw, url, data, ...extras }, context): SentPart => {
-  const given = [text, raw, url, data ?? undefined].filter((content) => content !== undefined).length;
-  if (given > 1 || (given === 0 && data !== null))
-    return refuse(context, 'must have exactly one of text, raw, url and data');
-  const file = { type: 'file', mediaType: extras.mediaType ?? unknownMediaType, filename: extras.filename } as const;
-  if (text !== undefined) return { part: { type: 'text', text }, extras };
-  if (raw !== undefined) return { part: { ...file, base64: raw }, extras: { metadata: extras.metadata } };
-  if (url !== undefined) return { part: { ...file, url }, extras: { metadata: extras.metadata } };
-  return { part: { type: 'data', data: data ?? null }, extras };
-});
+} satisfies FieldsOf<a2a.Part> & Record<NonNullable<a2a.Part['content']>['$case'], unknown>).transform(
+  ({ text, raw, url, data, ...extras }, context): SentPart => {
+    const given = [text, raw, url, data ?? undefined].filter((content) => content !== undefined).length;
+    if (given > 1 || (given === 0 && data !== null))
+      return refuse(context, 'must have exactly one of text, raw, url and data');
+    const file = { type: 'file', mediaType: extras.mediaType ?? unknownMediaType, filename: extras.filename } as const;
+    if (text !== undefined) return { part: { type: 'text', text }, extras };
+    if (raw !== undefined) return { part: { ...file, base64: raw }, extras: { metadata: extras.metadata } };
+    if (url !== undefined) return { part: { ...file, url }, extras: { metadata: extras.metadata } };
+    return { part: { type: 'data', data: data ?? null }, extras };
+  },
+);
 
 const pushFields = {
   id: optional,
   url: required,
   token: optional,
   authentication: record({ scheme: required, credentials: optional }).optional(),
-};
+} satisfies FieldsOf<a2a.TaskPushNotificationConfig>;
 
-/** In the order of their protobuf numbers, from 1. */
-const states = [
-  'submitted',
-  'working',
-  'completed',
-  'failed',
-  'canceled',
-  'input-required',
-  'rejected',
-  'auth-required',
-] as const;
+const statuses = new Map<a2a.TaskState, ListParams['status']>([
+  [a2a.TaskState.TASK_STATE_UNSPECIFIED, undefined],
+  [a2a.TaskState.TASK_STATE_AUTH_REQUIRED, 'auth-required'],
+  ...Object.entries(taskStates).map(([status, state]) => [state, status as TaskStatus] as const),
+]);
 
 /** Takes any version's name for a state, since 0.3 has no listing of its own. */
 const state = z
   .union([z.string(), z.int()], 'must be a task state')
   .transform((value, context): ListParams['status'] => {
     const name = String(value)
-      .toLowerCase()
-      .replace('task_state_', '')
-      .replace('_', '-')
-      .replace('cancelled', 'canceled');
-    if (name === '' || name === '0' || name === 'unspecified') return undefined;
-    if (name === 'unknown') return name;
-    const found = states.find((candidate, index) => candidate === name || String(index + 1) === name);
-    return found ?? refuse(context, 'must be a task state, such as TASK_STATE_WORKING');
+      .toUpperCase()
+      .replace('TASK_STATE_', '')
+      .replace('-', '_')
+      .replace('CANCELLED', 'CANCELED');
+    if (name === 'UNKNOWN') return 'unknown';
+    const found = a2a.taskStateFromJSON(/^\d*$/.test(name) ? Number(name) : `TASK_STATE_${name}`);
+    return statuses.has(found)
+      ? statuses.get(found)
+      : refuse(context, 'must be a task state, such as TASK_STATE_WORKING');
   });
 
 const timestamp = z.iso
@@ -80,7 +81,7 @@ export function placed(push: Omit<SentPushConfig, 'field'> | undefined, field: s
   return push && { ...push, field };
 }
 
-const pushId = record({ taskId: required, id: required });
+const pushId = record({ taskId: required, id: required } satisfies FieldsOf<a2a.GetTaskPushNotificationConfigRequest>);
 
 export const v1Requests: RequestSchemas = {
   send: record({
@@ -91,15 +92,16 @@ export const v1Requests: RequestSchemas = {
       taskPushNotificationConfig: record(pushFields).optional(),
       historyLength: count.optional(),
       returnImmediately: z.boolean().optional(),
-    }).optional(),
-  }).transform(({ message, metadata, configuration }) => ({
+    } satisfies FieldsOf<a2a.SendMessageConfiguration>).optional(),
+  } satisfies FieldsOf<a2a.SendMessageRequest>).transform(({ message, metadata, configuration }) => ({
     message,
     metadata,
+    acceptedOutputModes: configuration?.acceptedOutputModes,
     blocking: !configuration?.returnImmediately,
     historyLength: configuration?.historyLength,
     push: placed(configuration?.taskPushNotificationConfig, 'configuration.taskPushNotificationConfig'),
   })),
-  task: record({ id: required, historyLength: count.optional() }),
+  task: record({ id: required, historyLength: count.optional() } satisfies FieldsOf<a2a.GetTaskRequest>),
   list: record({
     contextId: optional,
     status: state.optional(),
@@ -108,12 +110,16 @@ export const v1Requests: RequestSchemas = {
     historyLength: count.optional(),
     statusTimestampAfter: timestamp.optional(),
     includeArtifacts: flag.optional(),
-  }),
+  } satisfies FieldsOf<a2a.ListTasksRequest>),
   setPush: record({ taskId: required, ...pushFields }).transform(({ taskId, ...push }) => ({
     taskId,
     push: { ...push, field: '' },
   })),
   getPush: pushId,
   deletePush: pushId,
-  listPushes: record({ taskId: required, pageSize: count.optional(), pageToken: optional }),
+  listPushes: record({
+    taskId: required,
+    pageSize: count.optional(),
+    pageToken: optional,
+  } satisfies FieldsOf<a2a.ListTaskPushNotificationConfigsRequest>),
 };

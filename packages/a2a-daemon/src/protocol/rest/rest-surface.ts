@@ -1,3 +1,4 @@
+import type { RestErrorBody } from '@a2a-js/sdk/errors';
 import type { Services, Surface } from '../../services.ts';
 import { A2aError, toA2aError } from '../a2a-error.ts';
 import { type Dialect, v1Dialect, v03RestDialect } from '../dialects.ts';
@@ -14,7 +15,7 @@ import {
 } from '../http-exchange.ts';
 import { type OperationName, operations } from '../operations.ts';
 import { TaskStream } from '../task-stream.ts';
-import { isJsonObject } from '../wire/v03.ts';
+import { isJsonObject } from '../wire/json.ts';
 
 interface Resource {
   name: OperationName;
@@ -54,7 +55,7 @@ function errorBody(error: A2aError, { version }: Dialect): object {
   if (version === '0.3') return error.toJsonRpc(version);
   return {
     error: { code: error.httpStatus, status: error.grpcStatus, message: error.message, details: error.details() },
-  };
+  } satisfies RestErrorBody;
 }
 
 async function serve(services: Services, resource: Resource, dialect: Dialect, exchange: HttpExchange): Promise<void> {

@@ -1,7 +1,7 @@
 import type { TaskPause, TaskView } from '@a2a-gateway/engine';
 import { howToAnswer } from '@a2a-gateway/engine';
 import type { Part } from '@a2a-gateway/handler';
-import type { MessageExtras } from './spelling.ts';
+import type { MessageExtras } from './extras.ts';
 
 /** A message of a task, in no version's spelling yet. */
 export interface ShownMessage {

@@ -1,32 +1,25 @@
-import type { TaskStatus } from '@a2a-gateway/engine';
+import type { Part } from '@a2a-gateway/handler';
+import * as a2a from '@a2a-js/sdk';
+import { toPart } from './to-a2a.ts';
 import { Writer } from './writer.ts';
 
-export const protoStates: Record<TaskStatus, string> = {
-  submitted: 'TASK_STATE_SUBMITTED',
-  working: 'TASK_STATE_WORKING',
-  'input-required': 'TASK_STATE_INPUT_REQUIRED',
-  completed: 'TASK_STATE_COMPLETED',
-  failed: 'TASK_STATE_FAILED',
-  canceled: 'TASK_STATE_CANCELED',
-  rejected: 'TASK_STATE_REJECTED',
-};
+/** The SDK's codecs declare their result as `unknown`. */
+export function toJson<Message>(codec: a2a.MessageFns<Message>, message: Message): object {
+  return codec.toJSON(message) as object;
+}
 
-export const protoRoles = { user: 'ROLE_USER', agent: 'ROLE_AGENT' };
+export function v1Part(part: Part): object {
+  return toJson(a2a.Part, toPart(part));
+}
 
 /** A2A 1.0, on every binding. */
 export const v1 = new Writer({
-  state: (status) => protoStates[status],
-  part(part, extras) {
-    if (part.type === 'text') return { text: part.text, ...extras };
-    if (part.type === 'data') return { data: part.data, ...extras };
-    return { raw: part.base64, url: part.url, mediaType: part.mediaType, filename: part.filename, ...extras };
-  },
-  message: (fields) => ({ ...fields, role: protoRoles[fields.role] }),
-  task: (fields) => fields,
+  task: (task) => toJson(a2a.Task, task),
   taskEvent: (task) => ({ task }),
-  statusEvent: (statusUpdate) => ({ statusUpdate }),
-  artifactEvent: (artifactUpdate) => ({ artifactUpdate }),
-  pushConfig: (taskId, { scheme, ...config }) => ({ taskId, ...config, authentication: scheme && { scheme } }),
+  statusEvent: (value) => toJson(a2a.StreamResponse, { payload: { $case: 'statusUpdate', value } }),
+  artifactEvent: (value) => toJson(a2a.StreamResponse, { payload: { $case: 'artifactUpdate', value } }),
+  pushConfig: (config) => toJson(a2a.TaskPushNotificationConfig, config),
+  // The SDK's codecs for pages leave out an empty `nextPageToken`, which section 3.1.4 requires.
   pushConfigs: (configs, nextPageToken) => ({ configs, nextPageToken }),
   nothing: {},
 });

@@ -1,7 +1,17 @@
 import type { TaskView } from '@a2a-gateway/engine';
 import type { Artifact, Progress } from '@a2a-gateway/handler';
+import type * as a2a from '@a2a-js/sdk';
 import type { Spelling } from './spelling.ts';
-import { historyOf, type ShownMessage, statusMessageOf } from './task-messages.ts';
+import { historyOf, statusMessageOf } from './task-messages.ts';
+import {
+  metadataOf,
+  type ShownPushConfig,
+  toAnswer,
+  toArtifact,
+  toMessage,
+  toStatus,
+  toTaskPushConfig,
+} from './to-a2a.ts';
 
 export interface TaskOptions {
   /** Default: all of it. */
@@ -12,19 +22,9 @@ export interface TaskOptions {
   notice?: string;
 }
 
-const answerId = 'answer';
+type Chunk = Partial<Pick<a2a.TaskArtifactUpdateEvent, 'append' | 'lastChunk'>>;
 
-function metadataOf({ agentId, usage, decisions }: TaskView): object {
-  return {
-    agentId,
-    usage: usage.inputTokens + usage.outputTokens > 0 ? usage : undefined,
-    approvals: decisions.length
-      ? decisions.map(({ approvalId: id, at, ...decision }) => ({ id, ...decision, at: new Date(at).toISOString() }))
-      : undefined,
-  };
-}
-
-/** Turns the engine's views into one of A2A's JSON forms. Absent fields are `undefined`, which JSON leaves out. */
+/** Turns the engine's views into the SDK's messages, and those into one of A2A's JSON forms. */
 export class Writer {
   readonly spelling: Spelling;
 
@@ -34,14 +34,17 @@ export class Writer {
 
   task(task: TaskView, { historyLength, includeArtifacts = true, notice }: TaskOptions = {}): object {
     const history = historyLength === 0 ? [] : historyOf(task).slice(-(historyLength ?? 0));
-    return this.spelling.task({
+    const artifacts = includeArtifacts ? artifactsOf(task) : [];
+    const written = this.spelling.task({
       id: task.id,
       contextId: task.contextId,
-      status: this.#status(task, statusMessageOf(task, notice)),
-      artifacts: includeArtifacts ? this.#artifacts(task) : undefined,
-      history: history.length ? history.map((message) => this.#message(task, message)) : undefined,
+      status: toStatus(task, statusMessageOf(task, notice)),
+      artifacts,
+      history: history.map((message) => toMessage(task, message)),
       metadata: metadataOf(task),
     });
+    // The SDK leaves out an empty list, and a caller could then not tell "none" from "not asked for" (section 3.1.4).
+    return includeArtifacts && artifacts.length === 0 ? { ...written, artifacts: [] } : written;
   }
 
   taskEvent(task: TaskView, options?: TaskOptions): object {
@@ -49,55 +52,34 @@ export class Writer {
   }
 
   statusEvent(task: TaskView, { final, notice }: { final: boolean; notice?: string }): object {
-    const status = this.#status(task, statusMessageOf(task, notice));
+    const status = toStatus(task, statusMessageOf(task, notice));
     return this.spelling.statusEvent({ ...idsOf(task), status, metadata: metadataOf(task) }, final);
   }
 
   progressEvent(task: TaskView, progress: Progress): object {
-    return this.spelling.statusEvent({ ...idsOf(task), status: this.#status(task), metadata: { progress } }, false);
+    return this.spelling.statusEvent({ ...idsOf(task), status: toStatus(task), metadata: { progress } }, false);
   }
 
-  answerEvent(task: TaskView, text: string, chunk: { append?: true; lastChunk?: true }): object {
-    return this.spelling.artifactEvent({ ...idsOf(task), artifact: this.#answer(text), ...chunk });
+  answerEvent(task: TaskView, text: string, chunk: Chunk): object {
+    return this.#artifactEvent(task, toAnswer(text), chunk);
   }
 
   artifactEvent(task: TaskView, artifact: Artifact): object {
-    return this.spelling.artifactEvent({ ...idsOf(task), artifact: this.#artifact(artifact), lastChunk: true });
+    return this.#artifactEvent(task, toArtifact(artifact), { lastChunk: true });
   }
 
-  #status(task: TaskView, message?: ShownMessage): object {
-    return {
-      state: this.spelling.state(task.status),
-      message: message && this.#message(task, message),
-      timestamp: new Date(task.at).toISOString(),
-    };
+  pushConfig(taskId: string, config: ShownPushConfig): object {
+    return this.spelling.pushConfig(toTaskPushConfig(taskId, config));
   }
 
-  #message(task: TaskView, { id, role, parts, extras }: ShownMessage): object {
-    return this.spelling.message({
-      messageId: id,
-      ...idsOf(task),
-      role,
-      parts: parts.map((part, index) => this.spelling.part(part, extras?.parts?.[index])),
-      metadata: extras?.metadata,
-      extensions: extras?.extensions,
-      referenceTaskIds: extras?.referenceTaskIds,
-    });
+  #artifactEvent(task: TaskView, artifact: a2a.Artifact, { append = false, lastChunk = false }: Chunk): object {
+    return this.spelling.artifactEvent({ ...idsOf(task), artifact, append, lastChunk, metadata: undefined });
   }
+}
 
-  #artifacts({ answer, artifacts }: TaskView): object[] {
-    const others = artifacts.map((artifact) => this.#artifact(artifact));
-    return answer ? [this.#answer(answer), ...others] : others;
-  }
-
-  #answer(text: string): object {
-    return { artifactId: answerId, parts: [this.spelling.part({ type: 'text', text })] };
-  }
-
-  #artifact({ id, name, description, parts }: Artifact): object {
-    const artifactId = id === answerId ? `artifact:${id}` : id;
-    return { artifactId, name, description, parts: parts.map((part) => this.spelling.part(part)) };
-  }
+function artifactsOf({ answer, artifacts }: TaskView): a2a.Artifact[] {
+  const others = artifacts.map(toArtifact);
+  return answer ? [toAnswer(answer), ...others] : others;
 }
 
 function idsOf({ id, contextId }: TaskView): { taskId: string; contextId: string } {
