@@ -244,6 +244,9 @@ importers:
       '@a2a-gateway/a2a-daemon':
         specifier: workspace:^
         version: link:../../packages/a2a-daemon
+      '@a2a-gateway/cli':
+        specifier: workspace:^
+        version: link:../../packages/cli
       '@a2a-gateway/gateway-core':
         specifier: workspace:^
         version: link:../../packages/gateway-core
@@ -289,12 +292,6 @@ importers:
       '@opentelemetry/sdk-trace':
         specifier: 3.1.2
         version: 3.1.2(@opentelemetry/api@1.10.0)
-      commander:
-        specifier: ^15.1.0
-        version: 15.1.0
-      eventsource-parser:
-        specifier: ^4.1.3
-        version: 4.1.3
       import-meta-resolve:
         specifier: ^4.2.0
         version: 4.2.0
@@ -311,6 +308,9 @@ importers:
       '@a2a-js/sdk':
         specifier: ^1.3.0
         version: 1.3.0(@bufbuild/protobuf@2.17.0)(@grpc/grpc-js@1.14.7)(express@5.3.0(supports-color@8.1.1))
+      eventsource-parser:
+        specifier: ^4.1.3
+        version: 4.1.3
 
   bench:
     dependencies:
@@ -433,6 +433,18 @@ importers:
       '@types/proper-lockfile':
         specifier: ^4.1.4
         version: 4.1.4
+
+  packages/cli:
+    dependencies:
+      '@a2a-gateway/handler':
+        specifier: workspace:^
+        version: link:../handler
+      commander:
+        specifier: ^15.1.0
+        version: 15.1.0
+      eventsource-parser:
+        specifier: ^4.1.3
+        version: 4.1.3
 
   packages/engine:
     dependencies:

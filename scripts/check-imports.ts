@@ -8,7 +8,7 @@ const scope = '@a2a-gateway/';
 function mayImport(from: string, to: string): boolean {
   if (from === 'gateway') return to !== 'testbed';
   if (from === 'a2a-daemon' || from.startsWith('protocol-')) return ['engine', 'gateway-core', 'handler'].includes(to);
-  if (from === 'engine' || from.startsWith('handler-')) return to === 'handler';
+  if (from === 'engine' || from === 'cli' || from.startsWith('handler-')) return to === 'handler';
   return from.startsWith('store-') && to === 'engine';
 }
 

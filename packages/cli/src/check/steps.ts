@@ -179,7 +179,7 @@ export const steps: readonly Step[] = [
     async run(probe) {
       const task = await probe.task();
       const reply = answerOf(task);
-      const { answer } = await probe.client.api<{ answer: string }>(path`/tasks/${task.id}`);
+      const { answer } = await probe.client.api('GET tasks/{id}', { id: task.id });
       insist(reply.trim(), 'The HTTP response has no text.');
       insist(
         reply === answer,
@@ -239,7 +239,7 @@ export const steps: readonly Step[] = [
     hint: 'Check for "auth: false" in the route manifest, and for a proxy that adds credentials.',
     async run(probe) {
       await probe.gateway();
-      const status = await statusOf(probe.client.api('/tasks', { token: null }));
+      const status = await statusOf(probe.client.json(probe.client.apiPath('/tasks'), { token: null }));
       insist(status === 401, `Expected HTTP 401, but got ${status}.`);
       return 'HTTP 401';
     },
@@ -260,7 +260,7 @@ export const steps: readonly Step[] = [
         partitions: [`${endpoint}#${other}`],
         expiresInSeconds: 60,
       });
-      const status = await statusOf(probe.client.api(path`/tasks/${id}`, { token }));
+      const status = await statusOf(probe.client.json(probe.client.apiPath(path`/tasks/${id}`), { token }));
       insist(status === 403, `Another tenant's token got HTTP ${status}.`);
       return `HTTP 403 for its token, and ${elsewhere} for the task in its partition`;
     },

@@ -1,53 +1,58 @@
 import { type Command, Option } from 'commander';
-import { type Approval, isFinal, statuses, type Task, type TaskSummary } from '../api-types.ts';
+import type { Paged, PageQuery, Status, Task } from '../api.ts';
 import { count, examples } from '../arguments.ts';
-import { connect, type Session } from '../connect.ts';
 import { CliError } from '../exit.ts';
 import { exitCodeOf, followTask, taskOf } from '../follow-task.ts';
-import { type GatewayClient, path } from '../gateway-client.ts';
+import type { Host } from '../host.ts';
 import { LineReader } from '../line-reader.ts';
+import { connected, type Session } from '../session.ts';
 import { describeArtifact, showApproval, showOutcome, TaskPrinter } from '../task-printer.ts';
+import { isFinal, statuses } from '../task-status.ts';
 import { print, printJson, printTable, remark, safeLine, safeText } from '../terminal.ts';
 
 interface ListOptions {
-  status?: string;
+  status?: Status;
   agent?: string;
   context?: string;
   approvals?: boolean;
   limit: number;
 }
 
-async function readPages<T>(
-  client: GatewayClient,
-  kind: 'tasks' | 'approvals',
-  options: ListOptions,
-): Promise<{ items: T[]; total: number }> {
-  const filter = { status: options.status, agentId: options.agent, contextId: options.context };
-  const query = new URLSearchParams(Object.entries(filter).filter((entry): entry is [string, string] => !!entry[1]));
-  const items: T[] = [];
+async function readPages<Page extends Paged, Item>(
+  limit: number,
+  read: (query: PageQuery) => Promise<Page>,
+  itemsOf: (page: Page) => Item[],
+): Promise<{ items: Item[]; total: number }> {
+  const items: Item[] = [];
+  let cursor: string | undefined;
   for (;;) {
-    query.set('limit', String(Math.min(100, options.limit - items.length)));
-    const page = await client.api<Record<typeof kind, T[]> & { nextCursor: string | null; total: number }>(
-      `/${kind}?${query}`,
-    );
-    items.push(...page[kind]);
-    if (!page.nextCursor || items.length >= options.limit) return { items, total: page.total };
-    query.set('cursor', page.nextCursor);
+    const page = await read({ limit: Math.min(100, limit - items.length), cursor });
+    items.push(...itemsOf(page));
+    if (!page.nextCursor || items.length >= limit) return { items, total: page.total };
+    cursor = page.nextCursor;
   }
 }
 
 async function listApprovals({ client, json }: Session, options: ListOptions): Promise<void> {
-  const { items: approvals, total } = await readPages<Approval>(client, 'approvals', options);
+  const { items: approvals, total } = await readPages(
+    options.limit,
+    (query) => client.api('GET approvals', { query }),
+    (page) => page.approvals,
+  );
   if (json) return printJson({ approvals, total });
   const rows = approvals.map((each) => [each.taskId, each.id, each.agentId, each.caller, each.expiresAt, each.action]);
   printTable(['TASK', 'APPROVAL', 'AGENT', 'CALLER', 'LAPSES', 'ACTION'], rows);
   if (total > approvals.length) remark(`${approvals.length} of ${total}. --limit shows more.`);
 }
 
-async function list(options: ListOptions, command: Command): Promise<void> {
-  const session = await connect(command);
+async function list(session: Session, options: ListOptions): Promise<void> {
   if (options.approvals) return listApprovals(session, options);
-  const { items: tasks, total } = await readPages<TaskSummary>(session.client, 'tasks', options);
+  const filter = { status: options.status, agentId: options.agent, contextId: options.context };
+  const { items: tasks, total } = await readPages(
+    options.limit,
+    (query) => session.client.api('GET tasks', { query: { ...filter, ...query } }),
+    (page) => page.tasks,
+  );
   if (session.json) return printJson({ tasks, total });
   const rows = tasks.map((each) => [
     each.id,
@@ -61,9 +66,8 @@ async function list(options: ListOptions, command: Command): Promise<void> {
   if (total > tasks.length) remark(`${tasks.length} of ${total}. --limit shows more.`);
 }
 
-async function get(id: string, _: unknown, command: Command): Promise<void> {
-  const { client, json, suggest } = await connect(command);
-  const task = await client.api<Task>(path`/tasks/${id}`);
+async function get({ client, json, suggest }: Session, id: string): Promise<void> {
+  const task = await client.api('GET tasks/{id}', { id });
   if (json) return printJson(task);
   const fields = [
     ['Task', task.id],
@@ -85,8 +89,7 @@ async function get(id: string, _: unknown, command: Command): Promise<void> {
   if (!isFinal(task)) showOutcome(task, suggest);
 }
 
-async function watch(id: string, _: unknown, command: Command): Promise<void> {
-  const { client, json, suggest } = await connect(command);
+async function watch({ client, json, suggest }: Session, id: string): Promise<void> {
   const printer = new TaskPrinter();
   for await (const event of followTask(client, id)) {
     const task = taskOf(event);
@@ -102,14 +105,13 @@ function report({ json }: Session, task: Task, verb: string): void {
   else print(`${verb}. Task ${safeLine(task.id)} is ${task.status}.`);
 }
 
-async function cancel(id: string, _: unknown, command: Command): Promise<void> {
-  const session = await connect(command);
-  report(session, await session.client.api<Task>(path`/tasks/${id}/cancel`, { method: 'POST' }), 'Canceled');
+async function cancel(session: Session, id: string): Promise<void> {
+  report(session, await session.client.api('POST tasks/{id}/cancel', { id }), 'Canceled');
 }
 
 /** An approval's id ties a yes to one action. Without it, the action is shown first. */
 async function pendingApprovalId({ client, suggest }: Session, id: string, verb: 'approve' | 'deny'): Promise<string> {
-  const { approval, status } = await client.api<Task>(path`/tasks/${id}`);
+  const { approval, status } = await client.api('GET tasks/{id}', { id });
   if (!approval) throw new CliError('failed', `The task is ${status}, and is not waiting for an approval.`);
   if (verb === 'deny') return approval.id;
   showApproval(approval);
@@ -120,7 +122,18 @@ async function pendingApprovalId({ client, suggest }: Session, id: string, verb:
   throw new CliError('waiting', 'Nothing was approved. The task still waits.');
 }
 
-function addDecision(tasks: Command, verb: 'approve' | 'deny'): void {
+function addDecision(tasks: Command, host: Host, verb: 'approve' | 'deny'): void {
+  async function decide(
+    session: Session,
+    id: string,
+    given: string | undefined,
+    options: { reason?: string },
+  ): Promise<void> {
+    const body = { approvalId: given ?? (await pendingApprovalId(session, id, verb)), reason: options.reason };
+    const task = await session.client.api(`POST tasks/{id}/${verb}`, { id, body });
+    report(session, task, verb === 'approve' ? 'Approved' : 'Denied');
+  }
+
   tasks
     .command(verb)
     .description(`${verb} the action that a task waits on`)
@@ -131,15 +144,10 @@ function addDecision(tasks: Command, verb: 'approve' | 'deny'): void {
     )
     .option('--reason <text>', 'kept with the decision')
     .addHelpText('after', examples(`a2a-gateway tasks ${verb} $TASK $APPROVAL --reason "Checked with Dana"`))
-    .action(async (id: string, given: string | undefined, { reason }: { reason?: string }, command: Command) => {
-      const session = await connect(command);
-      const body = { approvalId: given ?? (await pendingApprovalId(session, id, verb)), reason };
-      const task = await session.client.api<Task>(path`/tasks/${id}/${verb}`, { body });
-      report(session, task, verb === 'approve' ? 'Approved' : 'Denied');
-    });
+    .action(connected(host, decide));
 }
 
-export function addTasks(program: Command): void {
+export function addTasks(program: Command, host: Host): void {
   const tasks = program
     .command('tasks')
     .description('list, follow, cancel and approve tasks')
@@ -161,14 +169,22 @@ export function addTasks(program: Command): void {
       new Option('--approvals', 'list the pending approvals instead').conflicts(['status', 'agent', 'context']),
     )
     .option('--limit <count>', 'how many', count, 20)
-    .action(list);
-  tasks.command('get').description('show a task, its decisions and its answer').argument('<task>').action(get);
+    .action(connected(host, list));
+  tasks
+    .command('get')
+    .description('show a task, its decisions and its answer')
+    .argument('<task>')
+    .action(connected(host, get));
   tasks
     .command('watch')
     .description('follow a task until it ends; Ctrl-C leaves it running')
     .argument('<task>')
-    .action(watch);
-  tasks.command('cancel').description("cancel a task, and stop its agent's run").argument('<task>').action(cancel);
-  addDecision(tasks, 'approve');
-  addDecision(tasks, 'deny');
+    .action(connected(host, watch));
+  tasks
+    .command('cancel')
+    .description("cancel a task, and stop its agent's run")
+    .argument('<task>')
+    .action(connected(host, cancel));
+  addDecision(tasks, host, 'approve');
+  addDecision(tasks, host, 'deny');
 }

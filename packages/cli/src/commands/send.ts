@@ -1,13 +1,13 @@
 import { text as readAll } from 'node:stream/consumers';
 import type { Command } from 'commander';
-import { isFinal, type Task } from '../api-types.ts';
 import { examples } from '../arguments.ts';
 import { chooseAgent } from '../choose-agent.ts';
-import { connect } from '../connect.ts';
 import { CliError, exitCodes } from '../exit.ts';
 import { exitCodeOf, followTask, taskOf } from '../follow-task.ts';
-import { path } from '../gateway-client.ts';
+import type { Host } from '../host.ts';
+import { connected, type Session } from '../session.ts';
 import { showOutcome, TaskPrinter } from '../task-printer.ts';
+import { isFinal } from '../task-status.ts';
 import { printJson, remark } from '../terminal.ts';
 
 interface SendOptions {
@@ -17,12 +17,11 @@ interface SendOptions {
   stream?: boolean;
 }
 
-async function send(words: string[], options: SendOptions, command: Command): Promise<void> {
-  const { client, json, suggest } = await connect(command);
+async function send({ client, json, suggest }: Session, words: string[], options: SendOptions): Promise<void> {
   const prompt = words.length > 0 || process.stdin.isTTY ? words.join(' ') : await readAll(process.stdin);
   if (prompt.trim() === '') throw new CliError('usage', 'Give a prompt, as arguments or on standard input.');
   const agentId = options.task
-    ? (await client.api<Task>(path`/tasks/${options.task}`)).agentId
+    ? (await client.api('GET tasks/{id}', { id: options.task })).agentId
     : (await chooseAgent(client, options.agent)).id;
   // A backend may revise what it streamed, so a pipe gets only the final answer.
   const stream = options.stream ?? (process.stdout.isTTY && !json);
@@ -32,7 +31,7 @@ async function send(words: string[], options: SendOptions, command: Command): Pr
   process.once('SIGINT', () => {
     interrupted = true;
     started
-      .then((id) => client.api(path`/tasks/${id}/cancel`, { method: 'POST' }))
+      .then((id) => client.api('POST tasks/{id}/cancel', { id }))
       .catch((error: Error) => remark(`The task could not be canceled: ${error.message}`, 'red'));
   });
 
@@ -49,7 +48,7 @@ async function send(words: string[], options: SendOptions, command: Command): Pr
   }
 }
 
-export function addSend(program: Command): void {
+export function addSend(program: Command, host: Host): void {
   program
     .command('send')
     .description('send one prompt and print the answer; Ctrl-C cancels the task')
@@ -63,5 +62,5 @@ export function addSend(program: Command): void {
       'after',
       examples('a2a-gateway send --agent demo Hello', 'git diff | a2a-gateway send --context review-7 --json'),
     )
-    .action(send);
+    .action(connected(host, send));
 }

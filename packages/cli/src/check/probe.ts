@@ -1,6 +1,6 @@
-import { messageOf } from '../../config/config-error.ts';
-import type { Agent, Health } from '../api-types.ts';
+import type { Agent, Health } from '../api.ts';
 import { chooseAgent } from '../choose-agent.ts';
+import { messageOf } from '../exit.ts';
 import { type GatewayClient, path, userMessage } from '../gateway-client.ts';
 
 /** The fields that the check reads of an A2A 1.0 task. */
@@ -70,7 +70,7 @@ export class Probe implements Disposable {
   });
 
   readonly health: () => Promise<Health> = shared("The backend's health is unknown.", async () =>
-    this.client.api(path`/agents/${(await this.agent()).id}/health`),
+    this.client.api('GET agents/{id}/health', { id: (await this.agent()).id }),
   );
 
   /** The partition's feed. The list grows as frames arrive. */

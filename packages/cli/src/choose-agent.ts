@@ -1,10 +1,10 @@
-import type { Agent } from './api-types.ts';
+import type { Agent } from './api.ts';
 import { CliError } from './exit.ts';
 import type { GatewayClient } from './gateway-client.ts';
 
 /** The named agent, or the default one. No other stands in for it: a script would take that one's answer for real. */
 export async function chooseAgent(client: GatewayClient, id: string | undefined): Promise<Agent> {
-  const { agents } = await client.api<{ agents: Agent[] }>('/agents');
+  const { agents } = await client.api('GET agents');
   const agent = agents.find((candidate) => (id === undefined ? candidate.isDefault : candidate.id === id));
   if (agent && !agent.problem) return agent;
   const usable = agents.filter(({ problem, status }) => !problem && status === 'active').map((other) => other.id);

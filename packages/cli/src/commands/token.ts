@@ -1,11 +1,10 @@
 import { text as readAll } from 'node:stream/consumers';
-import { type Role, signToken } from '@a2a-gateway/gateway-core';
 import { type Command, Option } from 'commander';
-import { readEnvironment } from '../../config/env-file.ts';
-import { Variables } from '../../config/variables.ts';
+import type { Role } from '../api.ts';
 import { examples, lifetime, repeated } from '../arguments.ts';
-import { connect, type GlobalOptions, localSigning, partitionOf } from '../connect.ts';
 import { CliError } from '../exit.ts';
+import type { GlobalOptions, Host } from '../host.ts';
+import { connect } from '../session.ts';
 import { print, printJson, safeLine } from '../terminal.ts';
 
 interface TokenOptions extends GlobalOptions {
@@ -15,27 +14,21 @@ interface TokenOptions extends GlobalOptions {
   login?: boolean;
 }
 
-async function logIn(username: string, command: Command): Promise<string> {
+async function logIn(host: Host, username: string, options: GlobalOptions): Promise<string> {
   if (process.stdin.isTTY) throw new CliError('usage', 'Pipe the password in, so that it is not shown.');
-  const { client } = await connect(command);
+  const { client } = await connect(host, options);
   const body = new URLSearchParams({ username, password: (await readAll(process.stdin)).replace(/\r?\n$/, '') });
   return (await client.json<{ access_token: string }>('/auth/token', { body, token: null })).access_token;
 }
 
-async function sign(subject: string, options: TokenOptions): Promise<string> {
+async function sign(host: Host, subject: string, options: TokenOptions): Promise<string> {
   if (options.url)
     throw new CliError('usage', 'A token is signed with the local secret. For the gateway at --url, add --login.');
-  const variables = new Variables(readEnvironment());
-  const partitions = partitionOf(options, variables)
-    .split(',')
-    .map((partition) => partition.trim());
-  const grant = { subject, partitions, role: options.role, agents: options.agent, expiresInSeconds: options.expires };
-  return signToken(grant, await localSigning(variables)).catch((error: Error) => {
-    throw new CliError('usage', error.message);
-  });
+  if (!host.sign) throw new CliError('usage', 'There is no secret to sign with here. Add --login.');
+  return host.sign({ subject, role: options.role, agents: options.agent, expiresInSeconds: options.expires }, options);
 }
 
-export function addToken(program: Command): void {
+export function addToken(program: Command, host: Host): void {
   program
     .command('token')
     .description('print a token, signed with the local secret')
@@ -66,7 +59,7 @@ export function addToken(program: Command): void {
     )
     .action(async (subject: string, _: unknown, command: Command) => {
       const options = command.optsWithGlobals<TokenOptions>();
-      const token = options.login ? await logIn(subject, command) : await sign(subject, options);
+      const token = await (options.login ? logIn : sign)(host, subject, options);
       if (options.json) printJson({ token });
       else print(safeLine(token));
     });

@@ -1,20 +1,30 @@
 import { randomUUID } from 'node:crypto';
-import type { TokenGrant } from '@a2a-gateway/gateway-core';
 import type { EventSourceMessage } from 'eventsource-parser';
 import { EventSourceParserStream } from 'eventsource-parser/stream';
-import { messageOf } from '../config/config-error.ts';
-import { CliError } from './exit.ts';
+import type { InputArgument, Reply, Role, Route, TaskEvent } from './api.ts';
+import { CliError, messageOf } from './exit.ts';
+
+/** What a token is to say. */
+export interface Grant {
+  subject: string;
+  role: Role;
+  partitions?: string[];
+  agents?: string[];
+  expiresInSeconds?: number | 'never';
+}
 
 /** Which gateway to talk to, and as whom. */
 export interface Target {
   url: string;
-  endpoint: string;
-  part: string;
-  token(): Promise<string>;
-  /** Present when the gateway's secret is at hand. */
-  sign?(grant: TokenGrant): Promise<string>;
+  /** Such as `a2a#acme`. */
+  partition: string;
+  /** A token or an API key. A function is asked before each request. */
+  token: string | (() => Promise<string>);
+  /** Present when the gateway's secret is at hand. `check` tries another tenant's token with it. */
+  sign?(grant: Grant): Promise<string>;
 }
 
+/** @internal */
 export interface RequestOptions {
   method?: string;
   /** Sent as JSON, unless it is a form. */
@@ -59,23 +69,29 @@ async function refusalOf(response: Response): Promise<CliError> {
 
 /** Speaks the gateway's public HTTP API. Whatever is not a success becomes a `CliError`. */
 export class GatewayClient {
-  readonly target: Target;
+  /** @internal */
+  readonly target: Target & { endpoint: string; part: string };
 
   constructor(target: Target) {
-    this.target = target;
+    const [, endpoint, part] = /^([^#]+)#(.+)$/.exec(target.partition) ?? [];
+    if (!endpoint || !part) throw new CliError('usage', 'A partition is written {endpoint}#{part}, such as a2a#acme.');
+    this.target = { ...target, url: target.url.replace(/\/+$/, ''), endpoint, part };
   }
 
+  /** @internal */
   apiPath(route: string): string {
     return `${path`/${this.target.endpoint}/${this.target.part}/api`}${route}`;
   }
 
+  /** @internal */
   agentPath(agentId: string): string {
     return path`/${this.target.endpoint}/${this.target.part}/agents/${agentId}/`;
   }
 
   async #request(route: string, options: RequestOptions): Promise<Response> {
     const { body, method = body ? 'POST' : 'GET', signal = AbortSignal.timeout(requestTimeoutMs) } = options;
-    const token = options.token === undefined ? await this.target.token() : options.token;
+    const given = options.token === undefined ? this.target.token : options.token;
+    const token = typeof given === 'function' ? await given() : given;
     const isForm = body instanceof URLSearchParams;
     const headers = {
       ...(token && { authorization: `Bearer ${token}` }),
@@ -92,6 +108,7 @@ export class GatewayClient {
     return response;
   }
 
+  /** @internal */
   async json<T>(route: string, options: RequestOptions = {}): Promise<T> {
     const response = await this.#request(route, options);
     if (response.status === 204) return undefined as T;
@@ -100,11 +117,27 @@ export class GatewayClient {
     })) as T;
   }
 
-  /** Calls the operator API of the target's partition. */
-  api<T>(route: string, options?: RequestOptions): Promise<T> {
-    return this.json(this.apiPath(route), options);
+  /** Calls the operator API of the target's partition, as in `api('GET tasks/{id}', { id })`. */
+  async api<R extends Route>(route: R, ...[input]: InputArgument<R>): Promise<Reply<R>> {
+    const { id = '', query = {}, body } = (input ?? {}) as { id?: string; query?: object; body?: object };
+    const [method, template = ''] = route.split(' ');
+    const search = new URLSearchParams(Object.entries(query).filter(([, value]) => value !== undefined));
+    const address = `/${template.replace('{id}', () => path`${id}`)}${search.size > 0 ? `?${search}` : ''}`;
+    return this.json(this.apiPath(address), { method, body });
   }
 
+  /** A task's snapshot, and then its events until it ends, the connection does, or you leave the loop. */
+  async *taskEvents(id: string): AsyncGenerator<TaskEvent, void> {
+    const left = new AbortController();
+    try {
+      const events = await this.events(this.apiPath(path`/tasks/${id}/events`), { signal: left.signal });
+      for await (const { event, data } of events) yield { event, data: JSON.parse(data) } as TaskEvent;
+    } finally {
+      left.abort();
+    }
+  }
+
+  /** @internal */
   async events(
     route: string,
     options: RequestOptions & { signal: AbortSignal },
@@ -116,7 +149,7 @@ export class GatewayClient {
     return response.body.pipeThrough(new TextDecoderStream()).pipeThrough(new EventSourceParserStream());
   }
 
-  /** Calls an A2A 1.0 method at the agent's standard address. */
+  /** Calls an A2A 1.0 method at the agent's standard address. @internal */
   async rpc<T>(agentId: string, method: string, params: object, options?: RequestOptions): Promise<T> {
     const body = { jsonrpc: '2.0', id: 1, method, params };
     const { result, error } = await this.json<RpcReply<T>>(this.agentPath(agentId), { ...options, body });

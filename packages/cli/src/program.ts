@@ -1,18 +1,16 @@
-import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
-
 import { examples } from './arguments.ts';
 import { addAgents } from './commands/agents.ts';
 import { addChat } from './commands/chat.ts';
 import { addCheck } from './commands/check.ts';
 import { addKeys } from './commands/keys.ts';
 import { addSend } from './commands/send.ts';
-import { addServerCommands } from './commands/server.ts';
 import { addTasks } from './commands/tasks.ts';
 import { addToken } from './commands/token.ts';
 import { exitCodes } from './exit.ts';
+import type { Host } from './host.ts';
 
-const commands = [addServerCommands, addToken, addAgents, addKeys, addTasks, addSend, addChat, addCheck];
+const commands = [addToken, addAgents, addKeys, addTasks, addSend, addChat, addCheck];
 
 const closingHelp = `${examples(
   'a2a-gateway serve',
@@ -24,12 +22,13 @@ const closingHelp = `${examples(
 Exit codes: 0 success, 1 failure, 2 usage or configuration, 3 the task waits for an answer,
 4 gateway unavailable, 5 credentials refused, 6 not found, 130 interrupted.`;
 
-export async function runProgram(args: readonly string[]): Promise<void> {
+/** Runs one command line, and sets the process's exit code. Pass what it throws to `reportFailure`. */
+export async function runProgram(args: readonly string[], host: Host): Promise<void> {
   const program = new Command('a2a-gateway')
     .description(
       'Puts agents of any framework on the A2A protocol. With no --url, commands use the gateway of this directory.',
     )
-    .version(createRequire(import.meta.url)('../../package.json').version)
+    .version(host.version)
     .option('--url <url>', 'a remote gateway (or A2A_GATEWAY_URL)')
     .option('--token <token>', 'a token or API key (or A2A_GATEWAY_TOKEN); default: an admin token signed here')
     .option('-p, --partition <endpoint#part>', 'the tenant (or A2A_GATEWAY_PARTITION); default: a2a#default')
@@ -39,7 +38,14 @@ export async function runProgram(args: readonly string[]): Promise<void> {
     .showHelpAfterError('Add --help for examples.')
     .addHelpText('after', closingHelp)
     .exitOverride();
-  for (const add of commands) add(program);
+  for (const command of host.commands ?? []) {
+    program
+      .command(command.name)
+      .description(command.description)
+      .addHelpText('after', examples(...command.examples))
+      .action(() => command.run(program.opts()));
+  }
+  for (const add of commands) add(program, host);
 
   // The reader of a pipe may leave early, as `head` does.
   process.stdout.on('error', () => process.exit());

@@ -1,11 +1,11 @@
 import { styleText } from 'node:util';
 import { type Command, Option } from 'commander';
-import { messageOf } from '../../config/config-error.ts';
 import { duration, examples } from '../arguments.ts';
 import { Blocked, Probe } from '../check/probe.ts';
 import { type Step, steps } from '../check/steps.ts';
-import { connect } from '../connect.ts';
-import { CliError, exitCodes } from '../exit.ts';
+import { CliError, exitCodes, messageOf } from '../exit.ts';
+import type { Host } from '../host.ts';
+import { connected, type Session } from '../session.ts';
 import { print, printJson, safeLine } from '../terminal.ts';
 
 interface Result {
@@ -38,8 +38,7 @@ function show({ name, passed, detail, hint }: Result): void {
   if (hint && hint !== blockedHint) print(styleText('dim', `${' '.repeat(28)}Hint: ${hint}`));
 }
 
-async function check(options: { agent?: string; timeout: number }, command: Command): Promise<void> {
-  const { client, json } = await connect(command);
+async function check({ client, json }: Session, options: { agent?: string; timeout: number }): Promise<void> {
   using probe = new Probe(client, { agentId: options.agent, timeoutMs: options.timeout * 1000 });
   const results: Result[] = [];
   for (const step of steps) {
@@ -53,7 +52,7 @@ async function check(options: { agent?: string; timeout: number }, command: Comm
   if (failures > 0) process.exitCode = exitCodes.failed;
 }
 
-export function addCheck(program: Command): void {
+export function addCheck(program: Command, host: Host): void {
   program
     .command('check')
     .description('verify a deployment end to end; it sends the agent two short tasks')
@@ -63,5 +62,5 @@ export function addCheck(program: Command): void {
       'after',
       examples('a2a-gateway check', 'a2a-gateway check --url https://agents.example.com --token $TOKEN --json'),
     )
-    .action(check);
+    .action(connected(host, check));
 }

@@ -1,28 +1,26 @@
 import { type Command, Option } from 'commander';
-import type { Key } from '../api-types.ts';
+import type { NewKey } from '../api.ts';
 import { examples, lifetime, repeated } from '../arguments.ts';
-import { connect } from '../connect.ts';
-import { path } from '../gateway-client.ts';
+import type { Host } from '../host.ts';
+import { connected, type Session } from '../session.ts';
 import { print, printJson, printTable, remark, safeLine } from '../terminal.ts';
 
 interface CreateOptions {
-  role: string;
+  role: NewKey['role'];
   agent?: string[];
   expires?: number | 'never';
 }
 
-async function create(name: string, { role, agent, expires }: CreateOptions, command: Command): Promise<void> {
-  const { client, json } = await connect(command);
+async function create({ client, json }: Session, name: string, { role, agent, expires }: CreateOptions): Promise<void> {
   const body = { name, role, agents: agent, expiresInSeconds: expires === 'never' ? undefined : expires };
-  const created = await client.api<Key & { key: string }>('/keys', { body });
+  const created = await client.api('POST keys', { body });
   if (json) return printJson(created);
   remark(`Created the key ${safeLine(created.id)}. It is shown only this once:`);
   print(safeLine(created.key));
 }
 
-async function list(_: unknown, command: Command): Promise<void> {
-  const { client, json } = await connect(command);
-  const { keys } = await client.api<{ keys: Key[] }>('/keys');
+async function list({ client, json }: Session): Promise<void> {
+  const { keys } = await client.api('GET keys');
   if (json) return printJson({ keys });
   const rows = keys.map((key) => [
     key.id,
@@ -35,14 +33,13 @@ async function list(_: unknown, command: Command): Promise<void> {
   printTable(['ID', 'NAME', 'ROLE', 'STATUS', 'EXPIRES', 'AGENTS'], rows);
 }
 
-async function revoke(id: string, _: unknown, command: Command): Promise<void> {
-  const { client, json } = await connect(command);
-  const key = await client.api<Key>(path`/keys/${id}`, { method: 'DELETE' });
+async function revoke({ client, json }: Session, id: string): Promise<void> {
+  const key = await client.api('DELETE keys/{id}', { id });
   if (json) printJson(key);
   else print(safeLine(`Revoked ${key.id} (${key.name}).`));
 }
 
-export function addKeys(program: Command): void {
+export function addKeys(program: Command, host: Host): void {
   const help = examples('KEY=$(a2a-gateway keys create billing --partition a2a#acme --agent buyer --expires 90d)');
   const keys = program.command('keys').description("manage a partition's API keys").addHelpText('after', help);
   keys
@@ -55,7 +52,7 @@ export function addKeys(program: Command): void {
     .option('-a, --agent <id>', 'limit it to this agent; may be repeated', repeated)
     .option('--expires <duration>', 'such as 12h or 90d (default: never)', lifetime)
     .addHelpText('after', help)
-    .action(create);
-  keys.command('list').description('list the keys, without their secrets').action(list);
-  keys.command('revoke').description('stop a key from working').argument('<id>').action(revoke);
+    .action(connected(host, create));
+  keys.command('list').description('list the keys, without their secrets').action(connected(host, list));
+  keys.command('revoke').description('stop a key from working').argument('<id>').action(connected(host, revoke));
 }

@@ -1,15 +1,15 @@
 import { randomUUID } from 'node:crypto';
 import type { Command } from 'commander';
-import { messageOf } from '../../config/config-error.ts';
-import { isFinal, type Task } from '../api-types.ts';
+import type { Task } from '../api.ts';
 import { examples } from '../arguments.ts';
 import { chooseAgent } from '../choose-agent.ts';
-import { connect, type Session } from '../connect.ts';
-import { CliError, exitCodes } from '../exit.ts';
+import { CliError, exitCodes, messageOf } from '../exit.ts';
 import { exitCodeOf, followTask, taskOf } from '../follow-task.ts';
-import { path } from '../gateway-client.ts';
+import type { Host } from '../host.ts';
 import { LineReader } from '../line-reader.ts';
+import { connected, type Session } from '../session.ts';
 import { showOutcome, TaskPrinter } from '../task-printer.ts';
+import { isFinal } from '../task-status.ts';
 import { printJson, remark, safeLine, safeText } from '../terminal.ts';
 
 interface Chat extends Session {
@@ -29,7 +29,10 @@ async function answerPause({ client, input, agentId }: Chat, task: Task, withdra
     // Only a bare yes approves: "yes, but not in /etc" is not consent to the action shown.
     const [, yes, no, reason] = /^(?:(y|yes|approve)|(n|no|deny)(?:[\s,]+(.*))?)$/i.exec(line) ?? [];
     if (approval && (yes || no)) {
-      await client.api(path`/tasks/${id}/${yes ? 'approve' : 'deny'}`, { body: { approvalId: approval.id, reason } });
+      await client.api(`POST tasks/{id}/${yes ? 'approve' : 'deny'}`, {
+        id,
+        body: { approvalId: approval.id, reason },
+      });
       return true;
     }
     if (!approval && line !== '') {
@@ -93,8 +96,7 @@ async function converse(chat: Chat, taskId: string): Promise<Task | undefined> {
   }
 }
 
-async function chat(options: { agent?: string; context?: string }, command: Command): Promise<void> {
-  const session = await connect(command);
+async function chat(session: Session, options: { agent?: string; context?: string }): Promise<void> {
   const { client } = session;
   const { id: agentId } = await chooseAgent(client, options.agent);
   using input = new LineReader();
@@ -107,7 +109,7 @@ async function chat(options: { agent?: string; context?: string }, command: Comm
       remark('');
       process.exit(exitCodes.interrupted);
     }
-    running.then((id) => client.api(path`/tasks/${id}/cancel`, { method: 'POST' })).catch(complain);
+    running.then((id) => client.api('POST tasks/{id}/cancel', { id })).catch(complain);
     running = undefined;
   });
 
@@ -130,12 +132,12 @@ async function chat(options: { agent?: string; context?: string }, command: Comm
   }
 }
 
-export function addChat(program: Command): void {
+export function addChat(program: Command, host: Host): void {
   program
     .command('chat')
     .description('talk to an agent, with live answers and approval prompts')
     .option('-a, --agent <id>', "default: the gateway's default agent")
     .option('--context <id>', 'continue this conversation')
     .addHelpText('after', examples('a2a-gateway chat --agent demo', 'a2a-gateway chat --partition a2a#acme'))
-    .action(chat);
+    .action(connected(host, chat));
 }

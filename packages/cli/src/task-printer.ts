@@ -1,6 +1,7 @@
 import { type Artifact, type Progress, textOf } from '@a2a-gateway/handler';
-import { type Approval, isFinal, type Task, type TaskEvent } from './api-types.ts';
-import type { Session } from './connect.ts';
+import type { Approval, Task, TaskEvent } from './api.ts';
+import type { Session } from './session.ts';
+import { isFinal } from './task-status.ts';
 import { print, remark, safeLine, safeText, shellWord } from './terminal.ts';
 
 export function showApproval({ description, action, caller, agentId, expiresAt }: Approval): void {

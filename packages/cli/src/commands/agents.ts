@@ -1,11 +1,10 @@
-import type { Json } from '@a2a-gateway/handler';
 import type { Command } from 'commander';
-import { readEnvironment } from '../../config/env-file.ts';
-import type { Agent, Handler, Health } from '../api-types.ts';
+import type { Agent, Json, Settings } from '../api.ts';
 import { examples, repeated } from '../arguments.ts';
-import { connect } from '../connect.ts';
 import { CliError } from '../exit.ts';
-import { type GatewayClient, path } from '../gateway-client.ts';
+import type { GatewayClient } from '../gateway-client.ts';
+import type { Host } from '../host.ts';
+import { connected, type Session } from '../session.ts';
 import { print, printJson, printTable, remark, safeLine } from '../terminal.ts';
 
 interface AddOptions {
@@ -27,8 +26,8 @@ function pairs(flag: string, given: readonly string[] = [], convert: (text: stri
   });
 }
 
-function fromEnvironment(name: string): string {
-  const value = readEnvironment()[name];
+function fromEnvironment(host: Host, name: string): string {
+  const value = host.variable?.(name);
   if (!value) throw new CliError('usage', '--set-env takes key=VARIABLE, and one of the variables is not set.');
   return value;
 }
@@ -41,7 +40,7 @@ function fromJson(text: string): Json {
   }
 }
 
-function changedMetadata(stored: Record<string, Json>, options: AddOptions): Record<string, Json> {
+function changedMetadata(host: Host, stored: Settings, options: AddOptions): Settings {
   const named = {
     agent_type: options.type,
     description: options.description,
@@ -51,14 +50,14 @@ function changedMetadata(stored: Record<string, Json>, options: AddOptions): Rec
     ...Object.entries(stored).filter(([key]) => !options.unset?.includes(key)),
     ...Object.entries(named).filter((entry): entry is [string, string | boolean] => entry[1] !== undefined),
     ...pairs('--set', options.set, String),
-    ...pairs('--set-env', options.setEnv, fromEnvironment),
+    ...pairs('--set-env', options.setEnv, (name) => fromEnvironment(host, name)),
     ...pairs('--set-json', options.setJson, fromJson),
   ]);
 }
 
 /** Metadata takes any key, so a misspelt address would quietly leave the agent on the environment's backend. */
 async function warnOfUnknownSettings(client: GatewayClient, { type, metadata }: Agent): Promise<void> {
-  const { handlers } = await client.api<{ handlers: Handler[] }>('/handlers');
+  const { handlers } = await client.api('GET handlers');
   const known = Object.keys(handlers.find(({ name }) => name === type)?.schema.properties ?? {});
   const unknown = Object.keys(metadata ?? {}).filter((key) => key.startsWith(`${type}_`) && !known.includes(key));
   for (const key of unknown) {
@@ -66,24 +65,21 @@ async function warnOfUnknownSettings(client: GatewayClient, { type, metadata }: 
   }
 }
 
-async function add(id: string, options: AddOptions, command: Command): Promise<void> {
-  const { client, json } = await connect(command);
-  const route = path`/agents/${id}`;
-  const stored = await client.api<Agent>(route).catch((error: unknown) => {
+async function add({ client, host, json }: Session, id: string, options: AddOptions): Promise<void> {
+  const stored = await client.api('GET agents/{id}', { id }).catch((error: unknown) => {
     if (!(error instanceof CliError && error.kind === 'notFound')) throw error;
   });
-  const body = { name: options.name, metadata: changedMetadata(stored?.metadata ?? {}, options) };
-  const agent = await client.api<Agent>(route, { method: 'PUT', body });
+  const body = { name: options.name, metadata: changedMetadata(host, stored?.metadata ?? {}, options) };
+  const agent = await client.api('PUT agents/{id}', { id, body });
   if (json) return printJson(agent);
   print(safeLine(`${stored ? 'Updated' : 'Added'} ${agent.id} (${agent.type}). Its card: ${agent.cardUrl}`));
   await warnOfUnknownSettings(client, agent);
-  const { status, detail } = await client.api<Health>(`${route}/health`);
+  const { status, detail } = await client.api('GET agents/{id}/health', { id });
   if (status !== 'ok' && status !== 'unchecked') remark(`It cannot run yet. ${safeLine(detail ?? status)}`, 'red');
 }
 
-async function list(_: unknown, command: Command): Promise<void> {
-  const { client, json } = await connect(command);
-  const { agents } = await client.api<{ agents: Agent[] }>('/agents');
+async function list({ client, json }: Session): Promise<void> {
+  const { agents } = await client.api('GET agents');
   if (json) return printJson({ agents });
   const notes = (agent: Agent): string =>
     [
@@ -100,14 +96,13 @@ async function list(_: unknown, command: Command): Promise<void> {
   );
 }
 
-async function remove(id: string, _: unknown, command: Command): Promise<void> {
-  const { client, json } = await connect(command);
-  await client.api(path`/agents/${id}`, { method: 'DELETE' });
+async function remove({ client, json }: Session, id: string): Promise<void> {
+  await client.api('DELETE agents/{id}', { id });
   if (json) printJson({ removed: id });
   else print(`Removed ${safeLine(id)}.`);
 }
 
-export function addAgents(program: Command): void {
+export function addAgents(program: Command, host: Host): void {
   const help = examples(
     'a2a-gateway agents add research --type hermes --set hermes_api_url=http://127.0.0.1:8642 --set-env hermes_api_key=RESEARCH_KEY',
     'a2a-gateway agents add buyer --type demo --require-approval --partition a2a#acme',
@@ -130,7 +125,11 @@ export function addAgents(program: Command): void {
     .option('--set-json <key=JSON>', 'a setting that is not text', repeated)
     .option('--unset <key>', 'remove a setting', repeated)
     .addHelpText('after', help)
-    .action(add);
-  agents.command('list').description('list the agents, and say which cannot run').action(list);
-  agents.command('remove').description('remove an agent; its tasks stay').argument('<id>').action(remove);
+    .action(connected(host, add));
+  agents.command('list').description('list the agents, and say which cannot run').action(connected(host, list));
+  agents
+    .command('remove')
+    .description('remove an agent; its tasks stay')
+    .argument('<id>')
+    .action(connected(host, remove));
 }

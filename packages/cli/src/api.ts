@@ -1,0 +1,211 @@
+// The operator API, declared once for the server, the command line and the console. This file holds only types.
+import type { Artifact, Json, Part, Progress } from '@a2a-gateway/handler';
+
+export type { Artifact, Json, Part, Progress };
+
+export type Role = 'admin' | 'operator' | 'approver' | 'caller';
+export type Settings = Record<string, Json>;
+
+/** The part of JSON Schema that a form reads. */
+export interface JsonSchema {
+  type?: string | string[];
+  title?: string;
+  description?: string;
+  default?: unknown;
+  enum?: unknown[];
+  anyOf?: JsonSchema[];
+  properties?: Record<string, JsonSchema>;
+}
+
+export interface Handler {
+  name: string;
+  accepts: readonly string[];
+  schema: JsonSchema;
+  secrets: readonly string[];
+  addresses: readonly string[];
+}
+
+export interface Handlers {
+  handlers: Handler[];
+  policy: Pick<Handler, 'schema' | 'secrets'>;
+  /** What a secret reads as. */
+  mask: string;
+}
+
+export interface Agent {
+  id: string;
+  name: string;
+  description: string | null;
+  status: string;
+  capabilities: string[];
+  /** The handler's name. */
+  type: string | null;
+  /** It has no row. `PUT` gives it one, and `DELETE` takes that away again. */
+  builtIn: boolean;
+  isDefault: boolean;
+  requiresApproval: boolean;
+  url: string;
+  cardUrl: string;
+  endpointUrl: string | null;
+  /** Its own settings, masked. Null for a caller. */
+  metadata: Settings | null;
+  /** Why it cannot run. */
+  problem: string | null;
+  updatedAt: string | null;
+  updatedBy: string | null;
+}
+
+/** A field that is left out keeps its value. `metadata` is replaced as a whole. */
+export interface AgentChange {
+  name?: string | null;
+  status?: 'active' | 'inactive';
+  capabilities?: string[];
+  endpointUrl?: string | null;
+  metadata?: Settings;
+}
+
+export interface Health {
+  status: 'ok' | 'unreachable' | 'unauthorized' | 'misconfigured' | 'failed' | 'unchecked';
+  detail: string | null;
+}
+
+export interface Defaults {
+  settings: Settings;
+  updatedAt: string | null;
+  updatedBy: string | null;
+}
+
+export type Status = 'submitted' | 'working' | 'input-required' | 'completed' | 'failed' | 'canceled' | 'rejected';
+
+export interface Approval {
+  id: string;
+  taskId: string;
+  agentId: string;
+  caller: string;
+  description: string;
+  action: string;
+  requestedAt: string;
+  expiresAt: string;
+}
+
+export interface Decision {
+  approvalId: string;
+  action: string;
+  outcome: 'approved' | 'denied' | 'lapsed';
+  by: string | null;
+  reason: string | null;
+  at: string;
+}
+
+export interface TaskSummary {
+  id: string;
+  agentId: string;
+  contextId: string;
+  caller: string;
+  status: Status;
+  waitingFor: 'approval' | 'question' | null;
+  /** The first 200 characters of the prompt. */
+  preview: string;
+  /** Why it ended as it did. */
+  reason: string | null;
+  createdAt: string;
+  updatedAt: string;
+}
+
+export interface Task extends TaskSummary {
+  answer: string;
+  artifacts: readonly Artifact[];
+  approval: Approval | null;
+  question: readonly Part[] | null;
+  messages: { id: string; sender: string; parts: readonly Part[]; at: string }[];
+  progress: (Progress & { at: string })[];
+  timeline: { status: Status; at: string; reason: string | null; by: string | null }[];
+  decisions: Decision[];
+  usage: { inputTokens: number; outputTokens: number };
+}
+
+/** An event of `GET tasks/{id}/events`. */
+export type TaskEvent =
+  | { event: 'snapshot' | 'status'; data: Task }
+  | { event: 'text'; data: { text: string } }
+  | { event: 'replace'; data: { answer: string } }
+  | { event: 'artifact'; data: Artifact }
+  | { event: 'progress'; data: Progress };
+
+/** An event of `GET events`. */
+export type PartitionEvent =
+  | { event: 'ready'; data: Record<string, never> }
+  | { event: 'status'; data: { task: TaskSummary; approval: Approval | null } };
+
+export interface NewKey {
+  name: string;
+  role?: Exclude<Role, 'admin'>;
+  agents?: string[] | null;
+  expiresInSeconds?: number | null;
+}
+
+export interface Key {
+  id: string;
+  name: string;
+  role: string;
+  agents: readonly string[] | null;
+  /** `key:{name}/{id}`, as it appears on tasks and decisions. */
+  subject: string;
+  status: 'active' | 'expired' | 'revoked';
+  createdBy: string;
+  createdAt: string;
+  expiresAt: string | null;
+  revokedAt: string | null;
+}
+
+export interface PageQuery {
+  limit?: number;
+  cursor?: string;
+}
+
+export interface TaskQuery extends PageQuery {
+  status?: Status;
+  agentId?: string;
+  contextId?: string;
+  since?: string;
+}
+
+export interface Paged {
+  nextCursor: string | null;
+  total: number;
+}
+
+/** The routes under `/{endpoint}/{part}/api/` that answer with JSON: what each takes, and its reply. */
+export interface Routes {
+  'GET handlers': { reply: Handlers };
+  'GET agents': { reply: { agents: Agent[] } };
+  'GET agents/{id}': { id: string; reply: Agent };
+  'PUT agents/{id}': { id: string; body: AgentChange; reply: Agent };
+  'DELETE agents/{id}': { id: string; reply: undefined };
+  'GET agents/{id}/health': { id: string; query?: { timeout?: number }; reply: Health };
+  'POST agents/{id}/test': { id: string; query?: { timeout?: number }; body: AgentChange; reply: Health };
+  'GET defaults': { reply: Defaults };
+  'PUT defaults': { body: { settings: Settings }; reply: Defaults };
+  'GET tasks': { query?: TaskQuery; reply: Paged & { tasks: TaskSummary[] } };
+  'GET tasks/{id}': { id: string; reply: Task };
+  'POST tasks/{id}/cancel': { id: string; reply: Task };
+  'GET approvals': { query?: PageQuery; reply: Paged & { approvals: Approval[] } };
+  'POST tasks/{id}/approve': { id: string; body: { approvalId: string; reason?: string | null }; reply: Task };
+  'POST tasks/{id}/deny': Routes['POST tasks/{id}/approve'];
+  'GET keys': { reply: { keys: Key[] } };
+  'POST keys': { body: NewKey; reply: Key & { key: string } };
+  'DELETE keys/{id}': { id: string; reply: Key };
+}
+
+/** The routes that answer with server-sent events. */
+export interface Streams {
+  'GET tasks/{id}/events': TaskEvent;
+  'GET events': PartitionEvent;
+}
+
+export type Route = keyof Routes;
+export type Reply<R extends Route> = Routes[R]['reply'];
+export type Input<R extends Route> = Omit<Routes[R], 'reply'>;
+
+/** What a client's method takes after the route: its input, which may be left out when none of it is required. */
+export type InputArgument<R extends Route> = object extends Input<R> ? [input?: Input<R>] : [input: Input<R>];
