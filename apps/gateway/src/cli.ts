@@ -12,10 +12,8 @@ module.enableCompileCache();
 const args = process.argv.slice(2);
 try {
   // The server starts without loading the other commands, and they without loading the server.
-  if (args.join(' ') === 'serve') {
-    const { leanImport } = await import('./lean-import.ts');
-    await (await leanImport(() => import('./serve/serve.ts'))).serve();
-  } else await (await import('./cli/run-command.ts')).runCommand(args);
+  if (args.join(' ') === 'serve') await (await import('./serve/serve.ts')).serve();
+  else await (await import('./cli/run-command.ts')).runCommand(args);
 } catch (error) {
   const { CliError, reportFailure } = await import('@a2a-gateway/cli');
   reportFailure(error instanceof ConfigError ? new CliError('usage', error.message) : error);

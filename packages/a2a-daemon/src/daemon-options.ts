@@ -1,7 +1,7 @@
 import type { KeyObject } from 'node:crypto';
 import type { BuiltInAgent, TaskLimits, TaskTiming } from '@a2a-gateway/engine';
 import type { Store } from '@a2a-gateway/engine/store';
-import type { Logger } from '@a2a-gateway/gateway-core';
+import type { Logger, MemoryBudget } from '@a2a-gateway/gateway-core';
 import type { AgentHandler, Json } from '@a2a-gateway/handler';
 import type { TracerProvider } from '@opentelemetry/api';
 import type { WebhookOptions } from './protocol/push/webhooks.ts';
@@ -44,6 +44,8 @@ export interface DaemonOptions {
    */
   onDemand?: boolean;
   limits?: Partial<TaskLimits>;
+  /** What tasks draw on. A gateway that serves this daemon shares it. Default: `createMemoryBudget()`. */
+  memory?: MemoryBudget;
   timing?: Partial<TaskTiming>;
   /** Default: silent. */
   logger?: Logger;

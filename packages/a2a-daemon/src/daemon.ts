@@ -64,6 +64,7 @@ export function createDaemon(options: DaemonOptions): Daemon {
     entryPoints: keySignIn.guardStreams(Object.assign({}, ...surfaces.map(({ entryPoints }) => entryPoints))),
     routes: surfaces.flatMap(({ routes }) => routes),
     dispatch: (access, request, dispatchOptions) => dispatch(services, access, request, dispatchOptions),
+    memory: services.memory,
     ready: () => store.ping(),
     drain: () => engine.drain(),
     runDueWork: (deadline) => engine.runDueWork(deadline),

@@ -1,7 +1,7 @@
 import type { PushSender } from '@a2a-gateway/engine';
 import { AgentRegistry, Catalog, defaultLimits, defaultTiming, TaskEngine, type TaskLimits } from '@a2a-gateway/engine';
 import type { Store } from '@a2a-gateway/engine/store';
-import type { GatewayModule, Logger } from '@a2a-gateway/gateway-core';
+import { createMemoryBudget, type GatewayModule, type Logger, type MemoryBudget } from '@a2a-gateway/gateway-core';
 import type { DaemonOptions } from './daemon-options.ts';
 import { Cards } from './protocol/cards/cards.ts';
 import { createWebhooks, type Webhooks } from './protocol/push/webhooks.ts';
@@ -17,6 +17,7 @@ export interface Services {
   telemetry: Telemetry;
   store: Store;
   limits: TaskLimits;
+  memory: MemoryBudget;
   logger: Logger;
 }
 
@@ -38,6 +39,7 @@ export function createServices(options: DaemonOptions, sendPush?: PushSender): S
   });
   const limits = withDefaults(defaultLimits, options.limits);
   const timing = withDefaults(defaultTiming, options.timing);
+  const memory = options.memory ?? createMemoryBudget();
   const cards = new Cards(agents, options);
   const webhooks = createWebhooks(options);
   const telemetry = createTelemetry(options, logger);
@@ -61,6 +63,7 @@ export function createServices(options: DaemonOptions, sendPush?: PushSender): S
     telemetry,
     store,
     limits,
+    memory,
     logger,
   };
 }

@@ -1,5 +1,5 @@
 /** Bounds on what one request or reader may cost. */
-export interface Limits {
+export interface RequestLimits {
   /** Largest request body. Default: 10 MiB. */
   bodyBytes: number;
   /** Deepest nesting of a JSON body. Default: 64. */
@@ -16,8 +16,9 @@ export interface Limits {
   keepAliveMs: number;
 }
 
-export function resolveLimits(given: Partial<Limits> = {}): Limits {
-  const limit = (name: keyof Limits, fallback: number): number => positive(`limits.${name}`, given[name] ?? fallback);
+export function resolveLimits(given: Partial<RequestLimits> = {}): RequestLimits {
+  const limit = (name: keyof RequestLimits, fallback: number): number =>
+    positive(`limits.${name}`, given[name] ?? fallback);
   return {
     bodyBytes: limit('bodyBytes', 10 * 1024 * 1024),
     jsonDepth: limit('jsonDepth', 64),

@@ -1,6 +1,7 @@
 import type { Request, Response } from 'express';
 import type { Principal } from './access/principal.ts';
 import type { Logger } from './logger.ts';
+import type { MemoryBudget } from './memory/memory-budget.ts';
 import type { EventStream, EventStreamOptions } from './sse/event-stream.ts';
 
 /** What the gateway has established about a request before an entry point sees it. */
@@ -48,6 +49,8 @@ export interface GatewayModule {
   entryPoints: Readonly<Record<string, EntryPoint>>;
   /** Mounted, in order, when no manifest says otherwise. */
   routes: readonly Route[];
+  /** The budget on which the module draws. A gateway that is given none draws on it too. */
+  memory?: MemoryBudget;
   /** Rejects while the module cannot take work, which fails `/ready`. */
   ready?(): Promise<void>;
   /** Called first at shutdown, while requests are still served: finish or hand over running work. */

@@ -1,5 +1,12 @@
 import { createDaemon, type Daemon } from '@a2a-gateway/a2a-daemon';
-import { createGateway, type Gateway, type GatewayModule, type Logger, loadManifest } from '@a2a-gateway/gateway-core';
+import {
+  createGateway,
+  createMemoryBudget,
+  type Gateway,
+  type GatewayModule,
+  type Logger,
+  loadManifest,
+} from '@a2a-gateway/gateway-core';
 import type { Config } from '../config/config.ts';
 import { consoleModule } from '../console/console-module.ts';
 import { openStore } from './open-store.ts';
@@ -29,7 +36,15 @@ export async function compose(config: Config, logger: Logger): Promise<App> {
 
   let listeningUrl: string | undefined;
   const publicUrl = server.options.publicUrl ?? ((): string | undefined => listeningUrl);
-  const daemon = createDaemon({ ...config.daemon, publicUrl, tracerProvider: tracing?.provider, store, logger });
+  const memory = createMemoryBudget({ bytes: config.memoryBytes });
+  const daemon = createDaemon({
+    ...config.daemon,
+    memory,
+    publicUrl,
+    tracerProvider: tracing?.provider,
+    store,
+    logger,
+  });
   let closeModules = (): Promise<void> => daemon.close();
   opened.defer(() => closeModules());
   const modules: GatewayModule[] = [daemon, consoleModule()];

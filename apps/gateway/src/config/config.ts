@@ -21,6 +21,8 @@ export interface Config {
   requests: Pick<GatewayOptions, 'limits' | 'rateLimit' | 'loginLimit'>;
   /** Passed to `createDaemon`. */
   daemon: Omit<DaemonOptions, 'store' | 'logger'>;
+  /** The size of the memory budget. Default: from the heap. */
+  memoryBytes?: number;
   tracing?: TracingConfig;
   /** To be logged once, at start. */
   warnings: string[];
@@ -63,6 +65,7 @@ export async function loadConfig(env: Env): Promise<Config> {
       publicGrpcAddress: grpc?.publicAddress,
       publicMetrics: variables.flag('GATEWAY_METRICS_PUBLIC'),
     },
+    memoryBytes: variables.integer('GATEWAY_MEMORY_BUDGET_BYTES', { min: 1024 * 1024 }),
     tracing: readTracing(variables),
     warnings: variables.warnings,
     ignored: withoutEffect.filter((name) => variables.nameOf(name)),

@@ -18,9 +18,12 @@ async function countApprovals(store: Store): Promise<number | undefined> {
   }
 }
 
-export async function readMetrics({ store, telemetry }: Services, openStreams: number): Promise<MetricsSnapshot> {
+export async function readMetrics(
+  { store, telemetry, memory }: Services,
+  openStreams: number,
+): Promise<MetricsSnapshot> {
   const [metrics, pendingApprovals] = await Promise.all([telemetry.metrics(), countApprovals(store)]);
-  return metrics.read({ openStreams, pendingApprovals });
+  return metrics.read({ openStreams, pendingApprovals, budgetBytes: memory.bytes, heldBytes: memory.heldBytes() });
 }
 
 export function metricsSurface(services: Services, { publicMetrics = false, gatherMetrics }: DaemonOptions): Surface {

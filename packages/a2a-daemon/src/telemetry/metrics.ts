@@ -7,6 +7,8 @@ import type { MetricsSnapshot } from './telemetry.ts';
 /** What is read at each scrape, not counted along the way. */
 export interface Readings {
   openStreams: number;
+  budgetBytes: number;
+  heldBytes: number;
   /** Absent while the store does not answer. */
   pendingApprovals: number | undefined;
 }
@@ -41,6 +43,8 @@ export function createMetrics(handlers: readonly string[]): Metrics {
   const runs = gauge('a2a_active_runs', 'Runs that this replica follows or has queued.', ['handler']);
   const streams = gauge('a2a_open_streams', 'Server-sent event streams open on this replica.');
   const approvals = gauge('a2a_pending_approvals', 'Approvals waiting in the whole deployment.');
+  const budget = gauge('a2a_memory_budget_bytes', 'Size of the memory budget of this replica.');
+  const held = gauge('a2a_memory_held_bytes', 'What requests, replies and tasks hold of that budget.');
   const memory = gauge('process_resident_memory_bytes', 'Resident memory of the process.');
   const cpu = counter('process_cpu_seconds_total', 'User and system CPU time of the process.');
   const firstToken = new Histogram({
@@ -87,12 +91,14 @@ export function createMetrics(handlers: readonly string[]): Metrics {
     tookOver: () => takeovers.inc(),
     pushed: ({ format }, outcome) =>
       webhooks.inc({ kind: format === approvalWebhookFormat ? 'approval' : 'task', outcome }),
-    async read({ openStreams, pendingApprovals }) {
+    async read({ openStreams, pendingApprovals, budgetBytes, heldBytes }) {
       const { user, system } = process.cpuUsage();
       cpu.reset();
       cpu.inc((user + system) / 1e6);
       memory.set(process.memoryUsage.rss());
       streams.set(openStreams);
+      budget.set(budgetBytes);
+      held.set(heldBytes);
       if (pendingApprovals === undefined) approvals.remove();
       else approvals.set(pendingApprovals);
       return registry.getMetricsAsJSON();

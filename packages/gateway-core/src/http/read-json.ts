@@ -1,16 +1,16 @@
 import { isUtf8 } from 'node:buffer';
 import type { Request } from 'express';
-import type { Limits } from '../limits.ts';
+import type { RequestLimits } from '../limits.ts';
 import { HttpError } from './http-error.ts';
 import { readBody, tooLarge } from './read-body.ts';
 
 /** Throws 400 for a body that is not JSON, and 413 for one that is too large, deep or wide. */
-export async function readJson(request: Request, limits: Limits): Promise<unknown> {
+export async function readJson(request: Request, limits: RequestLimits): Promise<unknown> {
   const bytes = request.readableEnded ? bodyReadByHost(request, limits) : await readBody(request, limits.bodyBytes);
   if (bytes.length > limits.bodyBytes) throw tooLarge(limits.bodyBytes);
   if (!isUtf8(bytes)) throw new HttpError(400, 'The request body is not valid JSON: it must be UTF-8.');
   const text = bytes.toString();
-  checkShape(text, limits);
+  checkDepthAndWidth(text, limits);
   try {
     return JSON.parse(text.startsWith('\uFEFF') ? text.slice(1) : text);
   } catch {
@@ -20,7 +20,7 @@ export async function readJson(request: Request, limits: Limits): Promise<unknow
 }
 
 /** The app that mounts the router may have parsed the body already. The same limits apply. */
-function bodyReadByHost(request: Request, limits: Limits): Buffer {
+function bodyReadByHost(request: Request, limits: RequestLimits): Buffer {
   const body: unknown = request.body ?? '';
   if (Buffer.isBuffer(body)) return body;
   try {
@@ -31,7 +31,7 @@ function bodyReadByHost(request: Request, limits: Limits): Buffer {
 }
 
 /** Runs before parsing, because megabytes of `[` or `{},` would take hundreds of megabytes to build. */
-function checkShape(text: string, limits: Limits): void {
+function checkDepthAndWidth(text: string, limits: RequestLimits): void {
   let depth = 0;
   let items = 1;
   let inString = false;
@@ -45,11 +45,11 @@ function checkShape(text: string, limits: Limits): void {
   }
 }
 
-function tooWide({ jsonItems }: Limits): HttpError {
+function tooWide({ jsonItems }: RequestLimits): HttpError {
   const cause = `The request body has more than the limit of ${jsonItems} list items and fields.`;
   return new HttpError(413, `${cause} Send bulk data as text or as a file.`);
 }
 
-function tooDeep(limits: Limits): HttpError {
+function tooDeep(limits: RequestLimits): HttpError {
   return new HttpError(413, `The request body nests deeper than the limit of ${limits.jsonDepth} levels.`);
 }

@@ -4,9 +4,10 @@ import { type AdmissionOptions, type Admit, createAdmission } from '../access/ad
 import { checkPublicUrl } from '../http/public-url.ts';
 import { readJson } from '../http/read-json.ts';
 import { sendError } from '../http/respond.ts';
-import { type Limits, resolveLimits } from '../limits.ts';
+import { type RequestLimits, resolveLimits } from '../limits.ts';
 import { describeError, silentLogger, withFields } from '../log-fields.ts';
 import type { Manifest } from '../manifest/manifest.ts';
+import type { MemoryBudget } from '../memory/memory-budget.ts';
 import type { GatewayModule, RequestContext } from '../module.ts';
 import { createStreamManager } from '../sse/stream-manager.ts';
 import { HttpAdmission, WithPublicUrl } from './request-facts.ts';
@@ -17,7 +18,9 @@ export interface RouterOptions extends AdmissionOptions {
   modules: readonly GatewayModule[];
   /** Where callers reach the routes, with any path prefix. Default: each request's own host and mount path. */
   publicUrl?: string;
-  limits?: Partial<Limits>;
+  limits?: Partial<RequestLimits>;
+  /** What requests and replies in flight draw on. Default: the first module's that has one, or else a new one. */
+  memory?: MemoryBudget;
   /** From `loadManifest`. Default: every module's own routes. */
   manifest?: Manifest;
 }

@@ -1,5 +1,5 @@
 import type { ServerResponse } from 'node:http';
-import type { Limits } from '../limits.ts';
+import type { RequestLimits } from '../limits.ts';
 
 /** An open response of server-sent events. */
 export interface EventStream {
@@ -25,7 +25,7 @@ export interface EventStreamOptions {
 
 /** What streams share. */
 export interface StreamHost {
-  limits: Limits;
+  limits: RequestLimits;
   /** Calls the stream's `flush` at the end of this turn of the event loop. */
   flushSoon(stream: ResponseStream): void;
   onCutOff(): void;

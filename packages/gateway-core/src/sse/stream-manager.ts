@@ -1,6 +1,6 @@
 import type { ServerResponse } from 'node:http';
 import { HttpError } from '../http/http-error.ts';
-import type { Limits } from '../limits.ts';
+import type { RequestLimits } from '../limits.ts';
 import { describeError } from '../log-fields.ts';
 import type { Logger } from '../logger.ts';
 import { type EventStream, type EventStreamOptions, ResponseStream, type StreamHost } from './event-stream.ts';
@@ -19,7 +19,7 @@ const streamHeaders = {
   'X-Accel-Buffering': 'no',
 };
 
-export function createStreamManager(limits: Limits, logger: Logger): StreamManager {
+export function createStreamManager(limits: RequestLimits, logger: Logger): StreamManager {
   const streams = new Set<ResponseStream>();
   const openIn = new Map<string | undefined, number>();
   const tickMs = Math.min(1000, Math.ceil(Math.min(limits.keepAliveMs, limits.streamStallMs) / 4));
