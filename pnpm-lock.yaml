@@ -229,6 +229,9 @@ importers:
         specifier: ^11.3.0
         version: 11.3.0
     devDependencies:
+      '@a2a-gateway/cli':
+        specifier: workspace:*
+        version: link:../../packages/cli
       '@a2a-gateway/testbed':
         specifier: workspace:*
         version: link:../../testbed
@@ -418,6 +421,9 @@ importers:
         specifier: ^4.6.7
         version: 4.6.7
     devDependencies:
+      '@a2a-gateway/cli':
+        specifier: workspace:*
+        version: link:../cli
       '@a2a-gateway/testbed':
         specifier: workspace:*
         version: link:../../testbed

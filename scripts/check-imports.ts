@@ -1,6 +1,6 @@
 // Checks that packages import each other only in the allowed directions, and declare just what they import.
-import { globSync, readFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
+import { type Import, importsUnder } from './imports.ts';
 import { readPackages, root, type WorkspacePackage } from './workspace.ts';
 
 const scope = '@a2a-gateway/';
@@ -12,31 +12,46 @@ function mayImport(from: string, to: string): boolean {
   return from.startsWith('store-') && to === 'engine';
 }
 
-function importsOf(file: string): string[] {
-  const code = readFileSync(join(root, file), 'utf8').replace(/^\s*(\/\/|\/?\*).*$/gm, '');
-  return [...code.matchAll(/(?:\bfrom |^import |\bimport\(|\bresolve\()'([\w@.][^'\s]*)'/gm)].map(
-    ([, name = '']) => name,
+/** The server and the console compile against the operator API's types, and are installed without them. */
+function isApiType({ file, specifier, isTypeOnly }: Import): boolean {
+  return (
+    isTypeOnly && specifier === `${scope}cli/api` && /^(apps.console.src|packages.a2a-daemon.src.operator)\b/.test(file)
   );
 }
 
-function problemsOf({ directory, name, dependencies = {}, peerDependencies = {} }: WorkspacePackage): string[] {
+function packageOf(specifier: string): string {
+  return specifier.split('/', specifier.startsWith('@') ? 2 : 1).join('/');
+}
+
+/** Whether an import of one of our packages names something other than an entry point. */
+function isInnerPath(specifier: string): boolean {
+  const target = packages.find(({ name }) => name === packageOf(specifier));
+  return target !== undefined && !Object.hasOwn(target.exports ?? {}, `.${specifier.slice(target.name.length)}`);
+}
+
+function problemsOf({
+  directory,
+  name,
+  dependencies = {},
+  peerDependencies = {},
+  devDependencies = {},
+}: WorkspacePackage): string[] {
   const problems: string[] = [];
   const used = new Set<string>();
-  for (const file of globSync(`${directory}/src/**/*.{ts,tsx}`, { cwd: root })) {
-    for (const specifier of importsOf(file)) {
-      if (specifier.startsWith('.')) {
-        const target = join(dirname(file), specifier);
-        if (relative(directory, target).startsWith('..'))
-          problems.push(`${file} reaches outside its package: ${specifier}`);
-      } else if (!specifier.startsWith('node:')) {
-        const dependency = specifier.split('/', specifier.startsWith('@') ? 2 : 1).join('/');
-        used.add(dependency);
-        if (dependency.startsWith(scope) && !mayImport(name.slice(scope.length), dependency.slice(scope.length))) {
-          problems.push(`${file} may not import ${dependency}`);
-        }
-        if (!(dependency in dependencies || dependency in peerDependencies))
-          problems.push(`${file} imports the undeclared ${dependency}`);
+  for (const found of importsUnder(root, `${directory}/src`)) {
+    const { file, specifier } = found;
+    const dependency = packageOf(specifier);
+    if (specifier.startsWith('.')) {
+      if (relative(directory, join(dirname(file), specifier)).startsWith('..'))
+        problems.push(`${file} reaches outside its package: ${specifier}`);
+    } else if (!specifier.startsWith('node:') && !(isApiType(found) && dependency in devDependencies)) {
+      used.add(dependency);
+      if (dependency.startsWith(scope) && !mayImport(name.slice(scope.length), dependency.slice(scope.length))) {
+        problems.push(`${file} may not import ${dependency}`);
       }
+      if (isInnerPath(specifier)) problems.push(`${file} imports ${specifier}, which is not an entry point`);
+      if (!(dependency in dependencies || dependency in peerDependencies))
+        problems.push(`${file} imports the undeclared ${dependency}`);
     }
   }
   // A package may also install another's optional peers, and the types that its declarations refer to.

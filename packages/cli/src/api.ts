@@ -11,8 +11,8 @@ export interface JsonSchema {
   type?: string | string[];
   title?: string;
   description?: string;
-  default?: unknown;
-  enum?: unknown[];
+  default?: Json;
+  enum?: Json[];
   anyOf?: JsonSchema[];
   properties?: Record<string, JsonSchema>;
 }

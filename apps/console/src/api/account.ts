@@ -1,5 +1,12 @@
+import type { Role } from '@a2a-gateway/cli/api';
 import { request } from './http.ts';
-import type { Me } from './types.ts';
+
+export interface Me {
+  subject: string;
+  role: Role;
+  partitions: string[];
+  agents?: string[] | null;
+}
 
 export async function tokenFor(username: string, password: string): Promise<string> {
   const response = await request('auth/token', { method: 'POST', body: new URLSearchParams({ username, password }) });

@@ -1,3 +1,4 @@
+import type { InputArgument, Reply, Route } from '@a2a-gateway/cli/api';
 import { ApiError, hasStatus, request } from './http.ts';
 
 export interface OutgoingMessage {
@@ -24,13 +25,13 @@ export class PartitionApi {
     this.#onExpired = onExpired;
   }
 
-  get<Reply>(route: string): Promise<Reply> {
-    return this.send('GET', route);
-  }
-
-  async send<Reply>(method: string, route: string, body?: unknown): Promise<Reply> {
-    const response = await this.#request(`api/${route}`, { method, body: JSON.stringify(body) });
-    return response.status === 204 ? (undefined as Reply) : response.json();
+  async call<R extends Route>(route: R, ...[input]: InputArgument<R>): Promise<Reply<R>> {
+    const { id = '', query = {}, body } = (input ?? {}) as { id?: string; query?: object; body?: object };
+    const [method, template = ''] = route.split(' ');
+    const search = new URLSearchParams(Object.entries(query).filter(([, value]) => value));
+    const address = `api/${template.replace('{id}', () => path`${id}`)}${search.size > 0 ? `?${search}` : ''}`;
+    const response = await this.#request(address, { method, body: JSON.stringify(body) });
+    return response.status === 204 ? undefined : response.json();
   }
 
   openStream(route: string, signal: AbortSignal): Promise<Response> {

@@ -1,10 +1,10 @@
 import type { VNode } from 'preact';
 import { Dialog } from '../ui/dialog.tsx';
 import { Loading, Problem } from '../ui/states.tsx';
+import { useRoute } from '../workspace/route.ts';
 import { Door } from './door.tsx';
 import { PartitionChooser } from './partition-chooser.tsx';
 import { mayUse, onlyPartition, recentPartitions } from './partitions.ts';
-import { useRoute } from './route.ts';
 import { Shell } from './shell.tsx';
 import { SignInForm } from './sign-in-form.tsx';
 import { useSession } from './use-session.ts';

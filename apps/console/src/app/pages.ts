@@ -1,5 +1,5 @@
 import type { FunctionComponent } from 'preact';
-import type { Me } from '../api/types.ts';
+import type { Me } from '../api/account.ts';
 import { AgentsPage } from '../pages/agents/agents-page.tsx';
 import { DefaultsPage } from '../pages/agents/defaults-page.tsx';
 import { ApprovalsPage } from '../pages/approvals/approvals-page.tsx';
@@ -7,8 +7,8 @@ import { KeysPage } from '../pages/keys/keys-page.tsx';
 import { PlaygroundPage } from '../pages/playground/playground-page.tsx';
 import { TasksPage } from '../pages/tasks/tasks-page.tsx';
 import type { IconName } from '../ui/icon.tsx';
-import type { Params } from './route.ts';
-import { isManager } from './workspace.ts';
+import type { Params } from '../workspace/route.ts';
+import { isManager } from '../workspace/workspace.ts';
 
 export interface Page {
   id: IconName;

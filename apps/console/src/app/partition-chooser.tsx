@@ -1,13 +1,13 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Me } from '../api/types.ts';
+import type { Me } from '../api/account.ts';
 import { Field } from '../ui/field.tsx';
 import { Icon } from '../ui/icon.tsx';
 import { Problem } from '../ui/states.tsx';
 import { onSubmit } from '../ui/use-action.ts';
+import { hrefOf, type Route } from '../workspace/route.ts';
 import { Door } from './door.tsx';
 import { isPartition, mayUse, recentPartitions, typesPartition } from './partitions.ts';
-import { hrefOf, type Route } from './route.ts';
 
 function whyNot(me: Me, partition: string | undefined): string | undefined {
   if (partition === undefined || mayUse(me, partition)) return undefined;

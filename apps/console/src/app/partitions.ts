@@ -1,4 +1,4 @@
-import type { Me } from '../api/types.ts';
+import type { Me } from '../api/account.ts';
 
 export function isPartition(text: string): boolean {
   return /^[^#*]+#[^#*]+$/.test(text);

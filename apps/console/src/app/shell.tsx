@@ -1,16 +1,16 @@
 import type { VNode } from 'preact';
 import { useEffect, useLayoutEffect, useMemo, useRef } from 'preact/hooks';
+import type { Me } from '../api/account.ts';
 import { PartitionApi } from '../api/partition-api.ts';
-import type { Me, Paged } from '../api/types.ts';
 import { Icon } from '../ui/icon.tsx';
 import { Empty } from '../ui/states.tsx';
 import { useLoad } from '../ui/use-load.ts';
+import { hrefOf, type Route } from '../workspace/route.ts';
+import { useWorkspace, type Workspace, WorkspaceContext } from '../workspace/workspace.ts';
 import { Brand } from './door.tsx';
 import { type Page, pages } from './pages.ts';
 import { rememberPartition } from './partitions.ts';
-import { hrefOf, type Route } from './route.ts';
 import { useFeed } from './use-feed.ts';
-import { useWorkspace, type Workspace, WorkspaceContext } from './workspace.ts';
 
 interface ShellProps {
   me: Me;
@@ -24,7 +24,7 @@ interface ShellProps {
 
 function Navigation({ offered, current }: { offered: Page[]; current: Page | undefined }): VNode {
   const { api, partition, revision, link } = useWorkspace();
-  const waiting = useLoad(() => api.get<Paged>('approvals?limit=1'), '', revision).data?.total ?? 0;
+  const waiting = useLoad(() => api.call('GET approvals', { query: { limit: 1 } }), '', revision).data?.total ?? 0;
   useEffect(() => {
     document.title = `${waiting > 0 ? `(${waiting}) ` : ''}${current?.title ?? 'a2a-gateway'} · ${partition}`;
   }, [waiting, current, partition]);

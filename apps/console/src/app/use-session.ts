@@ -1,8 +1,8 @@
 import { useEffect, useState } from 'preact/hooks';
+import type { Me } from '../api/account.ts';
 import { whoIs } from '../api/account.ts';
 import { hasStatus, messageOf } from '../api/http.ts';
-import type { Me } from '../api/types.ts';
-import { hrefOf, type Route } from './route.ts';
+import { hrefOf, type Route } from '../workspace/route.ts';
 
 export type Session =
   | { state: 'checking' }

@@ -1,6 +1,6 @@
 import { useEffect, useMemo, useState } from 'preact/hooks';
 import { messageOf } from '../api/http.ts';
-import { useWorkspace } from '../app/workspace.ts';
+import { useWorkspace } from '../workspace/workspace.ts';
 
 export interface Load<Data> {
   data?: Data;

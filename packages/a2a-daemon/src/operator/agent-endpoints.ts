@@ -1,3 +1,4 @@
+import type { Agent, Defaults, Handler, JsonSchema, Settings } from '@a2a-gateway/cli/api';
 import {
   type AgentEntry,
   checkHealth,
@@ -30,7 +31,7 @@ const agentChange = z.strictObject({
 });
 const healthQuery = z.object({ timeout: z.coerce.number().positive().max(30).default(10) });
 
-function showHandler({ name, accepts, config }: AgentHandler): object {
+function showHandler({ name, accepts, config }: AgentHandler): Handler {
   const schema = config.schema['~standard'].jsonSchema.input({ target: 'draft-2020-12' });
   return { name, accepts, schema, secrets: config.secrets ?? [], addresses: config.addresses ?? [] };
 }
@@ -39,7 +40,7 @@ function notFound(id: string): HttpError {
   return new HttpError(404, `There is no agent ${JSON.stringify(id.slice(0, 256))} in this partition.`);
 }
 
-/** Handlers, agents and the partition's defaults. */
+/** Handlers, agents and the partition's defaults. @internal */
 export function agentEndpoints({ agents, catalog, cards }: Services): Endpoint[] {
   const known = new Set([
     ...agents.handlers.flatMap(settingKeys),
@@ -48,14 +49,14 @@ export function agentEndpoints({ agents, catalog, cards }: Services): Endpoint[]
   ]);
 
   /** A form looks settings up by the schema's spelling. */
-  function inSchemaSpelling(settings: Json | undefined): Json {
+  function inSchemaSpelling(settings: Json | undefined): Settings {
     const entries = Object.entries(isJsonObject(settings) ? settings : {});
     return Object.fromEntries(
       entries.map(([key, value]) => [known.has(settingName(key)) ? settingName(key) : key, value]),
     );
   }
 
-  function showAgent({ access, context }: EndpointCall, { source, agent, problem }: AgentEntry): object {
+  function showAgent({ access, context }: EndpointCall, { source, agent, problem }: AgentEntry): Agent {
     const url = agentUrl(cards.baseUrl(context.publicUrl), access.partition, source.id);
     const description = agent?.metadata.description;
     const manages = isManager(access.principal);
@@ -74,14 +75,14 @@ export function agentEndpoints({ agents, catalog, cards }: Services): Endpoint[]
       endpointUrl: source.endpointUrl ?? null,
       metadata: manages ? inSchemaSpelling(source.metadata) : null,
       problem: problem ?? null,
-      updatedAt: source.updatedAt ?? null,
+      updatedAt: source.updatedAt?.toISOString() ?? null,
       updatedBy: source.updatedBy ?? null,
     };
   }
 
-  function showDefaults(row: SettingRecord | undefined): object {
-    const { updatedAt = null, updatedBy = null } = row ?? {};
-    return { settings: inSchemaSpelling(row?.setting), updatedAt, updatedBy };
+  function showDefaults(row: SettingRecord | undefined): Defaults {
+    const { setting, updatedAt, updatedBy = null } = row ?? {};
+    return { settings: inSchemaSpelling(setting), updatedAt: updatedAt?.toISOString() ?? null, updatedBy };
   }
 
   async function findAgent({ access, id }: EndpointCall): Promise<AgentEntry> {
@@ -97,7 +98,7 @@ export function agentEndpoints({ agents, catalog, cards }: Services): Endpoint[]
       path: 'handlers',
       async serve({ access }) {
         requireManager(access, 'list handlers');
-        const policy = { schema: z.toJSONSchema(policySchema, { io: 'input' }), secrets: policySecrets };
+        const policy = { schema: z.toJSONSchema(policySchema, { io: 'input' }) as JsonSchema, secrets: policySecrets };
         return { handlers: agents.handlers.map(showHandler), policy, mask };
       },
     },
@@ -142,7 +143,9 @@ export function agentEndpoints({ agents, catalog, cards }: Services): Endpoint[]
         requireManager(call.access, "check an agent's health");
         const { timeout } = call.query(healthQuery);
         const { agent, problem } = await findAgent(call);
-        return agent ? checkHealth(agent, timeout, call.context.logger) : { status: 'misconfigured', detail: problem };
+        return agent
+          ? checkHealth(agent, timeout, call.context.logger)
+          : { status: 'misconfigured', detail: problem ?? null };
       },
     },
     {

@@ -1,3 +1,4 @@
+import type { Reply, Route, Streams } from '@a2a-gateway/cli/api';
 import type { Access } from '@a2a-gateway/engine';
 import { DaemonError, type DaemonErrorCode } from '@a2a-gateway/engine';
 import { type EntryPoint, HttpError, type RequestContext } from '@a2a-gateway/gateway-core';
@@ -15,13 +16,21 @@ export interface EndpointCall {
   body<T>(schema: z.ZodType<T>): Promise<T>;
 }
 
-/** `serve` resolves to the JSON reply, or to nothing when it has answered by itself. */
-export interface Endpoint {
-  name: string;
-  method: 'GET' | 'POST' | 'PUT' | 'DELETE';
-  path: string;
-  serve(call: EndpointCall): Promise<unknown>;
-}
+type EndpointOf<R> = R extends `${infer Method extends 'GET' | 'POST' | 'PUT' | 'DELETE'} ${infer Path}`
+  ? {
+      name: string;
+      method: Method;
+      path: Path;
+      serve(call: EndpointCall): Promise<R extends Route ? Reply<R> : undefined>;
+    }
+  : never;
+
+/**
+ * One of the API's declared routes. `serve` resolves to its JSON reply, or to nothing when it has answered by itself.
+ * Whatever names those types is internal, since their package is not installed with this one.
+ * @internal
+ */
+export type Endpoint = EndpointOf<Route | keyof Streams>;
 
 const statuses: Partial<Record<DaemonErrorCode, number>> = {
   forbidden: 403,
@@ -43,6 +52,7 @@ function parse<T>(schema: z.ZodType<T>, value: unknown, source: string): T {
   throw new HttpError(400, `${problems.join('; ')}.`);
 }
 
+/** @internal */
 export function toEntryPoint({ serve }: Endpoint): EntryPoint {
   return async (request, response, context) => {
     const { principal, partition } = context;

@@ -1,3 +1,4 @@
+import type { Key } from '@a2a-gateway/cli/api';
 import { type ApiKeys, isAgentId, keyStatus, keySubject } from '@a2a-gateway/engine';
 import type { KeyRecord } from '@a2a-gateway/engine/store';
 import { HttpError } from '@a2a-gateway/gateway-core';
@@ -21,11 +22,19 @@ const newKey = z.strictObject({
   expiresInSeconds: z.number().positive().max(hundredYears).nullish(),
 });
 
-function showKey(record: KeyRecord): object {
-  const { hash: _hash, ...shown } = record;
-  return { ...shown, subject: keySubject(record), status: keyStatus(record) };
+function showKey(record: KeyRecord): Key {
+  const { id, name, role, agents, createdBy, createdAt, expiresAt, revokedAt } = record;
+  return {
+    ...{ id, name, role, agents, createdBy },
+    createdAt: createdAt.toISOString(),
+    expiresAt: expiresAt?.toISOString() ?? null,
+    revokedAt: revokedAt?.toISOString() ?? null,
+    subject: keySubject(record),
+    status: keyStatus(record),
+  };
 }
 
+/** @internal */
 export function keyEndpoints(keys: ApiKeys): Endpoint[] {
   return [
     {

@@ -1,3 +1,4 @@
+import type { Approval, Task, TaskSummary } from '@a2a-gateway/cli/api';
 import type { TaskView } from '@a2a-gateway/engine';
 import { textOf } from '@a2a-gateway/handler';
 
@@ -7,7 +8,8 @@ function time(at: number): string {
   return new Date(at).toISOString();
 }
 
-export function showSummary(task: TaskView): object {
+/** @internal */
+export function showSummary(task: TaskView): TaskSummary {
   const { id, agentId, contextId, caller, status } = task;
   return {
     ...{ id, agentId, contextId, caller, status },
@@ -21,13 +23,15 @@ export function showSummary(task: TaskView): object {
   };
 }
 
-export function showApproval({ id: taskId, agentId, caller, pause, at }: TaskView): object | null {
+/** @internal */
+export function showApproval({ id: taskId, agentId, caller, pause, at }: TaskView): Approval | null {
   if (pause?.kind !== 'approval') return null;
   const { id, description, action, expiresAt } = pause;
   return { id, taskId, agentId, caller, description, action, requestedAt: time(at), expiresAt: time(expiresAt) };
 }
 
-export function showTask(task: TaskView): object {
+/** @internal */
+export function showTask(task: TaskView): Task {
   return {
     ...showSummary(task),
     answer: task.answer,

@@ -1,3 +1,4 @@
+import type { PartitionEvent, TaskEvent } from '@a2a-gateway/cli/api';
 import type { TaskStatus, TaskUpdate } from '@a2a-gateway/engine';
 import { isAgentId, storedStatus } from '@a2a-gateway/engine';
 import type { TaskPosition } from '@a2a-gateway/engine/store';
@@ -36,26 +37,26 @@ function openStream({ context, access }: EndpointCall): EventStream {
   return context.openStream({ endsAt: access.principal.expiresAt });
 }
 
-function send(stream: EventStream, event: string, data: unknown): void {
+function send(stream: EventStream, { event, data }: TaskEvent | PartitionEvent): void {
   stream.send(JSON.stringify(data), { event });
 }
 
-function dataOf(update: TaskUpdate): unknown {
+function eventOf(update: TaskUpdate): TaskEvent {
   switch (update.type) {
     case 'text':
-      return { text: update.text };
+      return { event: 'text', data: { text: update.text } };
     case 'replace':
-      return { answer: update.answer };
+      return { event: 'replace', data: { answer: update.answer } };
     case 'artifact':
-      return update.artifact;
+      return { event: 'artifact', data: update.artifact };
     case 'progress':
-      return update.progress;
+      return { event: 'progress', data: update.progress };
     case 'status':
-      return showTask(update.task);
+      return { event: 'status', data: showTask(update.task) };
   }
 }
 
-/** Tasks, approvals and their streams. */
+/** Tasks, approvals and their streams. @internal */
 export function taskEndpoints({ engine }: Services): Endpoint[] {
   function decide(name: 'approve' | 'deny'): Endpoint {
     return {
@@ -104,9 +105,9 @@ export function taskEndpoints({ engine }: Services): Endpoint[] {
         try {
           const stream = openStream(call);
           stream.onClose(() => subscription.close());
-          send(stream, 'snapshot', showTask(subscription.snapshot));
+          send(stream, { event: 'snapshot', data: showTask(subscription.snapshot) });
           subscription.listen(
-            (update) => send(stream, update.type, dataOf(update)),
+            (update) => send(stream, eventOf(update)),
             () => stream.end(),
           );
         } catch (error) {
@@ -133,10 +134,13 @@ export function taskEndpoints({ engine }: Services): Endpoint[] {
       path: 'events',
       async serve(call) {
         const stream = openStream(call);
-        send(stream, 'ready', {});
+        send(stream, { event: 'ready', data: {} });
         const stop = engine.watchPartition(call.access, (_taskId, update) => {
           if (update.type !== 'status') return;
-          send(stream, 'status', { task: showSummary(update.task), approval: showApproval(update.task) });
+          send(stream, {
+            event: 'status',
+            data: { task: showSummary(update.task), approval: showApproval(update.task) },
+          });
         });
         stream.onClose(stop);
       },

@@ -1,14 +1,13 @@
+import type { Agent, AgentChange, Handlers, Health, Settings } from '@a2a-gateway/cli/api';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { path } from '../../api/partition-api.ts';
-import type { Agent, Handlers, Health, Settings } from '../../api/types.ts';
-import { useWorkspace } from '../../app/workspace.ts';
 import { ConfirmButton } from '../../ui/dialog.tsx';
 import { Field } from '../../ui/field.tsx';
 import { PageHeader } from '../../ui/page-header.tsx';
 import { Loaded, Problem } from '../../ui/states.tsx';
 import { onSubmit, useAction } from '../../ui/use-action.ts';
 import { useLoad } from '../../ui/use-load.ts';
+import { useWorkspace } from '../../workspace/workspace.ts';
 import { HealthBadge } from './health.tsx';
 import { applyEdits, type Edits, settingsOf } from './settings.ts';
 import { type Draft, SettingsFields } from './settings-fields.tsx';
@@ -51,29 +50,29 @@ function AgentForm({ agent, handlers, policy, defaults }: AgentFormProps): VNode
     onInput: (event) => setBasics({ ...basics, [key]: (event.currentTarget as HTMLInputElement).value }),
   });
 
-  function change(): object {
+  function change(): AgentChange {
     const metadata = applyEdits(draft.stored, [...description, ...backend, ...rules], edits);
     if (handler && handler.name !== agent?.type) metadata.agent_type = handler.name;
-    return { name: basics.name.trim() || id, status: basics.status, metadata };
+    return { name: basics.name.trim() || id, status: basics.status as AgentChange['status'], metadata };
   }
 
   /** `PUT` would replace it without a word. */
   async function refuseTakenId(): Promise<void> {
-    const { agents } = await api.get<{ agents: Agent[] }>('agents');
+    const { agents } = await api.call('GET agents');
     const taken = agents.some((other) => other.id === id);
     if (taken) throw new Error(`There is already an agent with the ID ${id}. Choose another, or edit that one.`);
   }
 
   async function save(): Promise<void> {
     if (!agent) await refuseTakenId();
-    await api.send('PUT', path`agents/${id}`, change());
+    await api.call('PUT agents/{id}', { id, body: change() });
     location.hash = link('agents');
   }
 
   async function test(): Promise<void> {
     setHealth(undefined);
     if (!id) throw new Error('Give the agent an ID first.');
-    setHealth(await api.send('POST', path`agents/${id}/test`, change()));
+    setHealth(await api.call('POST agents/{id}/test', { id, body: change() }));
   }
 
   return (
@@ -146,16 +145,16 @@ export function AgentEditor({ id }: { id?: string }): VNode {
   const { api, me, link } = useWorkspace();
   const load = useLoad(async (): Promise<AgentFormProps> => {
     const [handlers, agent, defaults] = await Promise.all([
-      api.get<Handlers>('handlers'),
-      id === undefined ? undefined : api.get<Agent>(path`agents/${id}`),
-      me.agents ? undefined : api.get<{ settings: Settings }>('defaults'),
+      api.call('GET handlers'),
+      id === undefined ? undefined : api.call('GET agents/{id}', { id }),
+      me.agents ? undefined : api.call('GET defaults'),
     ]);
     return { ...handlers, agent, defaults: defaults?.settings ?? {} };
   });
   const agent = load.data?.agent;
 
   async function remove(agentId: string): Promise<void> {
-    await api.send('DELETE', path`agents/${agentId}`);
+    await api.call('DELETE agents/{id}', { id: agentId });
     location.hash = link('agents');
   }
 

@@ -1,13 +1,13 @@
+import type { Agent, Health } from '@a2a-gateway/cli/api';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Agent, Health } from '../../api/types.ts';
-import type { Params } from '../../app/route.ts';
-import { isManager, useWorkspace } from '../../app/workspace.ts';
 import { Badge } from '../../ui/badge.tsx';
 import { CopyField } from '../../ui/copy-field.tsx';
 import { PageHeader } from '../../ui/page-header.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';
 import { useLoad } from '../../ui/use-load.ts';
+import type { Params } from '../../workspace/route.ts';
+import { isManager, useWorkspace } from '../../workspace/workspace.ts';
 import { AgentEditor } from './agent-editor.tsx';
 import { HealthBadge, useHealth } from './health.tsx';
 
@@ -84,7 +84,7 @@ function AgentGrid({ agents }: { agents: Agent[] }): VNode {
 
 function AgentList({ checkAgain }: { checkAgain(): void }): VNode {
   const { api, me, link } = useWorkspace();
-  const load = useLoad(() => api.get<{ agents: Agent[] }>('agents'));
+  const load = useLoad(() => api.call('GET agents'));
   return (
     <div class="page">
       <PageHeader title="Agents" about="An A2A client needs only an agent’s card URL and a token.">

@@ -1,18 +1,14 @@
+import type { Defaults, Handlers, Settings } from '@a2a-gateway/cli/api';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Handlers, Settings } from '../../api/types.ts';
-import { useWorkspace } from '../../app/workspace.ts';
 import { Badge } from '../../ui/badge.tsx';
 import { PageHeader } from '../../ui/page-header.tsx';
 import { Loaded, Problem } from '../../ui/states.tsx';
 import { onSubmit, useAction } from '../../ui/use-action.ts';
 import { useLoad } from '../../ui/use-load.ts';
+import { useWorkspace } from '../../workspace/workspace.ts';
 import { applyEdits, type Edits, settingsOf } from './settings.ts';
 import { type Draft, SettingsFields } from './settings-fields.tsx';
-
-interface Defaults {
-  settings: Settings;
-}
 
 function DefaultsForm({ handlers, policy, settings }: Handlers & Defaults): VNode {
   const { api } = useWorkspace();
@@ -28,7 +24,7 @@ function DefaultsForm({ handlers, policy, settings }: Handlers & Defaults): VNod
 
   async function save(): Promise<void> {
     const changed = applyEdits(draft.stored, [policy, ...handlers].flatMap(settingsOf), edits);
-    setSaved((await api.send<Defaults>('PUT', 'defaults', { settings: changed })).settings);
+    setSaved((await api.call('PUT defaults', { body: { settings: changed } })).settings);
     setEdits({});
   }
 
@@ -71,11 +67,11 @@ function DefaultsForm({ handlers, policy, settings }: Handlers & Defaults): VNod
 
 export function DefaultsPage(): VNode {
   const { api } = useWorkspace();
-  const load = useLoad(() => Promise.all([api.get<Handlers>('handlers'), api.get<Defaults>('defaults')]));
+  const load = useLoad(() => Promise.all([api.call('GET handlers'), api.call('GET defaults')]));
   return (
     <div class="page narrow">
       <PageHeader title="Defaults" about="Settings for every agent in this partition that does not have its own." />
-      <Loaded load={load}>{([handlers, { settings }]) => <DefaultsForm {...handlers} settings={settings} />}</Loaded>
+      <Loaded load={load}>{([handlers, defaults]) => <DefaultsForm {...handlers} {...defaults} />}</Loaded>
     </div>
   );
 }

@@ -1,10 +1,9 @@
+import type { Health } from '@a2a-gateway/cli/api';
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { messageOf } from '../../api/http.ts';
-import { path } from '../../api/partition-api.ts';
-import type { Health } from '../../api/types.ts';
-import { useWorkspace } from '../../app/workspace.ts';
 import { Badge, type Look } from '../../ui/badge.tsx';
+import { useWorkspace } from '../../workspace/workspace.ts';
 
 const looks: Record<Health['status'], Look> = {
   ok: ['Healthy', 'good'],
@@ -32,7 +31,7 @@ export function useHealth(agentIds: string[]): ReadonlyMap<string, Health> {
     async function work(): Promise<void> {
       for (let id = queue.shift(); id !== undefined; id = queue.shift()) {
         const health = await api
-          .get<Health>(path`agents/${id}/health?timeout=5`)
+          .call('GET agents/{id}/health', { id, query: { timeout: 5 } })
           .catch((error): Health => ({ status: 'failed', detail: messageOf(error) }));
         setResults((last) => new Map(last).set(id, health));
       }

@@ -1,7 +1,7 @@
+import type { Settings } from '@a2a-gateway/cli/api';
 import type { VNode } from 'preact';
-import type { Settings } from '../../api/types.ts';
-import { useWorkspace } from '../../app/workspace.ts';
 import { type ControlIds, Field } from '../../ui/field.tsx';
+import { useWorkspace } from '../../workspace/workspace.ts';
 import { type Edits, type Setting, toText } from './settings.ts';
 
 /** A row's settings while they are being edited. */

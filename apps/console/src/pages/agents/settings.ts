@@ -1,4 +1,4 @@
-import type { JsonSchema, Settings, SettingsSpec } from '../../api/types.ts';
+import type { Handler, Handlers, Json, JsonSchema, Settings } from '@a2a-gateway/cli/api';
 
 /** One key of a JSON Schema, as a form shows it. */
 export interface Setting {
@@ -6,7 +6,7 @@ export interface Setting {
   label: string;
   description?: string;
   kind: 'text' | 'long-text' | 'number' | 'choice' | 'json';
-  choices: unknown[];
+  choices: Json[];
   fallback: unknown;
   isSecret: boolean;
   isAddress: boolean;
@@ -38,7 +38,12 @@ function shapeOf(key: string, schema: JsonSchema): Pick<Setting, 'kind' | 'choic
   return { kind: 'json', choices };
 }
 
-export function settingsOf({ name, schema, secrets, addresses = [] }: SettingsSpec): Setting[] {
+export function settingsOf({
+  name,
+  schema,
+  secrets,
+  addresses = [],
+}: Partial<Handler> & Handlers['policy']): Setting[] {
   return Object.entries(schema.properties ?? {}).map(([key, property]) => ({
     key,
     label: property.title ?? policyLabels[key] ?? labelOf(key, name),
@@ -55,7 +60,7 @@ export function toText({ kind }: Setting, value: unknown): string {
   return kind === 'json' || typeof value === 'object' ? JSON.stringify(value) : String(value);
 }
 
-function toValue({ key, kind, choices }: Setting, text: string): unknown {
+function toValue({ key, kind, choices }: Setting, text: string): Json {
   if (kind === 'choice') return choices.find((choice) => String(choice) === text) ?? text;
   // The gateway says what is wrong with a text that is no number.
   if (kind === 'number') return Number.isFinite(Number(text)) ? Number(text) : text;

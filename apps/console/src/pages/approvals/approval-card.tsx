@@ -1,14 +1,13 @@
+import type { Approval } from '@a2a-gateway/cli/api';
 import type { VNode } from 'preact';
 import { useRef, useState } from 'preact/hooks';
-import { path } from '../../api/partition-api.ts';
-import type { Approval, Task } from '../../api/types.ts';
-import { useWorkspace } from '../../app/workspace.ts';
 import { ExactText } from '../../ui/exact-text.tsx';
 import { Icon } from '../../ui/icon.tsx';
 import { hasHidden } from '../../ui/split-exactly.ts';
 import { Problem } from '../../ui/states.tsx';
 import { Clock, duration, useNow } from '../../ui/time.tsx';
 import { useAction } from '../../ui/use-action.ts';
+import { useWorkspace } from '../../workspace/workspace.ts';
 import { type Outcome, OutcomeLine, outcomeOf } from './outcome.tsx';
 import { useSteady } from './use-steady.ts';
 
@@ -54,7 +53,7 @@ export function ApprovalCard({ approval, outcome: known, linksToTask }: Approval
 
   async function decide(verb: 'approve' | 'deny'): Promise<void> {
     const body = { approvalId: approval.id, reason: reason.trim() };
-    const task = await api.send<Task>('POST', path`tasks/${approval.taskId}/${verb}`, body);
+    const task = await api.call(`POST tasks/{id}/${verb}`, { id: approval.taskId, body });
     footer.current?.focus({ preventScroll: true });
     setDecided(outcomeOf(task, approval.id));
   }

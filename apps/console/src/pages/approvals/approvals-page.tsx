@@ -1,13 +1,13 @@
+import type { Task } from '@a2a-gateway/cli/api';
 import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
-import type { Task } from '../../api/types.ts';
-import type { Params } from '../../app/route.ts';
-import { useWorkspace } from '../../app/workspace.ts';
 import { PageHeader } from '../../ui/page-header.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';
 import { useLoad } from '../../ui/use-load.ts';
-import { Decisions } from '../tasks/task-parts.tsx';
+import type { Params } from '../../workspace/route.ts';
+import { useWorkspace } from '../../workspace/workspace.ts';
 import { ApprovalCard } from './approval-card.tsx';
+import { Decisions } from './decisions.tsx';
 import { Inbox, type InboxView, keyOf } from './inbox.ts';
 
 function NothingWaits({ task }: { task?: Task }): VNode {

@@ -1,6 +1,6 @@
+import type { Approval, Paged, Task } from '@a2a-gateway/cli/api';
 import { hasStatus } from '../../api/http.ts';
-import { type PartitionApi, path } from '../../api/partition-api.ts';
-import type { Approval, Paged, Task } from '../../api/types.ts';
+import type { PartitionApi } from '../../api/partition-api.ts';
 import { type Outcome, outcomeOf } from './outcome.tsx';
 
 export interface Entry {
@@ -36,7 +36,7 @@ export class Inbox {
     let page: Paged & { approvals: Approval[] } = { approvals: [], nextCursor: '', total: 0 };
     let total = 0;
     for (let count = 0; count < this.#pages && page.nextCursor !== null; count += 1) {
-      page = await api.get(path`approvals?limit=100&cursor=${page.nextCursor}`);
+      page = await api.call('GET approvals', { query: { limit: 100, cursor: page.nextCursor } });
       pending.push(...page.approvals);
       total = Math.max(total, page.total);
     }
@@ -57,7 +57,7 @@ export class Inbox {
 
   /** For a link to one task. */
   async refreshTask(api: PartitionApi, taskId: string): Promise<InboxView & { task: Task }> {
-    const task = await api.get<Task>(path`tasks/${taskId}`);
+    const task = await api.call('GET tasks/{id}', { id: taskId });
     for (const entry of this.#waiting()) entry.outcome = outcomeOf(task, entry.approval.id);
     this.#add(task.approval ? [task.approval] : []);
     return { entries: [...this.#entries.values()], more: 0, task };
@@ -75,7 +75,7 @@ export class Inbox {
 
   async #settle(api: PartitionApi, entry: Entry): Promise<void> {
     try {
-      entry.outcome = outcomeOf(await api.get<Task>(path`tasks/${entry.approval.taskId}`), entry.approval.id);
+      entry.outcome = outcomeOf(await api.call('GET tasks/{id}', { id: entry.approval.taskId }), entry.approval.id);
     } catch (error) {
       if (!hasStatus(error, 404)) throw error;
       entry.outcome = { outcome: 'withdrawn', by: null, reason: 'The task no longer exists.' };

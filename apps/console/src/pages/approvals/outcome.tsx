@@ -1,5 +1,5 @@
+import type { Decision, Task } from '@a2a-gateway/cli/api';
 import type { VNode } from 'preact';
-import type { Decision, Task } from '../../api/types.ts';
 import { Badge, type Look } from '../../ui/badge.tsx';
 
 /** How an approval ended. It is `withdrawn` when its task ended or moved on without an answer. */

@@ -1,14 +1,13 @@
+import type { Key } from '@a2a-gateway/cli/api';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { path } from '../../api/partition-api.ts';
-import type { Key } from '../../api/types.ts';
-import { useWorkspace } from '../../app/workspace.ts';
 import { Badge, type Look } from '../../ui/badge.tsx';
 import { ConfirmButton } from '../../ui/dialog.tsx';
 import { PageHeader } from '../../ui/page-header.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';
 import { Ago } from '../../ui/time.tsx';
 import { useLoad } from '../../ui/use-load.ts';
+import { useWorkspace } from '../../workspace/workspace.ts';
 import { NewKeyDialog } from './new-key-dialog.tsx';
 
 const looks: Record<Key['status'], Look> = {
@@ -39,7 +38,7 @@ function KeyRow({ item, onRevoked }: { item: Key; onRevoked(): void }): VNode {
             label="Revoke"
             question={`Revoke ${item.name}?`}
             consequence="Whatever uses this key is refused within two seconds. This cannot be undone."
-            act={() => api.send('DELETE', path`keys/${item.id}`).then(onRevoked)}
+            act={() => api.call('DELETE keys/{id}', { id: item.id }).then(onRevoked)}
           />
         )}
       </td>
@@ -49,7 +48,7 @@ function KeyRow({ item, onRevoked }: { item: Key; onRevoked(): void }): VNode {
 
 export function KeysPage(): VNode {
   const { api, me } = useWorkspace();
-  const load = useLoad(() => api.get<{ keys: Key[] }>('keys'));
+  const load = useLoad(() => api.call('GET keys'));
   const [creating, setCreating] = useState(false);
   const isKey = me.subject.startsWith('key:');
   return (

@@ -1,11 +1,12 @@
+import type { NewKey } from '@a2a-gateway/cli/api';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { useWorkspace } from '../../app/workspace.ts';
 import { CopyField } from '../../ui/copy-field.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
 import { Field } from '../../ui/field.tsx';
 import { Problem } from '../../ui/states.tsx';
 import { onSubmit, useAction } from '../../ui/use-action.ts';
+import { useWorkspace } from '../../workspace/workspace.ts';
 
 export function NewKeyDialog({ onCreated, onClose }: { onCreated(): void; onClose(): void }): VNode {
   const { api } = useWorkspace();
@@ -17,13 +18,13 @@ export function NewKeyDialog({ onCreated, onClose }: { onCreated(): void; onClos
       .split(',')
       .map((id) => id.trim())
       .filter(Boolean);
-    const { key } = await api.send<{ key: string }>('POST', 'keys', {
+    const body = {
       name: String(form.get('name')).trim(),
-      role: form.get('role'),
+      role: form.get('role') as NewKey['role'],
       agents: agents.length > 0 ? agents : undefined,
       expiresInSeconds: Number(form.get('days')) * 86_400 || undefined,
-    });
-    setSecret(key);
+    };
+    setSecret((await api.call('POST keys', { body })).key);
     onCreated();
   }
 

@@ -1,10 +1,10 @@
+import type { Agent, Task } from '@a2a-gateway/cli/api';
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { path } from '../../api/partition-api.ts';
-import { type Agent, isFinished, type Task } from '../../api/types.ts';
-import { useWorkspace } from '../../app/workspace.ts';
+import { isFinished } from '../../api/task-status.ts';
 import { Empty, Problem } from '../../ui/states.tsx';
 import { onSubmit, useAction } from '../../ui/use-action.ts';
+import { useWorkspace } from '../../workspace/workspace.ts';
 import { Turn } from './turn.tsx';
 
 interface Conversation {
@@ -87,7 +87,7 @@ export function Chat({ agent, storageKey }: { agent: Agent; storageKey: string }
             onKeyDown={sendOnEnter}
           />
           {open && (
-            <button type="button" onClick={() => run(() => api.send('POST', path`tasks/${open.id}/cancel`))}>
+            <button type="button" onClick={() => run(() => api.call('POST tasks/{id}/cancel', { id: open.id }))}>
               Stop
             </button>
           )}

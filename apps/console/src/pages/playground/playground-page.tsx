@@ -1,16 +1,15 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Agent } from '../../api/types.ts';
-import type { Params } from '../../app/route.ts';
-import { useWorkspace } from '../../app/workspace.ts';
 import { PageHeader } from '../../ui/page-header.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';
 import { useLoad } from '../../ui/use-load.ts';
+import type { Params } from '../../workspace/route.ts';
+import { useWorkspace } from '../../workspace/workspace.ts';
 import { Chat } from './chat.tsx';
 
 export function PlaygroundPage({ params }: { params: Params }): VNode {
   const { api, me, partition, link } = useWorkspace();
-  const load = useLoad(() => api.get<{ agents: Agent[] }>('agents'));
+  const load = useLoad(() => api.call('GET agents'));
   const [round, setRound] = useState(0);
   const agents = load.data?.agents.filter(({ status }) => status === 'active') ?? [];
 

@@ -1,11 +1,12 @@
+import type { Task } from '@a2a-gateway/cli/api';
 import type { VNode } from 'preact';
 import { useLayoutEffect } from 'preact/hooks';
-import type { Task } from '../../api/types.ts';
-import { useWorkspace } from '../../app/workspace.ts';
 import { Loaded } from '../../ui/states.tsx';
+import { useWorkspace } from '../../workspace/workspace.ts';
 import { ApprovalCard } from '../approvals/approval-card.tsx';
+import { Decisions } from '../approvals/decisions.tsx';
 import { StatusBadge } from '../tasks/status.tsx';
-import { Answer, Decisions, Parts, ProgressList, spokenMessages, stepsOf } from '../tasks/task-parts.tsx';
+import { Answer, Parts, ProgressList, spokenMessages, stepsOf } from '../tasks/task-parts.tsx';
 import { useTask } from '../tasks/use-task.ts';
 
 /** One task of a conversation: what was said, and the agent's live answer. */

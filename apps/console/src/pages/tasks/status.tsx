@@ -1,5 +1,5 @@
+import type { Status, TaskSummary } from '@a2a-gateway/cli/api';
 import type { VNode } from 'preact';
-import type { Status, TaskSummary } from '../../api/types.ts';
 import { Badge, type Look } from '../../ui/badge.tsx';
 
 export const statusLooks: Record<Status, Look> = {

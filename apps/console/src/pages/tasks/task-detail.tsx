@@ -1,15 +1,16 @@
+import type { Task } from '@a2a-gateway/cli/api';
 import type { VNode } from 'preact';
-import { path } from '../../api/partition-api.ts';
-import { isFinished, type Task } from '../../api/types.ts';
-import type { Params } from '../../app/route.ts';
-import { useWorkspace } from '../../app/workspace.ts';
+import { isFinished } from '../../api/task-status.ts';
 import { ConfirmButton } from '../../ui/dialog.tsx';
 import { PageHeader } from '../../ui/page-header.tsx';
 import { Loaded } from '../../ui/states.tsx';
 import { Moment } from '../../ui/time.tsx';
+import type { Params } from '../../workspace/route.ts';
+import { useWorkspace } from '../../workspace/workspace.ts';
 import { ApprovalCard } from '../approvals/approval-card.tsx';
+import { Decisions } from '../approvals/decisions.tsx';
 import { StatusBadge, statusLooks } from './status.tsx';
-import { Answer, Decisions, Parts, ProgressList, spokenMessages, stepsOf } from './task-parts.tsx';
+import { Answer, Parts, ProgressList, spokenMessages, stepsOf } from './task-parts.tsx';
 import { useTask } from './use-task.ts';
 
 function Exchange({ task }: { task: Task }): VNode {
@@ -103,7 +104,7 @@ export function TaskDetail({ id, filters }: { id: string; filters: Params }): VN
             label="Cancel task"
             question="Cancel this task?"
             consequence="The agent is told to stop. What it has already done is not undone."
-            act={() => api.send('POST', path`tasks/${id}/cancel`)}
+            act={() => api.call('POST tasks/{id}/cancel', { id })}
           />
         )}
       </PageHeader>

@@ -1,10 +1,7 @@
+import type { Part, Progress, Task } from '@a2a-gateway/cli/api';
 import type { VNode } from 'preact';
-import type { Decision, Part, Progress, Task } from '../../api/types.ts';
 import { Badge, type Look } from '../../ui/badge.tsx';
 import { Problem } from '../../ui/states.tsx';
-import { Moment } from '../../ui/time.tsx';
-import { ActionText } from '../approvals/approval-card.tsx';
-import { OutcomeLine } from '../approvals/outcome.tsx';
 
 const toolLooks: Record<string, Look> = {
   started: ['Started', 'neutral'],
@@ -33,7 +30,7 @@ function PartView({ part }: { part: Part }): VNode {
   );
 }
 
-export function Parts({ parts }: { parts: Part[] }): VNode {
+export function Parts({ parts }: { parts: readonly Part[] }): VNode {
   return (
     <>
       {parts.map((part, index) => (
@@ -88,23 +85,5 @@ export function ProgressList({ progress }: { progress: Progress[] }): VNode {
         </li>
       ))}
     </ol>
-  );
-}
-
-export function Decisions({ decisions }: { decisions: Decision[] }): VNode {
-  return (
-    <>
-      {decisions.map((decision) => (
-        <div key={decision.approvalId} class="decision">
-          <div class="row between">
-            <OutcomeLine {...decision} />
-            <small>
-              <Moment at={decision.at} />
-            </small>
-          </div>
-          <ActionText action={decision.action} />
-        </div>
-      ))}
-    </>
   );
 }

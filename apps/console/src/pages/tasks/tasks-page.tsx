@@ -1,13 +1,13 @@
+import type { Paged, Status, TaskSummary } from '@a2a-gateway/cli/api';
 import type { VNode } from 'preact';
 import { useRef, useState } from 'preact/hooks';
 import { gatewayNow } from '../../api/http.ts';
-import type { Agent, Paged, TaskSummary } from '../../api/types.ts';
-import type { Params } from '../../app/route.ts';
-import { useWorkspace } from '../../app/workspace.ts';
 import { PageHeader } from '../../ui/page-header.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';
 import { Ago } from '../../ui/time.tsx';
 import { useLoad } from '../../ui/use-load.ts';
+import type { Params } from '../../workspace/route.ts';
+import { useWorkspace } from '../../workspace/workspace.ts';
 import { StatusBadge, statusLooks } from './status.tsx';
 import { TaskDetail } from './task-detail.tsx';
 
@@ -17,7 +17,7 @@ const periods = { 1: 'Last hour', 24: 'Last 24 hours', 168: 'Last 7 days' };
 
 function Filters({ filters }: { filters: Params }): VNode {
   const { api, link } = useWorkspace();
-  const agents = useLoad(() => api.get<{ agents: Agent[] }>('agents')).data?.agents ?? [];
+  const agents = useLoad(() => api.call('GET agents')).data?.agents ?? [];
   // A deleted agent's tasks remain.
   const agentIds = new Set([...agents.map(({ id }) => id), ...(filters.agent ? [filters.agent] : [])]);
 
@@ -99,8 +99,8 @@ function Results({ filters, live }: { filters: Params; live: boolean }): VNode {
   function fetchPage(): Promise<Paged & { tasks: TaskSummary[] }> {
     const { status = '', agent: agentId = '', context: contextId = '', hours = '' } = filters;
     const since = Object.hasOwn(periods, hours) ? new Date(gatewayNow() - Number(hours) * 3_600_000).toISOString() : '';
-    const query = { status, agentId, contextId, since, limit: String(pageSize), cursor: cursors.at(-1) ?? '' };
-    return api.get(`tasks?${new URLSearchParams(query)}`);
+    const query = { status: status as Status, agentId, contextId, since, limit: pageSize, cursor: cursors.at(-1) };
+    return api.call('GET tasks', { query });
   }
 
   const first = cursors.length * pageSize;

@@ -1,25 +1,24 @@
+import type { Task, TaskEvent } from '@a2a-gateway/cli/api';
 import { useEffect, useState } from 'preact/hooks';
 import { follow } from '../../api/follow.ts';
-import { messageOf } from '../../api/http.ts';
+import { gatewayNow, messageOf } from '../../api/http.ts';
 import { path } from '../../api/partition-api.ts';
-import { type Artifact, isFinished, type Progress, type Task } from '../../api/types.ts';
-import { useWorkspace } from '../../app/workspace.ts';
+import { isFinished } from '../../api/task-status.ts';
 import type { Load } from '../../ui/use-load.ts';
+import { useWorkspace } from '../../workspace/workspace.ts';
 
-function apply(task: Task | undefined, event: string, data: unknown): Task | undefined {
-  if (event === 'snapshot' || event === 'status') return data as Task;
+function apply(task: Task | undefined, { event, data }: TaskEvent): Task | undefined {
+  if (event === 'snapshot' || event === 'status') return data;
   if (!task) return undefined;
   switch (event) {
     case 'text':
-      return { ...task, answer: task.answer + (data as { text: string }).text };
+      return { ...task, answer: task.answer + data.text };
     case 'replace':
-      return { ...task, answer: (data as { answer: string }).answer };
+      return { ...task, answer: data.answer };
     case 'progress':
-      return { ...task, progress: [...task.progress, data as Progress] };
-    case 'artifact': {
-      const artifact = data as Artifact;
-      return { ...task, artifacts: [...task.artifacts.filter(({ id }) => id !== artifact.id), artifact] };
-    }
+      return { ...task, progress: [...task.progress, { ...data, at: new Date(gatewayNow()).toISOString() }] };
+    case 'artifact':
+      return { ...task, artifacts: [...task.artifacts.filter(({ id }) => id !== data.id), data] };
     default:
       return task;
   }
@@ -35,7 +34,7 @@ export function useTask(id: string): Load<Task> {
     let task: Task | undefined;
     const stop = follow(api, path`tasks/${id}/events`, {
       onEvent(event, data) {
-        task = apply(task, event, data);
+        task = apply(task, { event, data } as TaskEvent);
         setState({ data: task });
         if (task && isFinished(task)) stop();
       },

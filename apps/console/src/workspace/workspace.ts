@@ -1,7 +1,7 @@
 import { createContext } from 'preact';
 import { useContext } from 'preact/hooks';
+import type { Me } from '../api/account.ts';
 import type { PartitionApi } from '../api/partition-api.ts';
-import type { Me } from '../api/types.ts';
 import type { Params } from './route.ts';
 
 /** What every page works with: one person in one partition. */
