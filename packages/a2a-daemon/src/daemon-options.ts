@@ -4,6 +4,7 @@ import type { Store } from '@a2a-gateway/engine/store';
 import type { Logger, MemoryBudget } from '@a2a-gateway/gateway-core';
 import type { AgentHandler, Json } from '@a2a-gateway/handler';
 import type { TracerProvider } from '@opentelemetry/api';
+import type { CardSecurityScheme } from './protocol/cards/card-security.ts';
 import type { WebhookOptions } from './protocol/push/webhooks.ts';
 import type { MetricsSnapshot } from './telemetry/telemetry.ts';
 
@@ -27,6 +28,10 @@ export interface DaemonOptions {
   publicGrpcAddress?: string;
   /** A private key, as PEM text or a `KeyObject`, that signs every card. It needs `publicUrl`. */
   cardSigningKey?: string | KeyObject;
+  /** The ways to sign in that cards list, by name; any one is enough. It changes no check. Default: a bearer token. */
+  cardSecuritySchemes?: Readonly<Record<string, CardSecurityScheme>>;
+  /** Serves the card of `a2a#default`'s default agent at `/.well-known/agent-card.json`. Default: true. */
+  rootCard?: boolean;
   /** Host names, addresses and CIDR ranges that webhooks may reach although they are not public. */
   outboundAllow?: readonly string[];
   webhooks?: WebhookOptions;

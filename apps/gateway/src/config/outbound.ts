@@ -15,12 +15,13 @@ function readCardSigningKey(variables: Variables): DaemonOptions['cardSigningKey
   });
 }
 
-/** What the gateway sends to others: signed cards and webhooks. */
+/** What the gateway sends to others: cards and webhooks. */
 export function readOutbound(
   variables: Variables,
-): Pick<DaemonOptions, 'cardSigningKey' | 'outboundAllow' | 'webhooks'> {
+): Pick<DaemonOptions, 'cardSigningKey' | 'rootCard' | 'outboundAllow' | 'webhooks'> {
   return {
     cardSigningKey: readCardSigningKey(variables),
+    rootCard: variables.flag('GATEWAY_ROOT_CARD'),
     outboundAllow: variables.list(
       'GATEWAY_OUTBOUND_ALLOW',
       'a list of host names, addresses or subnets, with no scheme, port or wildcard',

@@ -13,8 +13,6 @@ export interface HttpExchange {
   context: RequestContext;
 }
 
-export const agentPath = '/{endpoint_id}/{part_id}/agents/{agent_id}';
-
 export function accessOf({ request, context: { principal, partition } }: HttpExchange): Access {
   if (!principal || partition === undefined) {
     throw new Error('An A2A route needs credentials, and {endpoint_id} in its path');

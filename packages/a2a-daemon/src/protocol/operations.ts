@@ -2,7 +2,6 @@ import type { Subscription } from '@a2a-gateway/engine';
 import { DaemonError, isFinal } from '@a2a-gateway/engine';
 import type { Json } from '@a2a-gateway/handler';
 import type { A2aCall, Operation } from './call.ts';
-import { withLegacyFields } from './cards/build-card.ts';
 import { createPushConfig, deletePushConfig, getPushConfig, listPushConfigs, toPushConfig } from './push-operations.ts';
 import { parseParams } from './requests/fields.ts';
 import { fromPageToken, toPageToken } from './requests/page-token.ts';
@@ -90,8 +89,7 @@ async function listTasks({ services, access, dialect, params }: A2aCall): Promis
 }
 
 async function getExtendedAgentCard({ services, access, dialect, publicUrl }: A2aCall): Promise<object> {
-  const card = await services.cards.extended(access, publicUrl());
-  return dialect.version === '0.3' ? withLegacyFields(card) : card;
+  return (await services.cards.extended(access, publicUrl()))[dialect.version];
 }
 
 /** A2A's operations by their 1.0 names. Every binding calls these, so that all validate and refuse alike. */

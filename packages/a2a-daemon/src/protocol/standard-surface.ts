@@ -1,5 +1,5 @@
 import type { Services, Surface } from '../services.ts';
-import { agentPath } from './http-exchange.ts';
+import { agentRoute } from './cards/agent-address.ts';
 import { jsonRpcEntryPoint } from './jsonrpc/serve-json-rpc.ts';
 import { restSurface } from './rest/rest-surface.ts';
 
@@ -8,6 +8,6 @@ export function standardSurface(services: Services): Surface {
   const rest = restSurface(services);
   return {
     entryPoints: { jsonRpc: jsonRpcEntryPoint(services), ...rest.entryPoints },
-    routes: [{ path: agentPath, methods: ['POST'], entryPoint: 'jsonRpc', core: true }, ...rest.routes],
+    routes: [{ path: agentRoute, methods: ['POST'], entryPoint: 'jsonRpc', core: true }, ...rest.routes],
   };
 }

@@ -121,11 +121,70 @@ describe('a card', () => {
   });
 });
 
+describe('security schemes', () => {
+  const flows = { clientCredentials: { tokenUrl: 'https://id.example/token', scopes: { call: 'Call agents' } } };
+  const openIdConnectUrl = 'https://id.example/.well-known/openid-configuration';
+  const cardSecuritySchemes = {
+    session: { type: 'apiKey', in: 'cookie', name: 'sid', description: 'Sign in at the shop.' },
+    machine: { type: 'oauth2', flows },
+    sso: { type: 'openIdConnect', openIdConnectUrl },
+    tls: { type: 'mutualTLS' },
+  } as const;
+
+  test("are the host's own, in both versions, and any one is enough", async () => {
+    const url = (await another({ cardSecuritySchemes })).agentUrl('researcher') + file;
+    const [card, both] = [await read(fetch(url, { headers: current })), await read(fetch(url))];
+    expect(card.securitySchemes).toEqual({
+      session: { apiKeySecurityScheme: { location: 'cookie', name: 'sid', description: 'Sign in at the shop.' } },
+      machine: { oauth2SecurityScheme: { flows } },
+      sso: { openIdConnectSecurityScheme: { openIdConnectUrl } },
+      tls: { mtlsSecurityScheme: {} },
+    });
+    const names = Object.keys(cardSecuritySchemes);
+    expect(card.securityRequirements).toEqual(names.map((name) => ({ schemes: { [name]: {} } })));
+    expect(both).toMatchObject({
+      securitySchemes: cardSecuritySchemes,
+      security: names.map((name) => ({ [name]: [] })),
+    });
+    expect(AgentCard.toJSON(AgentCard.fromJSON(both))).toEqual(card);
+  });
+
+  test('may be none', async () => {
+    const card = await read(fetch((await another({ cardSecuritySchemes: {} })).agentUrl('researcher') + file));
+    expect(Object.keys(card).filter((key) => key.startsWith('security'))).toEqual([]);
+  });
+
+  test.each([
+    [{ type: 'apiKey', name: 'sid' }, 'at bad.in'],
+    [{ type: 'apiKey', in: 'header', name: 'X-Key', key: 'secret' }, 'Unrecognized key: "key"'],
+    [{ type: 'oauth2', flows: {} }, 'Give one flow'],
+    [{ type: 'cookie' }, 'at bad.type'],
+  ])('%j is refused at start', async (bad, problem) => {
+    await expect(another({ cardSecuritySchemes: { bad } })).rejects.toThrow(problem);
+  });
+});
+
 describe('addresses', () => {
+  test("the root card can be turned off, which leaves the agents' own", async () => {
+    const other = await another({ rootCard: false });
+    const urls = [`${other.url}/${file}`, `${other.url}/.well-known/agent.json`, other.agentUrl() + file];
+    expect(await Promise.all(urls.map(async (url) => (await fetch(url)).status))).toEqual([404, 404, 200]);
+  });
+
+  test('agent-card-http.json is the card without gRPC, and so has one origin', async () => {
+    const url = (await another({ publicGrpcAddress: 'agents.example:50051' })).agentUrl('researcher');
+    const [whole, http] = [await read(fetch(url + file)), await read(fetch(`${url}.well-known/agent-card-http.json`))];
+    const supportedInterfaces = whole.supportedInterfaces.filter((each: { url: string }) => each.url === url);
+    expect([whole.supportedInterfaces.length, supportedInterfaces.length]).toEqual([5, 4]);
+    expect(http).toEqual({ ...whole, supportedInterfaces });
+  });
+
   test.each([
     ['/a2a/acme/agents/researcher/.well-known/agent.json', {}, 'researcher', 'acme'],
     ['/.well-known/agent-card.json', { 'Part-Id': 'ignored' }, undefined, 'default'],
     ['/a2a/acme/agents/researcher//.well-known/agent-card.json', {}, 'researcher', 'acme'],
+    ['/a2a/acme/agents/researcher', {}, 'researcher', 'acme'],
+    ['/a2a/acme/agents/researcher/', {}, 'researcher', 'acme'],
     ['/.well-known/agent.json', {}, undefined, 'default'],
     ['/a2a/.well-known/agent-card.json', { 'Part-Id': 'globex' }, undefined, 'globex'],
   ])('%s', async (path, headers, agentId, part) => {

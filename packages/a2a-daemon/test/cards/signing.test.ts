@@ -1,6 +1,7 @@
 import { createPublicKey, generateKeyPairSync, type KeyObject } from 'node:crypto';
 import { type AgentCard, verifyAgentCardSignature } from '@a2a-js/sdk';
 import { DefaultAgentCardResolver } from '@a2a-js/sdk/client';
+import { type FlattenedJWS, flattenedVerify } from 'jose';
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { createDaemon, type Store } from '../../src/index.ts';
 import { call } from '../push/call.ts';
@@ -56,6 +57,29 @@ test.each([
   expect(key).toMatchObject({ alg, use: 'sig' });
   expect(key).not.toHaveProperty('d');
 });
+
+test.each([{}, { 'A2A-Version': '1.0' }])(
+  'a signature holds by plain RFC 8785, for the card sent to %j',
+  async (headers) => {
+    const key = newKey();
+    const { signatures, ...card } = await readCard(await start(key), headers);
+    // Enough of the RFC for a card, which has no numbers and no numeric keys.
+    const sorted = (_name: string, value: object) =>
+      value.constructor === Object
+        ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+        : value;
+    const verify = (shown: object) => {
+      const payload = Buffer.from(JSON.stringify(shown, sorted)).toString('base64url');
+      return Promise.any(
+        signatures.map((jws: FlattenedJWS) => flattenedVerify({ ...jws, payload }, createPublicKey(key))),
+      );
+    };
+    await verify(card);
+    await expect(verify({ ...card, securityRequirements: [{ schemes: { other: {} } }] })).rejects.toThrow(
+      AggregateError,
+    );
+  },
+);
 
 test.each([
   { name: 'Other' },

@@ -1,4 +1,6 @@
 import { randomUUID } from 'node:crypto';
+import { StreamResponse } from '@a2a-js/sdk';
+import { V03PushNotificationSerializer } from '@a2a-js/sdk/compat/v0_3/server';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { startReceiver } from '../push/receiver.ts';
 import { gate, startTestGateway, type TestGateway } from '../support/gateway.ts';
@@ -70,6 +72,14 @@ describe('addresses and versions', () => {
       details: [{ reason: 'VERSION_NOT_SUPPORTED' }],
     });
     expect((await legacy.json()).code).toBe(-32009);
+  });
+
+  test('a 0.3 refusal on HTTP+JSON has the two fields that the Java SDK reads', async () => {
+    expect(await (await get('v1/tasks/nothing')).json()).toMatchObject({
+      code: -32001,
+      error: 'io.a2a.spec.TaskNotFoundError',
+      message: 'Task nothing was not found.',
+    });
   });
 
   test('a path may be appended to the agent’s URL although that ends in a slash', async () => {
@@ -261,6 +271,45 @@ describe('what a message carries', () => {
 });
 
 describe('streams', () => {
+  test('0.3 says what the SDK’s translation makes of 1.0', async () => {
+    const parts = [
+      { type: 'text', text: '' },
+      { type: 'data', data: [null] },
+      { type: 'data', data: { a: 1 } },
+      { type: 'file', mediaType: 'image/png', filename: 'a.png', base64: 'AAEC' },
+      { type: 'file', mediaType: 'image/png', url: 'https://files.example/a.png' },
+    ] as const;
+    const held = gate();
+    const prompt = rig.handler.script(
+      ...[{ approval: 'ls' }, held, 'a', { type: 'progress', progress: { kind: 'note', detail: 'Thinking' } } as const],
+      { type: 'artifact', artifact: { id: 'answer', name: 'n', description: 'd', parts: [...parts] } },
+      { fail: 'No.' },
+    );
+    const fields = { metadata: { m: 1 }, extensions: ['urn:e'], referenceTaskIds: ['t'] };
+    const { id } = (await rpc('SendMessage', { message: message(prompt, fields) })).result.task;
+    const streams = [await post(request('SubscribeToTask', { id })), await post(request('tasks/resubscribe', { id }))];
+    await post(
+      request('SendMessage', {
+        message: message('approve', { taskId: id }),
+        configuration: { returnImmediately: true },
+      }),
+    );
+    held.release();
+    const [current = [], legacy] = await Promise.all(
+      streams.map(async (stream) => eventsIn(await stream.text()).map(({ result }) => result)),
+    );
+    current.push({ task: (await rpc('GetTask', { id })).result });
+    legacy?.push((await rpc('tasks/get', { id })).result);
+
+    const translate = (event: object) =>
+      JSON.parse(new V03PushNotificationSerializer().serialize(StreamResponse.fromJSON(event)).body);
+    // The SDK writes the flags that are false, and leaves out an empty list of artifacts.
+    const defaults = { task: { artifacts: [] }, 'artifact-update': { append: false, lastChunk: false } };
+    const filled = (event: { kind: keyof typeof defaults }) => ({ ...defaults[event.kind], ...event });
+    expect(current.length).toBeGreaterThan(7);
+    expect(legacy?.map(filled)).toEqual(current.map(translate).map(filled));
+  });
+
   test('in 0.3, only the last event is final, also at a pause', async () => {
     const response = await post(
       request('message/stream', { message: message03(rig.handler.script('a', { ask: 'Go on?' })) }),

@@ -1,13 +1,15 @@
 import { createPrivateKey, createPublicKey, KeyObject } from 'node:crypto';
-import type { AgentCard } from '@a2a-js/sdk';
-import type { Card, CardSignature } from './build-card.ts';
+import { type AgentCard, canonicalizeAgentCard } from '@a2a-js/sdk';
+import canonicalize from 'canonicalize';
+import { calculateJwkThumbprint, FlattenedSign } from 'jose';
+import type { CardForms } from './build-card.ts';
 
 export const keySetPath = '/.well-known/jwks.json';
 
 export interface CardSigner {
   /** The public key as a JWK, with its thumbprint as `kid`. */
   publicKey(): Promise<{ kid: string; alg: string }>;
-  sign(card: Card, publicUrl: string): Promise<CardSignature[]>;
+  sign(forms: CardForms, publicUrl: string): Promise<CardForms>;
 }
 
 const curveAlgorithms: Record<string, string> = { prime256v1: 'ES256', secp384r1: 'ES384', secp521r1: 'ES512' };
@@ -28,6 +30,19 @@ function readKey(given: string | KeyObject): KeyObject | undefined {
   }
 }
 
+/** Verifiers disagree on a card's canonical form, and each needs only one signature that holds. */
+function payloadsOf(forms: CardForms): string[] {
+  // The SDK declares a parsed card here, but reads JSON.
+  const card = forms['1.0'] as AgentCard;
+  return [
+    canonicalizeAgentCard(card),
+    // The JavaScript SDK loses the security schemes of a card that it has parsed.
+    canonicalizeAgentCard({ ...card, securitySchemes: {} }),
+    // Section 8.4.1, for each form as it is served. The SDKs depart from it by dropping `securityRequirements`.
+    ...Object.values(forms).map((form) => String(canonicalize(form))),
+  ];
+}
+
 export function createCardSigner(given: string | KeyObject): CardSigner {
   const key = readKey(given);
   const alg = key && algorithmOf(key);
@@ -39,25 +54,24 @@ export function createCardSigner(given: string | KeyObject): CardSigner {
   }
   const jwk = createPublicKey(key).export({ format: 'jwk' });
 
-  const publicKey: CardSigner['publicKey'] = async () => {
-    const { calculateJwkThumbprint } = await import('jose');
-    return { ...jwk, kid: await calculateJwkThumbprint(jwk), alg, use: 'sig' };
-  };
+  const publicKey: CardSigner['publicKey'] = async () => ({
+    ...jwk,
+    kid: await calculateJwkThumbprint(jwk),
+    alg,
+    use: 'sig',
+  });
 
   return {
     publicKey,
-    async sign(card, publicUrl) {
-      const [{ FlattenedSign }, { canonicalizeAgentCard }] = await Promise.all([import('jose'), import('@a2a-js/sdk')]);
+    async sign(forms, publicUrl) {
       const header = { alg, typ: 'JOSE', kid: (await publicKey()).kid, jku: publicUrl + keySetPath };
-      // The JavaScript SDK loses the security schemes of a card that it has parsed, and can then verify only the second.
-      const forms = [card, { ...card, securitySchemes: {} }];
-      return Promise.all(
-        forms.map(async (form) => {
-          const payload = Buffer.from(canonicalizeAgentCard(form as unknown as AgentCard));
-          const jws = await new FlattenedSign(payload).setProtectedHeader(header).sign(key);
-          return { protected: jws.protected ?? '', signature: jws.signature };
+      const signatures = await Promise.all(
+        payloadsOf(forms).map(async (payload) => {
+          const jws = await new FlattenedSign(Buffer.from(payload)).setProtectedHeader(header).sign(key);
+          return { protected: jws.protected, signature: jws.signature };
         }),
       );
+      return { '1.0': { ...forms['1.0'], signatures }, '0.3': { ...forms['0.3'], signatures } };
     },
   };
 }

@@ -2,8 +2,7 @@ import { DaemonError } from '@a2a-gateway/engine';
 import { type EntryPoint, HttpError, type Route } from '@a2a-gateway/gateway-core';
 import type { Request, Response } from 'express';
 import type { Services, Surface } from '../../services.ts';
-import { agentUrl } from './agent-address.ts';
-import { withLegacyFields } from './build-card.ts';
+import { agentRoute, agentUrl } from './agent-address.ts';
 import { keySetPath } from './card-signer.ts';
 import type { CardRevision } from './cards.ts';
 import { describeAgent } from './describe-agent.ts';
@@ -19,14 +18,14 @@ function isUnchanged({ headers }: Request, tag: string, lastModified: string): b
 }
 
 async function sendCard(request: Request, response: Response, revision: CardRevision): Promise<void> {
-  const card = await revision.card;
+  const forms = await revision.forms;
   const version = request.get('a2a-version') || request.query['A2A-Version'];
   const isCurrent = typeof version === 'string' && /^1(\.|$)/.test(version);
   const tag = `"${revision.digest}${isCurrent ? '' : '-0.3'}"`;
   const lastModified = revision.since.toUTCString();
   response.vary('A2A-Version').set({ ETag: `W/${tag}`, 'Last-Modified': lastModified, 'Cache-Control': cacheControl });
   if (isUnchanged(request, tag, lastModified)) response.status(304).end();
-  else response.json(isCurrent ? card : withLegacyFields(card));
+  else response.json(forms[isCurrent ? '1.0' : '0.3']);
 }
 
 function explainOutage(error: unknown): never {
@@ -39,13 +38,15 @@ function publicRoute(path: string, entryPoint: string, core = true): Route {
 
 /** Discovery: public cards, the keys that sign them, and the catalogue. */
 export function cardSurface({ agents, cards }: Services): Surface {
-  const agentCard: EntryPoint = async (request, response, { partition = rootPartition, publicUrl }) => {
-    const agentId = String(request.params.agent_id ?? agents.defaultAgentId);
-    const revision = await cards.public(partition, agentId, publicUrl).catch(explainOutage);
-    if (!revision) throw new HttpError(404, 'No agent is available at this address.');
-    if (request.params.endpoint_id && !request.params.part_id) response.vary('Part-Id');
-    await sendCard(request, response, revision);
-  };
+  const cardOf =
+    (kind: 'public' | 'http'): EntryPoint =>
+    async (request, response, { partition = rootPartition, publicUrl }) => {
+      const agentId = String(request.params.agent_id ?? agents.defaultAgentId);
+      const revision = await cards.public(partition, agentId, publicUrl, kind).catch(explainOutage);
+      if (!revision) throw new HttpError(404, 'No agent is available at this address.');
+      if (request.params.endpoint_id && !request.params.part_id) response.vary('Part-Id');
+      await sendCard(request, response, revision);
+    };
 
   const catalogue: EntryPoint = async (_request, response, { principal, partition, publicUrl }) => {
     if (!principal || !partition) throw new HttpError(401, 'The catalogue needs credentials and a partition.');
@@ -65,13 +66,22 @@ export function cardSurface({ agents, cards }: Services): Surface {
   };
 
   return {
-    entryPoints: { agent_card: agentCard, dispatch_agent_card: agentCard, catalogue, card_keys: keySet },
+    entryPoints: {
+      agent_card: cardOf('public'),
+      dispatch_agent_card: cardOf('public'),
+      http_agent_card: cardOf('http'),
+      catalogue,
+      card_keys: keySet,
+    },
     routes: [
       ...['agent-card.json', 'agent.json'].flatMap((file) => [
         // `//` is one slash or two: some clients append the path to a URL that already ends in one.
-        publicRoute(`/{endpoint_id}/{part_id}/agents/{agent_id}//.well-known/${file}`, 'agent_card'),
-        publicRoute(`/.well-known/${file}`, 'agent_card'),
+        publicRoute(`${agentRoute}//.well-known/${file}`, 'agent_card'),
+        ...(cards.servesRoot ? [publicRoute(`/.well-known/${file}`, 'agent_card')] : []),
       ]),
+      // The Go SDK takes any URL that has a path for the card's own.
+      publicRoute(agentRoute, 'agent_card'),
+      publicRoute(`${agentRoute}//.well-known/agent-card-http.json`, 'http_agent_card'),
       publicRoute('/{endpoint_id}/.well-known/agent-card.json', 'dispatch_agent_card', false),
       // An app that mounts the daemon may serve a key set of its own there.
       ...(cards.signer ? [publicRoute(keySetPath, 'card_keys')] : []),

@@ -1,10 +1,10 @@
-import { hash } from 'node:crypto';
+import { hash, type KeyObject } from 'node:crypto';
 import type { Agent, AgentRegistry } from '@a2a-gateway/engine';
 import { type Access, DaemonError, refuseApprover } from '@a2a-gateway/engine';
 import { LRUCache } from 'lru-cache';
-import type { DaemonOptions } from '../../daemon-options.ts';
-import { resolvePublicUrl } from '../public-url.ts';
-import { buildCard, type Card } from './build-card.ts';
+import { type PublicUrl, resolvePublicUrl } from '../public-url.ts';
+import { buildCard, type CardForms } from './build-card.ts';
+import { type CardSecurity, type CardSecurityScheme, readCardSecurity } from './card-security.ts';
 import { type CardSigner, createCardSigner } from './card-signer.ts';
 
 /** A card for as long as nothing in it changes. */
@@ -13,14 +13,25 @@ export interface CardRevision {
   digest: string;
   /** When this replica first saw it. No stored time would do: a card also follows from defaults and options. */
   since: Date;
-  card: Promise<Card>;
+  forms: Promise<CardForms>;
 }
 
-type CardOptions = Pick<DaemonOptions, 'publicUrl' | 'publicGrpcAddress' | 'cardSigningKey'>;
+export interface CardOptions {
+  publicUrl?: PublicUrl;
+  publicGrpcAddress?: string;
+  cardSigningKey?: string | KeyObject;
+  cardSecuritySchemes?: Readonly<Record<string, CardSecurityScheme>>;
+  rootCard?: boolean;
+}
+
+/** `http` is the public card without gRPC, for clients that refuse a card with an interface at another origin. */
+type CardKind = 'public' | 'http' | 'extended';
 
 /** Makes agents' cards, and signs each revision once. */
 export class Cards {
   readonly signer: CardSigner | undefined;
+  readonly servesRoot: boolean;
+  readonly #security: CardSecurity;
   readonly #agents: AgentRegistry;
   readonly #options: CardOptions;
   readonly #revisions = new LRUCache<string, CardRevision>({ max: 2_000 });
@@ -31,6 +42,8 @@ export class Cards {
       throw new TypeError('Signed cards need the public URL. Without it, a Host header would choose what is signed.');
     }
     this.signer = cardSigningKey ? createCardSigner(cardSigningKey) : undefined;
+    this.servesRoot = options.rootCard ?? true;
+    this.#security = readCardSecurity(options.cardSecuritySchemes);
     this.#agents = agents;
     this.#options = options;
   }
@@ -43,33 +56,45 @@ export class Cards {
   }
 
   /** Nothing for an agent that is unknown, inactive or misconfigured: a stranger is not told which. */
-  async public(partition: string, agentId: string, requestBaseUrl: string): Promise<CardRevision | undefined> {
+  async public(
+    partition: string,
+    agentId: string,
+    requestBaseUrl: string,
+    kind: Exclude<CardKind, 'extended'>,
+  ): Promise<CardRevision | undefined> {
     const agent = await this.#agents.find(partition, agentId).catch((error: unknown) => {
       if (!DaemonError.is(error, 'agent-misconfigured')) throw error;
     });
-    return agent?.active ? this.#revision(agent, partition, requestBaseUrl, false) : undefined;
+    return agent?.active ? this.#revision(agent, partition, requestBaseUrl, kind) : undefined;
   }
 
-  /** The card for a caller who may use the agent. `withLegacyFields` makes it a 0.3 card as well. */
-  async extended(access: Access, requestBaseUrl: string): Promise<Card> {
+  /** The card for a caller who may use the agent. */
+  async extended(access: Access, requestBaseUrl: string): Promise<CardForms> {
     refuseApprover(access, 'read an extended card');
     const agent = await this.#agents.resolve(access, access.agentId);
-    return (await this.#revision(agent, access.partition, requestBaseUrl, true)).card;
+    return (await this.#revision(agent, access.partition, requestBaseUrl, 'extended')).forms;
   }
 
-  async #revision(agent: Agent, partition: string, requestBaseUrl: string, extended: boolean): Promise<CardRevision> {
+  async #revision(agent: Agent, partition: string, requestBaseUrl: string, kind: CardKind): Promise<CardRevision> {
     const publicUrl = this.baseUrl(requestBaseUrl);
-    const card = buildCard(agent, { partition, publicUrl, grpcAddress: this.#options.publicGrpcAddress, extended });
-    const digest = hash('sha256', JSON.stringify([card, await this.signer?.publicKey()]), 'base64url');
-    const key = JSON.stringify([partition, agent.id, publicUrl, extended]);
+    const grpcAddress = kind === 'http' ? undefined : this.#options.publicGrpcAddress;
+    const forms = buildCard(agent, {
+      partition,
+      publicUrl,
+      grpcAddress,
+      security: this.#security,
+      extended: kind === 'extended',
+    });
+    const digest = hash('sha256', JSON.stringify([forms['1.0'], await this.signer?.publicKey()]), 'base64url');
+    const key = JSON.stringify([partition, agent.id, publicUrl, kind]);
     const known = this.#revisions.get(key);
     if (known?.digest === digest) return known;
-    const revision = { digest, since: new Date(), card: this.#sign(card, publicUrl) };
+    const revision = {
+      digest,
+      since: new Date(),
+      forms: this.signer?.sign(forms, publicUrl) ?? Promise.resolve(forms),
+    };
     this.#revisions.set(key, revision);
     return revision;
-  }
-
-  async #sign(card: Card, publicUrl: string): Promise<Card> {
-    return this.signer ? { ...card, signatures: await this.signer.sign(card, publicUrl) } : card;
   }
 }

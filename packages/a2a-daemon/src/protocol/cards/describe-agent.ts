@@ -32,7 +32,7 @@ const text = z
   .min(1)
   .transform((value) => value.toWellFormed());
 const texts = lenient(z.array(text).min(1));
-const link = z.url({ protocol: /^https?$/ });
+const link = z.url({ protocol: /^https?$/ }).pipe(text);
 
 const skillSchema = z.object({
   id: lenient(text),
@@ -65,7 +65,8 @@ function toSkills(given: readonly (Partial<Skill> | undefined)[]): Skill[] {
 
 export function describeAgent(agent: Agent): AgentDescription {
   const metadata = metadataSchema.parse(agent.metadata);
-  const description = metadata.description ?? `The agent ${agent.name}.`;
+  const name = agent.name.toWellFormed();
+  const description = metadata.description ?? `The agent ${name}.`;
   const skills = [metadata.skills, skillsSchema.parse(agent.capabilities)].map(toSkills).find(({ length }) => length);
   return {
     description,
@@ -73,7 +74,7 @@ export function describeAgent(agent: Agent): AgentDescription {
     provider: metadata.provider,
     documentationUrl: metadata.documentation_url,
     iconUrl: metadata.icon_url,
-    skills: skills ?? toSkills([{ id: 'general', name: agent.name, description }]),
+    skills: skills ?? toSkills([{ id: 'general', name, description }]),
     extendedSkills: toSkills(metadata.extended_skills),
   };
 }

@@ -1,10 +1,10 @@
 import type { RestErrorBody } from '@a2a-js/sdk/errors';
 import type { Services, Surface } from '../../services.ts';
 import { A2aError, toA2aError } from '../a2a-error.ts';
+import { agentRoute } from '../cards/agent-address.ts';
 import { type Dialect, v1Dialect, v03RestDialect } from '../dialects.ts';
 import {
   accessOf,
-  agentPath,
   type HttpExchange,
   httpCall,
   openStream,
@@ -51,8 +51,21 @@ async function readParams(exchange: HttpExchange, { hasBody }: Resource): Promis
   return { ...rest, ...exchange.request.params };
 }
 
+/** The names from which the Java SDK makes its own errors. It shows the message of any other. */
+const javaClasses: Partial<Record<A2aError['reason'], string>> = {
+  PARSE_ERROR: 'io.a2a.spec.JSONParseError',
+  INVALID_REQUEST: 'io.a2a.spec.InvalidRequestError',
+  INVALID_PARAMS: 'io.a2a.spec.InvalidParamsError',
+  INTERNAL_ERROR: 'io.a2a.spec.InternalError',
+  TASK_NOT_FOUND: 'io.a2a.spec.TaskNotFoundError',
+  TASK_NOT_CANCELABLE: 'io.a2a.spec.TaskNotCancelableError',
+  UNSUPPORTED_OPERATION: 'io.a2a.spec.UnsupportedOperationError',
+  CONTENT_TYPE_NOT_SUPPORTED: 'io.a2a.spec.ContentTypeNotSupportedError',
+};
+
 function errorBody(error: A2aError, { version }: Dialect): object {
-  if (version === '0.3') return error.toJsonRpc(version);
+  // The JavaScript SDK reads a 0.3 refusal as a JSON-RPC error. The Java SDK fails unless it also has `error`.
+  if (version === '0.3') return { ...error.toJsonRpc(version), error: javaClasses[error.reason] ?? error.reason };
   return {
     error: { code: error.httpStatus, status: error.grpcStatus, message: error.message, details: error.details() },
   } satisfies RestErrorBody;
@@ -102,7 +115,7 @@ export function restSurface(services: Services): Surface {
     ),
     routes: served.map(({ resource: { methods }, entryPoint, path }) => ({
       // Some clients append the path to a URL that already ends in a slash.
-      path: `${agentPath}/${path}`,
+      path: `${agentRoute}/${path}`,
       methods,
       entryPoint,
       core: true,
