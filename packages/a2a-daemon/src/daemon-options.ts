@@ -5,7 +5,7 @@ import type { Logger, MemoryBudget } from '@a2a-gateway/gateway-core';
 import type { AgentHandler, Json } from '@a2a-gateway/handler';
 import type { TracerProvider } from '@opentelemetry/api';
 import type { CardSecurityScheme } from './protocol/cards/card-security.ts';
-import type { WebhookOptions } from './protocol/push/webhooks.ts';
+import type { WebhookOptions } from './protocol/push/webhook-options.ts';
 import type { MetricsSnapshot } from './telemetry/telemetry.ts';
 
 /** Settings for `createDaemon`. */

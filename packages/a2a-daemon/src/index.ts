@@ -5,7 +5,7 @@ export type { DispatchOptions, RpcResponse } from './compat/silvaengine/dispatch
 export { createDaemon, type Daemon } from './daemon.ts';
 export type { DaemonOptions } from './daemon-options.ts';
 export type { CardSecurityScheme } from './protocol/cards/card-security.ts';
-export type { WebhookOptions } from './protocol/push/webhooks.ts';
+export type { WebhookOptions } from './protocol/push/webhook-options.ts';
 export { type EmbeddedStoreOptions, openEmbeddedStore } from './store/embedded-store.ts';
 export { openPostgresStore, type PostgresStoreOptions } from './store/postgres-store.ts';
 export type { MetricsSnapshot } from './telemetry/telemetry.ts';

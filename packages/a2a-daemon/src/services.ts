@@ -41,7 +41,7 @@ export function createServices(options: DaemonOptions, sendPush?: PushSender): S
   const timing = withDefaults(defaultTiming, options.timing);
   const memory = options.memory ?? createMemoryBudget();
   const cards = new Cards(agents, options);
-  const webhooks = createWebhooks(options);
+  const webhooks = createWebhooks(options, memory);
   const telemetry = createTelemetry(options, logger);
   const engine = new TaskEngine({
     store,

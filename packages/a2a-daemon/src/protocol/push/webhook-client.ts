@@ -1,15 +1,26 @@
 import { lookup } from 'node:dns/promises';
 import type { LookupFunction } from 'node:net';
 import { isIP } from 'node:net';
+import { setImmediate } from 'node:timers/promises';
 import { DaemonError } from '@a2a-gateway/engine';
+import type { MemoryBudget } from '@a2a-gateway/gateway-core';
 import { Agent } from 'undici';
 import { allowHint } from './check-config.ts';
 import type { OutboundPolicy } from './outbound-policy.ts';
-import type { WebhookOptions } from './webhooks.ts';
+import { Turns } from './turns.ts';
+import type { WebhookOptions } from './webhook-options.ts';
+
+export interface WebhookRequest {
+  url: URL;
+  partition: string;
+  /** Called once the request has its turn, so that those that wait hold no body. */
+  build(): { headers: Record<string, string>; body: Buffer };
+  signal: AbortSignal;
+}
 
 export interface WebhookClient {
   /** Rejects unless the answer is 2xx. The error's message holds no path, header or body. */
-  post(url: URL, request: { headers: Record<string, string>; body: string; signal: AbortSignal }): Promise<void>;
+  post(request: WebhookRequest): Promise<void>;
   close(): Promise<void>;
 }
 
@@ -17,6 +28,10 @@ type Resolver = NonNullable<WebhookOptions['resolve']>;
 
 /** Past this much of an answer, the connection is dropped rather than kept for reuse. */
 const maxResponseBytes = 65_536;
+/** A body up to this size never waits for memory, so that an approver is still told when a partition is full. */
+const smallBodyBytes = 65_536;
+/** A tenant can name any number of origins. It may have as many requests open as would fill this many. */
+const originsPerPartition = 16;
 
 const systemResolver: Resolver = async (host) => (await lookup(host, { all: true })).map(({ address }) => address);
 
@@ -35,31 +50,60 @@ function guardedLookup(resolve: Resolver, policy: OutboundPolicy): LookupFunctio
   };
 }
 
-export function createWebhookClient(policy: OutboundPolicy, options: WebhookOptions): WebhookClient {
+export function createWebhookClient(
+  policy: OutboundPolicy,
+  memory: MemoryBudget,
+  options: WebhookOptions,
+): WebhookClient {
   const { timeoutMs = 15_000, connectionsPerOrigin = 16, resolve = systemResolver } = options;
+  const toOrigin = new Turns(connectionsPerOrigin);
+  const ofPartition = new Turns(connectionsPerOrigin * originsPerPartition);
+  const building = new Turns(1);
   const agent = new Agent({
-    connections: connectionsPerOrigin,
     // HTTP/2 would put any number of requests on each connection.
     allowH2: false,
     // With `autoSelectFamily`, Node always asks the lookup for a list.
     connect: { lookup: guardedLookup(resolve, policy), autoSelectFamily: true, timeout: timeoutMs },
   });
 
-  return {
-    async post(url, { headers, body, signal }) {
-      const deadline = AbortSignal.timeout(timeoutMs);
+  /** A body can be as large as an answer, so a partition builds one on each pass of the event loop. */
+  async function buildInTurn({ partition, build, signal }: WebhookRequest): Promise<ReturnType<typeof build>> {
+    using _turn = await building.take(partition, partition, signal);
+    // It also lets undici free the connection of the request before.
+    await setImmediate();
+    return build();
+  }
+
+  async function statusOf(request: WebhookRequest): Promise<number> {
+    const { url, partition, signal } = request;
+    using _origin = await toOrigin.take(url.origin, partition, signal);
+    using _partition = await ofPartition.take(partition, partition, signal);
+    const { headers, body } = await buildInTurn(request);
+    const hold =
+      body.length > smallBodyBytes ? memory.tryHold(partition, body.length) : memory.hold(partition, body.length);
+    if (!hold) throw new Error('its partition has no room in memory for the body');
+    try {
       const target = { origin: url.origin, path: url.pathname + url.search };
-      const response = await agent
-        .request({ ...target, method: 'POST', headers, body, signal: AbortSignal.any([signal, deadline]) })
-        .catch((error: NodeJS.ErrnoException) => {
-          if (error instanceof DaemonError) throw error;
-          const cause = deadline.aborted ? `no answer within ${timeoutMs} ms` : error.message || error.code;
-          throw new Error(`The request to ${url.host} failed: ${cause}`);
-        });
-      const { statusCode } = response;
+      const response = await agent.request({ ...target, method: 'POST', headers, body, signal });
       await response.body.dump({ limit: maxResponseBytes });
-      if (statusCode < 300) return;
-      throw new Error(`${url.host} answered ${statusCode}${statusCode < 400 ? '; redirects are not followed' : ''}.`);
+      return response.statusCode;
+    } finally {
+      hold.release();
+    }
+  }
+
+  return {
+    async post(request) {
+      const { host } = request.url;
+      const deadline = AbortSignal.timeout(timeoutMs);
+      const signal = AbortSignal.any([request.signal, deadline]);
+      const status = await statusOf({ ...request, signal }).catch((error: NodeJS.ErrnoException) => {
+        if (error instanceof DaemonError) throw error;
+        const cause = deadline.aborted ? `no answer within ${timeoutMs} ms` : error.message || error.code;
+        throw new Error(`The request to ${host} failed: ${cause}`);
+      });
+      if (status < 300) return;
+      throw new Error(`${host} answered ${status}${status < 400 ? '; redirects are not followed' : ''}.`);
     },
     close: () => agent.destroy(),
   };

@@ -1,21 +1,18 @@
 import type { PushConfig, PushSender, TaskView } from '@a2a-gateway/engine';
 import { approvalWebhookFormat } from '@a2a-gateway/engine';
-import type { DaemonOptions } from '../../daemon-options.ts';
-import { resolvePublicUrl } from '../public-url.ts';
+import { createMemoryBudget } from '@a2a-gateway/gateway-core';
+import { type PublicUrl, resolvePublicUrl } from '../public-url.ts';
 import { pushPayload } from '../wire/push-payload.ts';
 import { approvalPayload } from './approval-payload.ts';
 import { checkConfig, checkUrl } from './check-config.ts';
 import { createOutboundPolicy } from './outbound-policy.ts';
-import type { WebhookClient } from './webhook-client.ts';
+import type { WebhookClient, WebhookRequest } from './webhook-client.ts';
+import type { WebhookOptions } from './webhook-options.ts';
 
-/** How webhooks are called. */
-export interface WebhookOptions {
-  /** For one attempt, its wait for a free connection included. Default: 15 s. */
-  timeoutMs?: number;
-  /** On each replica. Default: 16. */
-  connectionsPerOrigin?: number;
-  /** Gives a host name's addresses, which are then checked. Default: the system's resolver. */
-  resolve?: (host: string) => Promise<string[]>;
+interface WebhookSettings {
+  outboundAllow?: readonly string[];
+  publicUrl?: PublicUrl;
+  webhooks?: WebhookOptions;
 }
 
 export interface Webhooks {
@@ -35,7 +32,7 @@ function headersOf({ token, authentication }: PushConfig, contentType: string): 
   };
 }
 
-export function createWebhooks(options: Pick<DaemonOptions, 'outboundAllow' | 'publicUrl' | 'webhooks'>): Webhooks {
+export function createWebhooks(options: WebhookSettings, memory = createMemoryBudget()): Webhooks {
   const policy = createOutboundPolicy(options.outboundAllow);
   let client: Promise<WebhookClient> | undefined;
 
@@ -52,10 +49,13 @@ export function createWebhooks(options: Pick<DaemonOptions, 'outboundAllow' | 'p
       // An address in the URL never reaches the resolver, and the allow list may have changed since it was stored.
       checkConfig(config, '', policy);
       client ??= import('./webhook-client.ts').then((loaded) =>
-        loaded.createWebhookClient(policy, options.webhooks ?? {}),
+        loaded.createWebhookClient(policy, memory, options.webhooks ?? {}),
       );
-      const { contentType, body } = payloadOf(config, task);
-      await (await client).post(new URL(config.url), { headers: headersOf(config, contentType), body, signal });
+      const build: WebhookRequest['build'] = () => {
+        const { contentType, body } = payloadOf(config, task);
+        return { headers: headersOf(config, contentType), body: Buffer.from(body) };
+      };
+      await (await client).post({ url: new URL(config.url), partition: task.partition, build, signal });
     },
     async close() {
       await (await client)?.close();
