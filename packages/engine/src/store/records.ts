@@ -96,6 +96,8 @@ export interface EditedCollection<T extends { id: string; updatedAt: Date }> ext
    * there is no such record. It says whether it wrote.
    */
   replace(partition: string, record: T, seen: T | undefined): Promise<boolean>;
+  /** Deletes the record only if its `updatedAt` is still that of `seen`. It says whether it did. */
+  remove?(partition: string, seen: T): Promise<boolean>;
 }
 
 /** The id of the message that the engine writes for a task. */

@@ -55,6 +55,30 @@ export function collectionContract(store: () => Store): void {
     expect(await rows.get(partition, 'a')).toBeUndefined();
   });
 
+  test.for([
+    { name: 'agents', make: agentRecord },
+    { name: 'settings', make: settingRecord },
+  ] as const)('$name are removed only as they were seen', async ({ name, make }, { skip }) => {
+    type Row = { id: string; updatedAt: Date };
+    const rows = store()[name] as EditedCollection<Row>;
+    if (!rows.remove) return skip();
+    const partition = newPartition();
+    const [first, second, third] = [1, 2, 3].map((time): Row => make('a', { updatedAt: at(time) })) as [Row, Row, Row];
+    await rows.put(partition, second);
+    expect(await rows.remove(partition, first)).toBe(false);
+    expect(await rows.remove(newPartition(), second)).toBe(false);
+    expect(await rows.get(partition, 'a')).toEqual(second);
+    const [removed, replaced] = await Promise.all([
+      rows.remove(partition, second),
+      rows.replace(partition, third, second),
+    ]);
+    expect(removed).toBe(!replaced);
+    expect(await rows.get(partition, 'a')).toEqual(replaced ? third : undefined);
+    await rows.put(partition, third);
+    expect([await rows.remove(partition, third), await rows.remove(partition, third)]).toEqual([true, false]);
+    expect(await rows.get(partition, 'a')).toBeUndefined();
+  });
+
   describe.each(kinds)('$name', ({ name, make, text, json }) => {
     const collection = () => store()[name] as Collection<{ id: string }>;
 

@@ -100,6 +100,13 @@ export class Rows<T extends { id: string }> implements Collection<T> {
     if (outcome.item && outcome.item.overflow !== item.overflow) await this.deleteDependents(partition, outcome.item);
   }
 
+  /** The row goes first, since it has to stay whole if the condition fails. */
+  protected async deleteIf(partition: string, id: string, condition: Condition): Promise<boolean> {
+    const outcome = await this.#table.within(partition).delete(id, condition);
+    if (outcome.won && outcome.item) await this.deleteDependents(partition, outcome.item);
+    return outcome.won;
+  }
+
   protected async deleteDependents(partition: string, item: Item): Promise<void> {
     if (item.overflow) await deleteChunks(this.#overflow(partition, this.#idOf(item)), String(item.overflow));
   }

@@ -96,21 +96,27 @@ export function createEditedCollection<T extends { id: string; updatedAt: Date }
   database: Database,
   table: RecordTable & { updatedAt: PgColumn },
 ): EditedCollection<T> {
+  function asSeen(partition: string, seen: T): SQL | undefined {
+    // SilvaEngine's rows have microseconds, which a Date drops.
+    const isUnchanged = sql`date_trunc('milliseconds', ${table.updatedAt}) = ${seen.updatedAt.toISOString()}`;
+    return and(eq(table.partition, partition), eq(table.id, seen.id), isUnchanged);
+  }
+
   return {
     ...createCollection<T>(database, table),
     async replace(partition, record, seen) {
       const written = await database.query(partition, (db) => {
         const row = { ...record, ...tenantColumns(partition) };
         if (!seen) return db.insert(table).values(row).onConflictDoNothing().returning({ id: table.id });
-        // SilvaEngine's rows have microseconds, which a Date drops.
-        const isUnchanged = sql`date_trunc('milliseconds', ${table.updatedAt}) = ${seen.updatedAt.toISOString()}`;
-        return db
-          .update(table)
-          .set(row)
-          .where(and(eq(table.partition, partition), eq(table.id, record.id), isUnchanged))
-          .returning({ id: table.id });
+        return db.update(table).set(row).where(asSeen(partition, seen)).returning({ id: table.id });
       });
       return written.length > 0;
+    },
+    async remove(partition, seen) {
+      const removed = await database.query(partition, (db) =>
+        db.delete(table).where(asSeen(partition, seen)).returning({ id: table.id }),
+      );
+      return removed.length > 0;
     },
   };
 }
