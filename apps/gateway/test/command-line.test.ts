@@ -9,7 +9,7 @@ import {
 import { type FakeHermes, startFakeHermes } from '@a2a-gateway/testbed/hermes/fake-hermes';
 import { startRemoteAgent } from '@a2a-gateway/testbed/remote-a2a/remote-agent';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { addAgent, hermesEnv } from './support/helpers.ts';
+import { addAgent, directoryWith, hermesEnv } from './support/helpers.ts';
 
 let hermes: FakeHermes;
 let gateway: GatewayProcess;
@@ -45,7 +45,9 @@ test('from nothing to an agent, a token for a tenant and an approved task', asyn
   expect(await run(`tasks watch ${task} ${tenant}`)).toMatchObject({ code: 0, stdout: 'Echo: Buy chairs\n' });
   expect((await run(`tasks get ${task} ${tenant}`)).stdout).toContain('approved by dana (budgeted)');
   await run(`agents remove buyer ${tenant}`);
-  expect((await run(`agents list ${tenant}`)).stdout.match(/^\S+/gm)).toEqual(['ID', 'a2a-hermes-agent', 'demo']);
+  const { stdout: listed } = await run(`agents list ${tenant}`);
+  expect(listed.match(/^\S+/gm)).toEqual(['ID', 'a2a-hermes-agent', 'demo']);
+  expect(listed).toContain(`${gateway.url}/a2a/acme/agents/demo/.well-known/agent-card.json`);
 });
 
 test('a misspelt setting and a forgotten partition are pointed out', async () => {
@@ -98,7 +100,9 @@ test('chat keeps the conversation, takes only a plain yes, and cancels at Ctrl-C
   hermes.on('tidy', [{ approval: 'rm a' }, { approval: 'rm b' }, 'Tidied']);
   hermes.on('ramble', ['And so', { wait: 600_000 }]);
   const chat = spawnCli(['chat'], { env: local() });
-  chat.child.stdin.write('tidy\nyes but not that\nn too risky\ny\nramble\n');
+  chat.child.stdin.write('tidy\nyes but not that\nn too risky\n');
+  await expect.poll(chat.stderr).toContain('Action: rm b');
+  chat.child.stdin.write('y\nramble\n');
   await expect.poll(chat.stdout).toContain('And so');
   chat.child.kill('SIGINT');
   await expect.poll(chat.stderr).toContain('The task was canceled');
@@ -108,6 +112,49 @@ test('chat keeps the conversation, takes only a plain yes, and cancels at Ctrl-C
   expect(hermes.runsOf('tidy')[0]?.approvals.map(({ outcome }) => outcome)).toEqual(['deny', 'once']);
   expect(hermes.runsOf('ramble')[0]?.stops).toBeGreaterThan(0);
   expect(JSON.stringify(hermes.runsOf('still here')[0]?.body)).toContain('Tidied');
+});
+
+test('a yes that was written before the action was shown approves nothing', async () => {
+  hermes.on('wipe', [{ approval: 'rm -r data' }, 'Wiped']);
+  const [piped, unfinished] = [run('chat', 'wipe\ny\ny\n'), spawnCli(['chat'], { env: local() })];
+  unfinished.child.stdin.write('wipe\ny');
+  await expect.poll(unfinished.stderr).toContain('Action: rm -r data');
+  unfinished.child.stdin.write('\ny\n');
+  expect(await unfinished.exited).toBe(3);
+  const { code, stderr } = await piped;
+  expect([code, stderr]).toEqual([3, expect.stringContaining('nothing was approved')]);
+
+  const [, task = '', approval = ''] = /tasks approve (\S+) (\w+)/.exec(stderr) ?? [];
+  expect(await run(`send yes --task ${task}`)).toMatchObject({
+    code: 3,
+    stderr: expect.stringContaining('rm -r data'),
+  });
+  expect(await json(`tasks get ${task}`)).toMatchObject({ status: 'input-required', decisions: [] });
+  expect(await run(`send approve ${approval} --task ${task}`)).toMatchObject({ code: 0 });
+  expect(hermes.runsOf('wipe').filter(({ approvals }) => approvals[0]?.outcome === 'once')).toHaveLength(1);
+});
+
+test('send --file attaches files by name and type, and refuses what it cannot read', async () => {
+  const remote = await startRemoteAgent();
+  onTestFinished(remote.close);
+  await addAgent(gateway, 'reader', { agent_type: 'a2a', a2a_remote_url: remote.url, a2a_remote_token: remote.token });
+  const files = { 'a.CSV': 'é,1\n', 'main.py': 'pass', blob: Buffer.from([0, 255]) };
+  const cwd = directoryWith({ ...files, empty: '', large: Buffer.alloc(30 * 2 ** 20) });
+  const send = (line: string) => runCli(`send -a reader -p a2a#acme ${line}`.split(' '), { env: local(), cwd });
+  const [sent, ...refused] = await Promise.all(
+    ['-f a.CSV -f main.py --file ./blob --json', '-f missing', '-f empty', '-f large'].map(send),
+  );
+  expect(JSON.parse(sent!.stdout).messages[0].parts).toEqual(
+    Object.entries(files).map(([filename, content], index) => ({
+      ...{ type: 'file', filename, base64: Buffer.from(content).toString('base64') },
+      mediaType: ['text/csv', 'text/plain', 'application/octet-stream'][index],
+    })),
+  );
+  expect(refused).toMatchObject([
+    { code: 2, stderr: expect.stringContaining('cannot read missing') },
+    { code: 2, stderr: expect.stringContaining('is empty') },
+    { code: 1, stderr: expect.stringContaining('HTTP 413') },
+  ]);
 });
 
 test("an agent's question is answered with send --task, or in chat", async () => {

@@ -54,8 +54,27 @@ export function path(literals: TemplateStringsArray, ...values: string[]): strin
   return String.raw({ raw: literals }, ...values.map(encodeURIComponent));
 }
 
-export function userMessage(text: string, ids: { contextId?: string; taskId?: string } = {}): object {
-  return { messageId: randomUUID(), role: 'ROLE_USER', parts: [{ text }], ...ids };
+/** A file to send with a message. */
+export interface Attachment {
+  filename: string;
+  mediaType: string;
+  bytes: Uint8Array;
+}
+
+export interface MessageOptions {
+  contextId?: string;
+  taskId?: string;
+  files?: readonly Attachment[];
+}
+
+export function userMessage(text: string, { files = [], ...ids }: MessageOptions = {}): object {
+  const attached = files.map(({ filename, mediaType, bytes }) => ({
+    filename,
+    mediaType,
+    raw: Buffer.from(bytes).toString('base64'),
+  }));
+  const parts = text === '' && attached.length > 0 ? attached : [{ text }, ...attached];
+  return { messageId: randomUUID(), role: 'ROLE_USER', parts, ...ids };
 }
 
 async function refusalOf(response: Response): Promise<CliError> {
@@ -158,8 +177,8 @@ export class GatewayClient {
   }
 
   /** Starts a task, or answers its question, and returns its id without waiting for the agent. */
-  async send(agentId: string, text: string, ids?: { contextId?: string; taskId?: string }): Promise<string> {
-    const params = { message: userMessage(text, ids), configuration: { returnImmediately: true } };
+  async send(agentId: string, text: string, options?: MessageOptions): Promise<string> {
+    const params = { message: userMessage(text, options), configuration: { returnImmediately: true } };
     return (await this.rpc<{ task: { id: string } }>(agentId, 'SendMessage', params)).task.id;
   }
 }

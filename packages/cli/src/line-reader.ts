@@ -9,7 +9,15 @@ export class LineReader implements Disposable {
   });
   #lines: string[] = [];
   #ended = false;
+  #isMidLine = false;
+  /** How many of the coming lines were begun before the last question was shown. */
+  #linesAhead = 0;
+  #lastWasAhead = false;
   #wake = (): void => {};
+
+  readonly #noteChunk = (chunk: Buffer): void => {
+    this.#isMidLine = !/[\r\n]/.test(chunk.toString('latin1', chunk.length - 1));
+  };
 
   constructor() {
     this.#readline.on('line', (line) => {
@@ -20,6 +28,7 @@ export class LineReader implements Disposable {
       this.#ended = true;
       this.#wake();
     });
+    process.stdin.on('data', this.#noteChunk);
     // In raw mode Ctrl-C is a key, not a signal.
     this.#readline.on('SIGINT', () => process.kill(process.pid, 'SIGINT'));
   }
@@ -36,19 +45,36 @@ export class LineReader implements Disposable {
       signal?.addEventListener('abort', () => resolve(), { once: true });
       await promise;
     }
-    return signal?.aborted ? undefined : this.#lines.shift();
+    if (signal?.aborted) return undefined;
+    this.#lastWasAhead = this.#linesAhead > 0;
+    this.#linesAhead = Math.max(0, this.#linesAhead - 1);
+    return this.#lines.shift();
   }
 
-  /** What was typed before a question appeared is no answer to it. */
-  discardTypeAhead(): void {
-    if (!process.stdin.isTTY || this.#ended) return;
+  /** Whether the line that `ask` last gave was piped in before the question was shown. */
+  get wasWrittenAhead(): boolean {
+    return this.#lastWasAhead;
+  }
+
+  /** Call as a question appears. What was typed ahead is discarded. A script's lines are kept, and marked. */
+  questionShown(): void {
+    this.#linesAhead = process.stdin.isTTY ? 0 : this.#lines.length + Number(this.#isMidLine);
+    if (!process.stdin.isTTY) return;
     this.#lines = [];
+    if (this.#ended) return;
     this.#readline.setPrompt('');
     this.#readline.write(null, { ctrl: true, name: 'e' });
     this.#readline.write(null, { ctrl: true, name: 'u' });
   }
 
-  [Symbol.dispose](): void {
+  /** Ends the input, and drops what has not been asked for. */
+  close(): void {
+    process.stdin.off('data', this.#noteChunk);
     this.#readline.close();
+    this.#lines = [];
+  }
+
+  [Symbol.dispose](): void {
+    this.close();
   }
 }

@@ -10,13 +10,16 @@ export function showApproval({ description, action, caller, agentId, expiresAt }
   remark(safeLine(`  Asked by ${agentId} for ${caller}. It lapses at ${expiresAt}.`));
 }
 
+export function showDecisionCommands({ taskId, id }: Approval, suggest: Session['suggest']): void {
+  remark(`  ${suggest('tasks', 'approve', taskId, id)}\n  ${suggest('tasks', 'deny', taskId, id)}`);
+}
+
 /** Says why a task is not going on, and what would move it. */
 export function showOutcome(task: Task, suggest?: Session['suggest']): void {
   const { id, status, reason, approval, question } = task;
   if (approval) {
     showApproval(approval);
-    if (suggest)
-      remark(`  ${suggest('tasks', 'approve', id, approval.id)}\n  ${suggest('tasks', 'deny', id, approval.id)}`);
+    if (suggest) showDecisionCommands(approval, suggest);
   } else if (question) {
     remark(`The agent asks: ${safeText(textOf(question))}`, 'bold');
     if (suggest) remark(`  ${suggest('send', 'your answer')} --task ${shellWord(id)}`);

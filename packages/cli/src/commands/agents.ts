@@ -91,8 +91,8 @@ async function list({ client, json }: Session): Promise<void> {
       .filter(Boolean)
       .join('; ');
   printTable(
-    ['ID', 'TYPE', 'STATUS', 'NAME', 'NOTES'],
-    agents.map((agent) => [agent.id, agent.type, agent.status, agent.name, notes(agent)]),
+    ['ID', 'TYPE', 'STATUS', 'NAME', 'CARD', 'NOTES'],
+    agents.map((agent) => [agent.id, agent.type, agent.status, agent.name, agent.cardUrl, notes(agent)]),
   );
 }
 
@@ -126,7 +126,10 @@ export function addAgents(program: Command, host: Host): void {
     .option('--unset <key>', 'remove a setting', repeated)
     .addHelpText('after', help)
     .action(connected(host, add));
-  agents.command('list').description('list the agents, and say which cannot run').action(connected(host, list));
+  agents
+    .command('list')
+    .description("list the agents with their cards' URLs, and say which cannot run")
+    .action(connected(host, list));
   agents
     .command('remove')
     .description('remove an agent; its tasks stay')

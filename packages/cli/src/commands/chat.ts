@@ -8,7 +8,7 @@ import { exitCodeOf, followTask, taskOf } from '../follow-task.ts';
 import type { Host } from '../host.ts';
 import { LineReader } from '../line-reader.ts';
 import { connected, type Session } from '../session.ts';
-import { showOutcome, TaskPrinter } from '../task-printer.ts';
+import { showDecisionCommands, showOutcome, TaskPrinter } from '../task-printer.ts';
 import { isFinal } from '../task-status.ts';
 import { printJson, remark, safeLine, safeText } from '../terminal.ts';
 
@@ -20,14 +20,25 @@ interface Chat extends Session {
 const complain = (error: unknown): void => remark(safeText(messageOf(error)), 'red');
 
 /** Asks the person what a paused task needs. It returns false if the input has ended. */
-async function answerPause({ client, input, agentId }: Chat, task: Task, withdrawn: AbortSignal): Promise<boolean> {
+async function answerPause(
+  { client, input, agentId, suggest }: Chat,
+  task: Task,
+  withdrawn: AbortSignal,
+): Promise<boolean> {
   const { id, approval } = task;
-  input.discardTypeAhead();
+  input.questionShown();
   for (;;) {
     const line = (await input.ask(approval ? 'Approve? [y/n] ' : 'answer> ', withdrawn))?.trim();
     if (line === undefined) return withdrawn.aborted;
     // Only a bare yes approves: "yes, but not in /etc" is not consent to the action shown.
     const [, yes, no, reason] = /^(?:(y|yes|approve)|(n|no|deny)(?:[\s,]+(.*))?)$/i.exec(line) ?? [];
+    if (approval && yes && input.wasWrittenAhead) {
+      // The rest of such a script counts on the approval, and may well hold another yes.
+      input.close();
+      remark('That yes was written before the action was shown, so nothing was approved. The task waits:', 'red');
+      showDecisionCommands(approval, suggest);
+      return false;
+    }
     if (approval && (yes || no)) {
       await client.api(`POST tasks/{id}/${yes ? 'approve' : 'deny'}`, {
         id,

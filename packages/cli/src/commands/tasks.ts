@@ -111,13 +111,15 @@ async function cancel(session: Session, id: string): Promise<void> {
 
 /** An approval's id ties a yes to one action. Without it, the action is shown first. */
 async function pendingApprovalId({ client, suggest }: Session, id: string, verb: 'approve' | 'deny'): Promise<string> {
+  // It reads from the start, so that what is typed while the task is fetched can be discarded.
+  using input = verb === 'approve' && process.stdin.isTTY ? new LineReader() : undefined;
   const { approval, status } = await client.api('GET tasks/{id}', { id });
   if (!approval) throw new CliError('failed', `The task is ${status}, and is not waiting for an approval.`);
   if (verb === 'deny') return approval.id;
   showApproval(approval);
-  if (!process.stdin.isTTY)
+  if (!input)
     throw new CliError('usage', `To approve this action, name it: ${suggest('tasks', verb, id, approval.id)}`);
-  using input = new LineReader();
+  input.questionShown();
   if (/^y(es)?$/i.test((await input.ask('Approve? [y/N] '))?.trim() ?? '')) return approval.id;
   throw new CliError('waiting', 'Nothing was approved. The task still waits.');
 }
