@@ -7,6 +7,8 @@ export interface DatabaseLink {
   /** With `replies`, requests still arrive, as they do from a client that froze just after sending. */
   hang(what?: 'everything' | 'replies'): void;
   resume(): void;
+  /** Leads new connections to another loopback port, as a changed DNS record does. Open ones stay where they are. */
+  leadTo(port: number): void;
   close(): void;
 }
 
@@ -50,6 +52,9 @@ export async function startDatabaseLink(databaseUrl: string): Promise<DatabaseLi
     resume() {
       hanging = undefined;
       apply();
+    },
+    leadTo(port) {
+      target.port = port;
     },
     close() {
       server.close();

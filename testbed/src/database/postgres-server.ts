@@ -10,18 +10,24 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import postgres from 'postgres';
 
-const [initdb] = globSync([
-  '/usr/lib/postgresql/*/bin/initdb',
-  ...(process.env.PATH ?? '').split(':').map((folder) => join(folder, 'initdb')),
-]);
+const chosen = process.env.TEST_POSTGRES_BIN;
+const folders = chosen ? [chosen] : ['/usr/lib/postgresql/*/bin', ...(process.env.PATH ?? '').split(':')];
+const [initdb] = globSync(folders.map((folder) => join(folder, 'initdb')));
+if (chosen && !initdb) throw new Error(`TEST_POSTGRES_BIN is ${chosen}, which has no initdb.`);
 
 /** Tests on PostgreSQL skip where it is not installed, except in CI, where they then fail. */
 export const hasPostgres: boolean = initdb !== undefined || process.env.CI === 'true';
 
+/** `owner` is an ordinary login. `hosted` is what Neon and Supabase give: no superuser, but it bypasses policies. */
+export const logins = ['superuser', 'owner', 'hosted'] as const;
+export type Login = (typeof logins)[number];
+
+const rights = { owner: 'nocreaterole', hosted: 'createrole bypassrls' };
+
 export interface PostgresServer {
   port: number;
-  /** Makes an empty database and returns its URL. An `owner` is an ordinary login that cannot create roles. */
-  createDatabase(login?: 'superuser' | 'owner'): Promise<string>;
+  /** Makes an empty database and returns its URL. */
+  createDatabase(login?: Login): Promise<string>;
   /** `crash` skips the shutdown checkpoint, so the next start has to recover. */
   stop(how?: 'fast' | 'crash'): Promise<void>;
   start(): Promise<void>;
@@ -57,14 +63,25 @@ export async function runSql(url: string, script: string): Promise<Record<string
   }
 }
 
-/** Starts a throwaway server on loopback. Without `durable` it does not fsync, which suits all but measurements. */
-export async function startPostgres({ durable = false } = {}): Promise<PostgresServer> {
+export interface PostgresOptions {
+  /** Without it the server does not fsync, which suits all but measurements. */
+  durable?: boolean;
+  /** The loopback port of a primary to copy and then follow. */
+  standbyOf?: number;
+}
+
+/** Starts a throwaway server on loopback. */
+export async function startPostgres({ durable = false, standbyOf }: PostgresOptions = {}): Promise<PostgresServer> {
   if (!initdb) throw new Error('PostgreSQL is not installed. Install it, or put its initdb on PATH.');
   const directory = await mkdtemp(join(tmpdir(), 'a2a-postgres-'));
   const asPostgres = { ...postgresAccount(), cwd: directory };
   if (asPostgres.uid !== undefined) await chown(directory, asPostgres.uid, asPostgres.gid ?? 0);
-  const cluster = ['-D', directory, '-U', 'postgres', '-A', 'trust', '-E', 'UTF8', '--no-locale', '--no-sync'];
-  await promisify(execFile)(initdb, cluster, asPostgres);
+  const [program, ...options] =
+    standbyOf === undefined
+      ? ['initdb', '-A', 'trust', '-E', 'UTF8', '--no-locale']
+      : ['pg_basebackup', '-h', '127.0.0.1', '-p', String(standbyOf), '--write-recovery-conf', '--checkpoint=fast'];
+  const cluster = ['-D', directory, '-U', 'postgres', '--no-sync', ...options];
+  await promisify(execFile)(join(dirname(initdb), program), cluster, asPostgres);
 
   const port = await freePort();
   const urlOf = (user: string, database: string): string => `postgres://${user}@127.0.0.1:${port}/${database}`;
@@ -78,8 +95,8 @@ export async function startPostgres({ durable = false } = {}): Promise<PostgresS
     port,
     async createDatabase(login = 'superuser') {
       const name = `test_${randomUUID().slice(0, 8)}`;
-      const user = login === 'owner' ? name : 'postgres';
-      if (login === 'owner') await admin(`create role ${name} login nosuperuser nocreaterole`);
+      const user = login === 'superuser' ? 'postgres' : name;
+      if (login !== 'superuser') await admin(`create role ${name} login nosuperuser ${rights[login]}`);
       await admin(`create database ${name} owner ${user}`);
       return urlOf(user, name);
     },
