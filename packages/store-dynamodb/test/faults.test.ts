@@ -15,9 +15,10 @@ import {
   taskRecord,
   writeLog,
 } from '../../engine/src/testing/fixtures.ts';
+import { openDynamoDbStore } from '../src/index.ts';
 import { startRig } from './rig.ts';
 
-const { proxy, store, fragile, retrying, itemsOf } = await startRig();
+const { client, documents, proxy, store, fragile, retrying, itemsOf } = await startRig();
 
 const dueNow = { owner: null, dueInMs: 0 };
 const twoChunks = 'x'.repeat(390_000);
@@ -195,6 +196,33 @@ test('a refusal that will not pass is a fault, and names its cause', async () =>
   const error = await fragile.ping().catch((thrown) => thrown);
   expect(error).not.toBeInstanceOf(DaemonError);
   expect(error.message).toContain('AccessDeniedException');
+});
+
+test.each([
+  { thrown: new TypeError('x is not a function'), isOutage: false },
+  { thrown: Object.assign(new TypeError('Invalid character'), { code: 'ERR_INVALID_CHAR' }), isOutage: false },
+  { thrown: new Error('Unexpected state'), isOutage: false },
+  { thrown: Object.assign(new Error('No route'), { code: 'EHOSTUNREACH' }), isOutage: true },
+  { thrown: Object.assign(new Error('No answer'), { name: 'TimeoutError' }), isOutage: true },
+])('"$thrown.message" inside the SDK is an outage: $isOutage', async ({ thrown, isOutage }) => {
+  const requestHandler = { handle: () => Promise.reject(thrown) };
+  const error = await openDynamoDbStore({ client: { ...client, requestHandler, maxAttempts: 1 } }).catch((e) => e);
+  expect(DaemonError.is(error, 'unavailable')).toBe(isOutage);
+  expect((error.cause ?? error).message).toContain(thrown.message);
+});
+
+test("a later release's unfinished write is left for it to finish", async () => {
+  const ref = newRef();
+  await writeLog(store, ref, 2);
+  const Key = { partition_key: JSON.stringify([ref.partition, 'task', 'task']), item_id: 'head' };
+  const head = async () => (await documents.get({ TableName: 'a2a-gateway', Key })).Item;
+  const unfinished = { chores: ['audit'], unsettled_key: 'all', unsettled_at: 0 };
+  await documents.put({ TableName: 'a2a-gateway', Item: { ...(await head()), ...unfinished } });
+  await sweepLater();
+  await expect(store.log.append(entry(ref, 3))).rejects.toMatchObject({ code: 'unavailable' });
+  await expect(store.tasks.delete(ref.partition, 'task')).rejects.toMatchObject({ code: 'unavailable' });
+  expect(await head()).toMatchObject({ seq: 2, chores: ['audit'], unsettled_key: 'all' });
+  expect(await bodies(store, ref)).toEqual(['entry 1', 'entry 2']);
 });
 
 test('unprocessed keys and items are sent again', async () => {

@@ -37,10 +37,12 @@ async function lockDirectory(directory: string): Promise<() => Promise<void>> {
 function createDriver(pglite: PGlite, unlock: (() => Promise<void>) | undefined): Driver {
   const asText = Object.fromEntries(textTypeIds.map((id) => [id, (value: string): string => value]));
   const options = { rowMode: 'array', parsers: asText, serializers: asText } as const;
+  let isClosed = false;
   return {
     async batch(statements) {
       // PGlite answers in microtasks, so back-to-back queries would starve timers and sockets.
       await setImmediate();
+      if (isClosed) throw Object.assign(new Error('The embedded database is closed'), { code: 'CONNECTION_ENDED' });
       return pglite.transaction(async (transaction) => {
         const results: Rows[] = [];
         for (const { sql, params } of statements) {
@@ -53,6 +55,7 @@ function createDriver(pglite: PGlite, unlock: (() => Promise<void>) | undefined)
       await pglite.exec(sql);
     },
     async close() {
+      isClosed = true;
       // An empty transaction waits its turn behind any that are running.
       await pglite.transaction(async () => {});
       await pglite.close();

@@ -1,12 +1,14 @@
 import { hash } from 'node:crypto';
 import type { TaskPosition, TaskRecord, TaskRef, Work } from '@a2a-gateway/engine/store';
+import { unavailable } from '../dynamo/errors.ts';
 import type { Item } from '../dynamo/expression.ts';
 import { type Items, isKey } from '../dynamo/items.ts';
 import { listings } from '../dynamo/schema.ts';
 import { everyTenant, hashKey, type Table } from '../dynamo/table.ts';
 
 /** What a commit has yet to do beyond its head. */
-export type Chore = 'record' | 'message' | 'compact' | 'delete';
+const knownChores = ['record', 'message', 'compact', 'delete'] as const;
+export type Chore = (typeof knownChores)[number];
 
 /**
  * The one item whose conditional update commits an entry. The task's lease and its place in listings are in the
@@ -19,6 +21,12 @@ export interface Head {
   /** The write id of the last entry. A deleted task has none. */
   last_id?: string;
   chores?: Chore[];
+}
+
+/** A chore of a later release cannot be done here, and must not be marked as done. */
+export function requireKnownChores({ chores = [] }: Head): void {
+  if (chores.some((chore) => !knownChores.includes(chore)))
+    throw unavailable('A later release has yet to finish its write to this task');
 }
 
 export const headId = 'head';

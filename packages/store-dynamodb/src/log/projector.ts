@@ -6,7 +6,7 @@ import type { Table } from '../dynamo/table.ts';
 import type { Messages } from '../records/messages.ts';
 import { logVersion, type Rows } from '../records/rows.ts';
 import { deleteEntries, type Effects, readEffects, versionOf } from './entries.ts';
-import { choreAttributes, type Head, headId, readHead, refOf, taskItems } from './head.ts';
+import { choreAttributes, type Head, headId, readHead, refOf, requireKnownChores, taskItems } from './head.ts';
 
 /** How long a writer has to finish its own chores. */
 const abandonedAfterMs = 5_000;
@@ -31,6 +31,7 @@ export class Projector {
   async settle(ref: TaskRef, head: Head, known?: Effects): Promise<void> {
     const { chores } = head;
     if (!chores) return;
+    requireKnownChores(head);
     if (chores.includes('delete')) return this.#erase(ref, head);
     const items = taskItems(this.#gateway, ref);
     const effects = known ?? (await readEffects(items, head));

@@ -3,7 +3,7 @@ import { changes, compare, lacks } from '../dynamo/expression.ts';
 import { isKey } from '../dynamo/items.ts';
 import type { Table } from '../dynamo/table.ts';
 import type { Rows } from '../records/rows.ts';
-import { choreAttributes, type Head, headId, readHead, taskItems, workAttributes } from './head.ts';
+import { choreAttributes, type Head, headId, readHead, requireKnownChores, taskItems, workAttributes } from './head.ts';
 import type { Projector } from './projector.ts';
 
 /** The rows of the tasks table. The head decides whether an id is a log's or a plain record's. */
@@ -32,6 +32,7 @@ export function createTaskCollection(
         await items.delete(headId, lacks('seq'));
         return;
       }
+      requireKnownChores(head);
       // This one write ends the task for readers, writers and listings. The rest is a chore.
       const ended = { last_id: null, position: null, ...workAttributes(null), ...choreAttributes(['delete']) };
       const outcome = await items.update(headId, changes(ended), compare('log_id', '=', head.log_id));

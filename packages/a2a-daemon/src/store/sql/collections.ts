@@ -31,13 +31,22 @@ export async function countUpTo(
   return row?.total ?? 0;
 }
 
-/** A table whose columns, apart from its tenant's and `lastSeq`, are the fields of `T`. */
+const notInRecords = [
+  ...['partition', 'endpointId', 'partId'],
+  ...['lastSeq', 'summary', 'summarySeq', 'createdAtSdk', 'lastModified'],
+];
+
+/** The columns that are the fields of the table's records. */
+export function recordColumns(table: PgTable): Record<string, PgColumn> {
+  return Object.fromEntries(Object.entries(getTableColumns(table)).filter(([name]) => !notInRecords.includes(name)));
+}
+
 export function createCollection<T extends { id: string }>(
   database: Database,
   table: RecordTable,
   replaceable?: SQL,
 ): Collection<T> {
-  const { partition: _key, endpointId: _endpoint, partId: _part, lastSeq: _seq, ...fields } = getTableColumns(table);
+  const fields = recordColumns(table);
   const matching = (partition: string, filter: Filter<T> | { id: string }): SQL | undefined =>
     and(
       eq(table.partition, partition),

@@ -9,5 +9,17 @@ const proxy: typeof import('drizzle-orm/pg-proxy') = require('drizzle-orm/pg-pro
 
 export const { and, count, desc, eq, gte, inArray, isNotNull, isNull, sql } = orm;
 export const { DrizzleQueryError, getTableColumns, getTableName, is, Placeholder } = orm;
-export const { boolean, customType, integer, PgDialect, pgTable, text, timestamp } = core;
+export const {
+  boolean,
+  customType,
+  index,
+  integer,
+  PgDialect,
+  pgPolicy,
+  pgTable,
+  primaryKey,
+  text,
+  timestamp,
+  varchar,
+} = core;
 export const { drizzle } = proxy;

@@ -1,4 +1,7 @@
-/** Applied in order, once each. A released migration is never edited. */
+/**
+ * Applied in order, once each. A released migration is never edited. Earlier releases keep serving on the result, so
+ * one only adds. One that could not would have to insert its number as a `version`, which locks them out.
+ */
 export const migrations: readonly string[] = [
   // The first four tables are SilvaEngine's. Each may already exist, in any of its layouts.
   `
@@ -93,5 +96,9 @@ export const migrations: readonly string[] = [
       );
     end loop;
   end $policies$;
+  `,
+  `
+  alter table a2a_gateway_migrations add applied integer;
+  alter table a2a_tasks add summary text, add summary_seq integer;
   `,
 ];
