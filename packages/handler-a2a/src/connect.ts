@@ -9,7 +9,7 @@ import {
 } from '@a2a-js/sdk/client';
 import { z } from 'zod';
 import type { A2AConfig } from './config.ts';
-import { createGuardedFetch } from './guarded-fetch.ts';
+import { createGuardedFetch, rethrowUnsent } from './guarded-fetch.ts';
 
 /** A client for one remote agent. */
 export interface Connection {
@@ -33,7 +33,7 @@ export async function connect(config: A2AConfig, signal: AbortSignal, traceparen
   const noCard = new HandlerError('There is no agent card at a2a_remote_url. Check that setting.');
   const cardUrl = cardUrlOf(config.a2a_remote_url);
   const card = await cardResolver.resolve(cardUrl, cardUrl).catch((error: unknown) => {
-    throw HandlerError.is(error) ? error : noCard;
+    return rethrowUnsent(HandlerError.is(error) ? error : noCard);
   });
   if (!cardSchema.safeParse(card).success) throw noCard;
 

@@ -1,9 +1,13 @@
 import { HandlerError } from '@a2a-gateway/handler';
+import { parseRetryAfter } from '@a2a-gateway/handler/http';
 import type { A2AConfig } from './config.ts';
 
 const maxResponseBytes = 16 * 1024 * 1024;
 
-/** The SDK client's `fetch`: it adds the token, follows no redirect, and turns HTTP faults into readable errors. */
+/**
+ * The SDK client's `fetch`: it adds the token, follows no redirect, and turns HTTP faults into readable errors.
+ * Their `notStarted` is about one request, so only those of the start may leave the handler as they are.
+ */
 export function createGuardedFetch(config: A2AConfig, traceparent: string | undefined): typeof fetch {
   const { a2a_remote_token: token, a2a_remote_token_header: tokenHeader } = config;
 
@@ -25,10 +29,24 @@ export function createGuardedFetch(config: A2AConfig, traceparent: string | unde
 
 function connectionError(error: unknown): HandlerError {
   // Only the code is shown, because Node's messages hold internal addresses.
-  const code = ((error as Error).cause as NodeJS.ErrnoException | undefined)?.code ?? 'the connection failed';
+  const cause = (error as Error).cause as NodeJS.ErrnoException | undefined;
+  const code = cause?.code ?? 'the connection failed';
   return new HandlerError(`Cannot reach the remote agent (${code}). Check that it is running, and a2a_remote_url.`, {
     code: 'unreachable',
+    notStarted: neverConnected(cause),
   });
+}
+
+function neverConnected(cause: NodeJS.ErrnoException | undefined): boolean {
+  // A host with several addresses fails with one error for each.
+  if (cause instanceof AggregateError) return cause.errors.every(neverConnected);
+  return cause?.syscall === 'connect' || cause?.syscall === 'getaddrinfo' || cause?.code === 'UND_ERR_CONNECT_TIMEOUT';
+}
+
+/** For a call that comes before the message is sent: whatever the outage, no task has started. */
+export function rethrowUnsent(error: unknown): never {
+  if (!HandlerError.is(error) || error.code !== 'unreachable') throw error;
+  throw new HandlerError(error.message, { code: 'unreachable', notStarted: true, retryAfterMs: error.retryAfterMs });
 }
 
 function refusalOf({ status, headers }: Response, hasToken: boolean): HandlerError | undefined {
@@ -40,9 +58,10 @@ function refusalOf({ status, headers }: Response, hasToken: boolean): HandlerErr
     // Following it would hand the token and the prompt to an address that no admin chose.
     return new HandlerError(`${answered} Redirects are not followed: set a2a_remote_url to its final address.`);
   }
-  if (status === 429) {
-    const retryAfterMs = Number(headers.get('retry-after')) * 1000 || undefined;
-    return new HandlerError(answered, { code: 'busy', retryAfterMs });
+  const retryAfterMs = parseRetryAfter(headers.get('retry-after'));
+  if (status === 429) return new HandlerError(answered, { code: 'busy', retryAfterMs: retryAfterMs || undefined });
+  if (status === 503 && retryAfterMs !== undefined) {
+    return new HandlerError(answered, { code: 'unreachable', notStarted: true, retryAfterMs });
   }
   return status >= 502 && status <= 504 ? new HandlerError(answered, { code: 'unreachable' }) : undefined;
 }

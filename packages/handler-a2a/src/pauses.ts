@@ -9,6 +9,8 @@ const approvalSchema = z.object({
     id: z.string().min(1),
     action: z.string().min(1),
     description: z.string().catch(''),
+    tool: z.string().min(1).optional().catch(undefined),
+    arguments: z.json().optional().catch(undefined),
     expiresAt: z.string().transform(Date.parse).pipe(z.int().min(0)).optional().catch(undefined),
   }),
 });

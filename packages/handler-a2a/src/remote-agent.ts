@@ -9,7 +9,7 @@ import { toRemotePart } from './parts.ts';
 export type Update = NonNullable<StreamResponse['payload']>;
 
 /** A message for the remote agent. The same `name` in the same turn gives the same message id. */
-export interface Outgoing {
+export interface Outgoing extends Pick<Turn<unknown>, 'metadata' | 'extensions' | 'referenceTaskIds'> {
   name: string;
   parts: readonly Part[];
   taskId?: string;
@@ -33,17 +33,23 @@ export class Silence extends HandlerError {
   }
 }
 
-type Caller = Pick<Turn<A2AConfig>, 'id' | 'config' | 'conversationKey' | 'signal' | 'traceparent'>;
+type Caller = Pick<
+  Turn<A2AConfig>,
+  'id' | 'config' | 'conversationKey' | 'signal' | 'traceparent' | 'acceptedOutputModes'
+>;
 
 /** The calls that one turn makes. Each throws a `HandlerError`, or the signal's reason. */
 export class RemoteAgent {
   readonly timeoutMs: number;
+  /** The remote context of this conversation. */
+  readonly contextId: string;
   readonly #turn: Caller;
   #connection: Connection | undefined;
 
   constructor(turn: Caller) {
     this.#turn = turn;
     this.timeoutMs = turn.config.a2a_remote_timeout * 1000;
+    this.contextId = uuidOf(turn.conversationKey);
   }
 
   /** Starts a task. An agent that cannot stream gives one update. */
@@ -72,20 +78,30 @@ export class RemoteAgent {
     );
   }
 
-  #request({ name, parts, taskId = '', contextId }: Outgoing, returnImmediately: boolean): SendMessageRequest {
+  #request(message: Outgoing, returnImmediately: boolean): SendMessageRequest {
+    const {
+      name,
+      parts,
+      taskId = '',
+      contextId = this.contextId,
+      metadata,
+      extensions = [],
+      referenceTaskIds = [],
+    } = message;
+    const acceptedOutputModes = [...(this.#turn.acceptedOutputModes ?? [])];
     return {
       tenant: '',
       metadata: undefined,
-      configuration: { returnImmediately, acceptedOutputModes: [], taskPushNotificationConfig: undefined },
+      configuration: { returnImmediately, acceptedOutputModes, taskPushNotificationConfig: undefined },
       message: {
         messageId: uuidOf(`${this.#turn.id} ${name}`),
-        contextId: contextId ?? uuidOf(this.#turn.conversationKey),
+        contextId,
         taskId,
         role: Role.ROLE_USER,
         parts: parts.map(toRemotePart),
-        metadata: undefined,
-        extensions: [],
-        referenceTaskIds: [],
+        metadata,
+        extensions: [...extensions],
+        referenceTaskIds: [...referenceTaskIds],
       },
     };
   }

@@ -3,7 +3,9 @@ import { type AgentEvent, HandlerError, type Part, type Reply, type Turn } from 
 import { TaskState } from '@a2a-js/sdk';
 import type { A2AConfig } from './config.ts';
 import { followTask, isPassing } from './follow-task.ts';
+import { rethrowUnsent } from './guarded-fetch.ts';
 import { fingerprintOf, pauseOf, toReplyParts } from './pauses.ts';
+import { allowedReferences } from './references.ts';
 import { RemoteAgent, RemoteRefusal } from './remote-agent.ts';
 import { type RemoteCheckpoint, RemoteTask } from './remote-task.ts';
 
@@ -21,8 +23,11 @@ export async function* start(turn: Turn<A2AConfig>): Events {
   const agent = new RemoteAgent(turn);
   // A2A has no field for a system prompt.
   const preface: Part[] = turn.systemPrompt ? [{ type: 'text', text: turn.systemPrompt }] : [];
+  const referenceTaskIds = await allowedReferences(agent, turn.referenceTaskIds).catch(rethrowUnsent);
+  const { metadata, extensions } = turn;
+  const message = { name: 'start', parts: [...preface, ...turn.parts], metadata, extensions, referenceTaskIds };
   try {
-    for await (const update of agent.start({ name: 'start', parts: [...preface, ...turn.parts] })) {
+    for await (const update of agent.start(message)) {
       yield* task.apply(update);
       if (task.settled) return;
     }

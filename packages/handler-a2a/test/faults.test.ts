@@ -159,3 +159,53 @@ test('bad settings are refused by name', async () => {
     await expect(remote.run(setting)).rejects.toThrow(Object.keys(setting)[0]);
   }
 });
+
+const isSend = (request) => /^(SendStreamingMessage|message\/stream)$/.test(request.body?.method);
+
+test.each(['1.0', '0.3'])(
+  "a %s remote gets what came with the message, but no other conversation's task",
+  async (version) => {
+    const sent = [];
+    const remote = await start({
+      version,
+      intercept: (request, _response, next) => {
+        if (isSend(request)) sent.push(request.body.params);
+        next();
+      },
+    });
+    const { conversationKey } = await remote.run();
+    await remote.run();
+    const [own, foreign] = remote.agent.received.map(({ taskId }) => taskId);
+    const passed = { metadata: { order: 7 }, extensions: ['urn:example:tone'] };
+    const referenceTaskIds = [own, foreign, `./${foreign}`, 'unknown-there'];
+    const result = await remote.run(
+      {},
+      { ...passed, conversationKey, referenceTaskIds, acceptedOutputModes: ['text/csv'] },
+    );
+    expect(result.state).toBe('completed');
+    expect(sent.at(-1)).toMatchObject({
+      message: { ...passed, referenceTaskIds: [own, 'unknown-there'] },
+      configuration: { acceptedOutputModes: ['text/csv'] },
+    });
+  },
+);
+
+test.each([
+  ['a 503 with Retry-After', onCalls((response) => response.set('retry-after', '2').sendStatus(503)), true, 2000],
+  ['a card that is away', { intercept: (_request, response) => response.sendStatus(502) }, true, undefined],
+  ['a bare 503', onCalls((response) => response.sendStatus(503)), false, undefined],
+  ['a connection lost after the message', onCalls((response) => response.destroy()), false, undefined],
+])('%s says whether nothing was started', async (_name, options, notStarted, retryAfterMs) => {
+  const { error } = await (await start(options)).run();
+  expect([error.code, error.notStarted ?? false, error.retryAfterMs]).toEqual([
+    'unreachable',
+    notStarted,
+    retryAfterMs,
+  ]);
+});
+
+test('an endpoint that refuses connections started nothing', async () => {
+  const [remote, stopped] = [await start(), await startRemoteAgent()];
+  await stopped.close();
+  expect((await remote.run({ a2a_remote_origin: stopped.url })).error).toMatchObject({ notStarted: true });
+});

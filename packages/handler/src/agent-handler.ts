@@ -1,5 +1,5 @@
 import type { AgentEvent } from './agent-event.ts';
-import type { ConfigSpec } from './config-spec.ts';
+import { type ConfigSpec, noSettings } from './config-spec.ts';
 import type { Reply } from './pause.ts';
 import type { Turn } from './turn.ts';
 
@@ -25,6 +25,11 @@ export interface AgentHandler<Config = unknown, Checkpoint = unknown> {
    */
   resume?(turn: Turn<Config>, checkpoint: Checkpoint): AsyncIterable<AgentEvent<Checkpoint>>;
   /**
+   * Finds the run of a turn whose first checkpoint a crash lost, and returns a checkpoint for `resume`. It may start
+   * the run only if the backend itself rules out a second one, as with an idempotency key. With `undefined`, the task fails.
+   */
+  recover?(turn: Turn<Config>): Promise<Checkpoint | undefined>;
+  /**
    * Whether `resume` from this checkpoint loses nothing. Default: true. A replica that is stopping keeps the other
    * runs for as long as its operator allows.
    */
@@ -40,9 +45,10 @@ export interface AgentHandler<Config = unknown, Checkpoint = unknown> {
   close?(): Promise<void>;
 }
 
-/** Returns the handler unchanged, with `Config` inferred from its schema. */
+/** Returns the handler, with `Config` inferred from its schema. One with no `config` gets an empty one. */
 export function defineHandler<Config, Checkpoint = never>(
-  handler: AgentHandler<Config, Checkpoint>,
+  handler: Omit<AgentHandler<Config, Checkpoint>, 'config'> & { config?: ConfigSpec<Config> },
 ): AgentHandler<Config, Checkpoint> {
-  return handler;
+  if (!handler.config) handler.config = noSettings() as ConfigSpec<Config>;
+  return handler as AgentHandler<Config, Checkpoint>;
 }

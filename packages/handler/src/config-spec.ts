@@ -11,3 +11,12 @@ export interface ConfigSpec<Config> {
   /** The environment variables for each key; the first one that is set wins. */
   env?: Readonly<Record<string, string | readonly string[]>>;
 }
+
+/** Written out, because this package depends on no schema library. */
+export function noSettings(): ConfigSpec<unknown> {
+  const describe = (): Record<string, unknown> => ({ type: 'object', properties: {} });
+  const jsonSchema = { input: describe, output: describe };
+  return {
+    schema: { '~standard': { version: 1, vendor: 'a2a-gateway', validate: () => ({ value: {} }), jsonSchema } },
+  };
+}

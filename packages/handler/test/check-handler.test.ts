@@ -55,6 +55,7 @@ function toy() {
 }
 
 const question = { kind: 'question', id: 'q', parts: [{ type: 'text', text: 'Which colour?' }] };
+const approval = { kind: 'approval', id: 'a', description: 'It costs money', action: 'pay 5' };
 const checkpoint = { type: 'checkpoint', checkpoint: { at: 0 } };
 const never = () => new Promise(() => {});
 const throwing = (error) => async () => Promise.reject(error);
@@ -103,6 +104,16 @@ test.each([
   ['unknown progress', yielding({ type: 'progress', progress: { kind: 'x' } }), /tool, reasoning or note/],
   ['half a usage', yielding({ type: 'usage', usage: { inputTokens: 1 } }), /token counts/],
   ['an approval of nothing', yielding({ type: 'pause', pause: { kind: 'approval', id: 'a' } }), /an action/],
+  ['a durable that is no boolean', yielding({ ...checkpoint, durable: 'yes' }), /true or false as durable/],
+  ['a tool with no name', yielding({ type: 'pause', pause: { ...approval, tool: '' } }), /a tool's name/],
+  ['arguments of no tool', yielding({ type: 'pause', pause: { ...approval, arguments: {} } }), /the tool that takes/],
+  [
+    'state that is not JSON',
+    yielding({ type: 'pause', pause: { ...question, state: new Map() } }),
+    /pause.state does not/,
+  ],
+  ['a late notStarted', yielding(checkpoint, new HandlerError('Away', { notStarted: true })), /notStarted promises/],
+  ['a recover that skips text', { recover: async () => ({ at: 1 }) }, /before the first checkpoint.*got "two three"/],
   ['a lapse of no pause', yielding({ type: 'pause-lapsed', pauseId: 'x' }), /no pause had that id/],
   ...[new Date(), new Map(), 1n, Number.NaN, [undefined], circular].map((at) => [
     `a checkpoint holding a ${at.constructor.name}`,
@@ -174,4 +185,34 @@ test('a handler that keeps its runs in memory fails the takeover when it is give
 
 test('a check with no scenario is refused', async () => {
   await expect(checkHandler(toy().handler, { scenarios: [] })).rejects.toThrow(/at least one scenario/);
+});
+
+function checkPayer(durable) {
+  let payments = 0;
+  const payer = defineHandler({
+    name: 'payer',
+    accepts: ['text/plain'],
+    async *askModel() {
+      yield { type: 'checkpoint', checkpoint: 'asking' };
+      yield { type: 'pause', pause: approval };
+    },
+    answer: async () => 'approved',
+    async *resume(_turn, step) {
+      if (step === 'asking') return yield { type: 'pause', pause: approval };
+      if (step === 'paying') throw new HandlerError('It may have been paid.');
+      if (step === 'approved') {
+        yield { type: 'checkpoint', checkpoint: 'paying', durable };
+        payments++;
+        yield { type: 'checkpoint', checkpoint: 'paid' };
+      }
+      yield { type: 'text', text: 'Paid' };
+    },
+  });
+  const scenario = { message: 'pay', replies: () => ({ approved: true }), actions: () => payments };
+  return checkHandler(payer, { scenarios: [{ ...scenario, expect: { text: 'Paid' } }] });
+}
+
+test('a handler that can pay twice is refused, until its checkpoint is durable', async () => {
+  await expect(checkPayer(false)).rejects.toThrow(/acted 2 times, not 1. Yield a durable checkpoint/);
+  await expect(checkPayer(true)).resolves.toBeUndefined();
 });

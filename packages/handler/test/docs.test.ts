@@ -4,7 +4,7 @@ import { startScriptedModel } from '@a2a-gateway/testbed/model/scripted-model';
 import { expect, onTestFinished, test } from 'vitest';
 
 const root = join(import.meta.dirname, '..');
-const [chatHandler, check, painter] = await examplesIn(join(root, '../../docs/writing-a-handler.md'), 'js');
+const [chatHandler, check, painter, payer] = await examplesIn(join(root, '../../docs/writing-a-handler.md'), 'js');
 
 test("the README's example runs", async () => {
   const [example] = await examplesIn(join(root, 'README.md'), 'js');
@@ -22,4 +22,9 @@ test("the guide's handler passes the guide's check", async () => {
 
 test("the guide's pause runs", async () => {
   expect(await runExample(root, painter)).toBe('Painted it blue.');
+});
+
+test("the guide's payer pays once, and twice without its durable checkpoint", async () => {
+  expect(await runExample(root, payer)).toBe('It pays once.');
+  await expect(runExample(root, payer.replace(', durable: true', ''))).rejects.toThrow('It acted 2 times, not 1');
 });

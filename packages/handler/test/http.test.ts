@@ -216,3 +216,34 @@ describe('an event stream', () => {
     expect(stdout).toBe('failed\n');
   });
 });
+
+describe('a request that starts a run', () => {
+  const start = (backend: Backend, startsRun = true) =>
+    http.send(backend, { body: {}, startsRun }).catch((error) => error);
+
+  test('started nothing if it could not connect, which no other request promises', async () => {
+    const backend = await serve(() => {});
+    await once(backend.server.close(), 'close');
+    expect(await start(backend)).toMatchObject({ code: 'unreachable', notStarted: true });
+    expect((await start(backend, false)).notStarted).toBeFalsy();
+  });
+
+  test('may have started if a kept connection closes under it', async () => {
+    let requests = 0;
+    const backend = await serve((_request, response) => (++requests === 1 ? response.end() : response.destroy()));
+    await (await start(backend)).discard();
+    expect(await start(backend)).toMatchObject({ code: 'unreachable', notStarted: false });
+    expect(requests).toBe(2);
+  });
+
+  test.each([
+    ['2', { notStarted: true, retryAfterMs: 2000 }],
+    ['Thu, 01 Jan 2015 00:00:00 GMT', { notStarted: true, retryAfterMs: 0 }],
+    ['soon', { status: 503 }],
+    ['', { status: 503 }],
+  ])('that gets 503 with Retry-After: %s', async (retryAfter, expected) => {
+    const backend = await serve((_request, response) => response.writeHead(503, { 'retry-after': retryAfter }).end());
+    expect(await start(backend)).toMatchObject(expected);
+    expect(await start(backend, false)).toMatchObject({ status: 503 });
+  });
+});

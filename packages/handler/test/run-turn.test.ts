@@ -1,6 +1,6 @@
 import { once } from 'node:events';
-import { HandlerError, textOf } from '@a2a-gateway/handler';
-import { runTurn } from '@a2a-gateway/handler/testing';
+import { defineHandler, HandlerError, textOf } from '@a2a-gateway/handler';
+import { checkHandler, runTurn } from '@a2a-gateway/handler/testing';
 import { expect, test } from 'vitest';
 import { z } from 'zod';
 
@@ -137,4 +137,85 @@ test('the run of a failed task is canceled', async () => {
   };
   expect(await runTurn(handler, { message: 'hi' })).toMatchObject({ state: 'failed' });
   expect(canceled).toEqual(['run-1']);
+});
+
+test('a handler with no config is told who calls, and what they sent', async () => {
+  const turns = [];
+  const handler = defineHandler({
+    name: 'toy',
+    accepts: ['text/plain'],
+    async *askModel(turn) {
+      turns.push(turn);
+      yield text('Hello');
+    },
+  });
+  const fields = {
+    partition: 'a2a#acme',
+    caller: { subject: 'ada', role: 'operator' },
+    agentId: 'shop',
+    taskId: 't1',
+    metadata: { order: 7 },
+    acceptedOutputModes: ['text/plain'],
+    extensions: ['urn:x'],
+    referenceTaskIds: ['t0'],
+  };
+  await runTurn(handler, { message: 'hi', ...fields });
+  await checkHandler(handler, { scenarios: [{ message: 'hi', expect: { text: 'Hello' } }] });
+  expect(turns).toMatchObject([{ ...fields, config: {} }, { caller: { subject: 'tester', role: 'caller' } }]);
+});
+
+test("a pause's state reaches only the turn that its reply starts, and a function can reply", async () => {
+  const pauses = [{ ...approval, state: { step: 1 } }, question, approval];
+  const turns = [];
+  async function* askModel(turn) {
+    yield { type: 'pause', pause: pauses[turns.push(turn) - 1] };
+  }
+  const caller = { subject: 'ada', role: 'caller' };
+  const replies = async (pause) => (pause.state ? { approved: true, by: 'olga' } : pause.parts && 'blue');
+  expect(await runTurn({ ...base, askModel }, { message: 'hi', replies, caller })).toMatchObject({
+    state: 'input-required',
+  });
+  expect(turns.map(({ state, reply }) => [state, reply?.by])).toEqual([
+    [undefined, undefined],
+    [{ step: 1 }, 'olga'],
+    [undefined, 'ada'],
+  ]);
+
+  turns.length = 0;
+  const failing = runTurn({ ...base, askModel }, { message: 'hi', replies: () => expect.unreachable('wrong pause') });
+  await expect(failing).rejects.toThrow(/replies function threw: .*wrong pause/);
+});
+
+test.each([
+  [false, { text: 'ab from 2', usage: { inputTokens: 1 }, artifacts: [] }],
+  [true, { text: 'abc from 3', usage: { inputTokens: 2 }, artifacts: [{ id: 'late' }] }],
+])('a takeover goes back to what is stored, with keepCheckpoints %s', async (keepCheckpoints, expected) => {
+  const usage = { type: 'usage', usage: { inputTokens: 1, outputTokens: 1 } };
+  const handler = {
+    ...base,
+    async *askModel() {
+      yield* [checkpoint(1), text('ab'), usage, { ...checkpoint(2), durable: true }, text('c'), usage];
+      yield* [{ type: 'artifact', artifact: { id: 'late', parts: [text('x')] } }, checkpoint(3), usage, text('d')];
+    },
+    async *resume(_turn, from) {
+      yield text(` from ${from}`);
+    },
+  };
+  const takeOverWhen = (event) => event.text === 'd';
+  expect(await runTurn(handler, { message: 'hi', takeOverWhen, keepCheckpoints })).toMatchObject(expected);
+});
+
+test('a run whose first checkpoint was lost goes on only if recover finds it', async () => {
+  const handler = {
+    ...base,
+    async *askModel() {
+      yield checkpoint('lost');
+    },
+    async *resume(_turn, from) {
+      yield text(from);
+    },
+  };
+  const options = { message: 'hi', crashOnStart: true };
+  expect(await runTurn(handler, options)).toMatchObject({ state: 'failed' });
+  expect(await runTurn({ ...handler, recover: async () => 'found' }, options)).toMatchObject({ text: 'found' });
 });

@@ -14,6 +14,7 @@ const packages = [
   '@langchain/langgraph@1.7.5',
   '@langchain/core@1.5.1',
   '@langchain/openai@1.8.5',
+  'langchain@1.6.7',
 ];
 const savedFiles = ['.langgraphjs_ops.json', '.langgraphjs_api.checkpointer.json'];
 

@@ -39,7 +39,7 @@ export async function startRemoteAgent(options: RemoteAgentOptions = {}): Promis
   router.use('/rpc', (request, response, next) =>
     request.get('authorization') === `Bearer ${token}` ? next() : response.sendStatus(401),
   );
-  const app = express().use((request, response, next) => {
+  const app = express().use(express.json(), (request, response, next) => {
     requests.push({ path: request.path, headers: request.headers });
     return intercept ? intercept(request, response, next) : next();
   });

@@ -28,7 +28,12 @@ const connectionFaults = new Map([
 ]);
 
 /** What to throw for a failed connection: the signal's reason if the caller gave up, else `unreachable`. */
-export function connectionError(backend: Backend, cause: unknown, signal: AbortSignal | undefined): unknown {
+export function connectionError(
+  backend: Backend,
+  cause: unknown,
+  signal: AbortSignal | undefined,
+  notStarted?: boolean,
+): unknown {
   if (signal?.aborted) return signal.reason;
   // Only the code is shown, because Node's messages hold internal addresses.
   const code = (cause as NodeJS.ErrnoException).code ?? 'the connection failed';
@@ -37,6 +42,6 @@ export function connectionError(backend: Backend, cause: unknown, signal: AbortS
   return new HandlerError(
     `Cannot reach ${backend.name}: ${connectionFaults.get(code) ?? code}. ` +
       `Check that it is running and that ${backend.urlSetting} is right.`,
-    { code: 'unreachable', cause },
+    { code: 'unreachable', cause, notStarted },
   );
 }

@@ -11,6 +11,8 @@ export interface ResponseHead {
 
 /** One request's response, taken straight from undici: a Node stream in between costs more than parsing the tokens. */
 export class Exchange implements Dispatcher.DispatchHandler {
+  /** False until a connection is there to write the request to, so the backend cannot have any of it. */
+  mayHaveArrived = false;
   readonly #signal: AbortSignal | undefined;
   #controller: Dispatcher.DispatchController | undefined;
   #head: ResponseHead | undefined;
@@ -73,6 +75,7 @@ export class Exchange implements Dispatcher.DispatchHandler {
   }
 
   onRequestStart(controller: Dispatcher.DispatchController): void {
+    this.mayHaveArrived = true;
     if (this.#isOver) controller.abort(abandoned);
     else this.#controller = controller;
   }

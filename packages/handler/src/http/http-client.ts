@@ -3,6 +3,7 @@ import { HandlerError } from '../handler-error.ts';
 import { type Backend, connectionError } from './backend.ts';
 import { type BackendResponse, wrapResponse } from './backend-response.ts';
 import { Exchange } from './exchange.ts';
+import { parseRetryAfter } from './retry-after.ts';
 
 /** One call to a backend. */
 export interface BackendRequest {
@@ -18,6 +19,11 @@ export interface BackendRequest {
   traceparent?: string;
   /** How long to wait for the response to begin, and then for `json()`. Defaults to 30 seconds. */
   timeoutMs?: number;
+  /**
+   * Set it on the request that starts a run, if nothing before it has acted. A failure to connect, and a 503 with
+   * `Retry-After`, are then thrown as `notStarted`, so that the task can wait for the backend.
+   */
+  startsRun?: boolean;
 }
 
 /** A pool of connections to any number of backends. */
@@ -49,7 +55,7 @@ export function createHttpClient({ maxEventSize = 16 * 1024 * 1024 }: HttpClient
   }
 
   return {
-    async send(backend, { method, path = '', body, headers, signal, traceparent, timeoutMs = 30_000 }) {
+    async send(backend, { method, path = '', body, headers, signal, traceparent, timeoutMs = 30_000, startsRun }) {
       const { origin, pathname, search } = urlOf(backend, path);
       const request = {
         origin,
@@ -69,10 +75,10 @@ export function createHttpClient({ maxEventSize = 16 * 1024 * 1024 }: HttpClient
       const exchange = new Exchange(signal);
       pool.dispatch(request, exchange);
       const head = await exchange.head().catch((error: unknown) => {
-        throw connectionError(backend, error, signal);
+        throw connectionError(backend, error, signal, startsRun && !exchange.mayHaveArrived);
       });
       const response = wrapResponse(backend, head, exchange, { signal, timeoutMs, maxEventSize });
-      const refusal = refusalOf(backend, response.status);
+      const refusal = refusalOf(backend, response.status) ?? (startsRun ? absenceOf(backend, response) : undefined);
       if (!refusal) return response;
       await response.discard();
       throw refusal;
@@ -120,4 +126,15 @@ function refusalOf({ name, key, keySetting, urlSetting }: Backend, status: numbe
     );
   }
   return undefined;
+}
+
+/** A bare 503 may come from a proxy that had already passed the request on. */
+function absenceOf({ name }: Backend, { status, headers }: BackendResponse): HandlerError | undefined {
+  const retryAfterMs = status === 503 ? parseRetryAfter(headers['retry-after']) : undefined;
+  if (retryAfterMs === undefined) return undefined;
+  return new HandlerError(`${name} is not taking tasks for now (HTTP 503). Try again later.`, {
+    code: 'unreachable',
+    notStarted: true,
+    retryAfterMs,
+  });
 }

@@ -6,3 +6,4 @@ export type {
   ServerSentEvent,
 } from './event-stream.ts';
 export { type BackendRequest, createHttpClient, type HttpClient, type HttpClientOptions } from './http-client.ts';
+export { parseRetryAfter } from './retry-after.ts';

@@ -29,7 +29,8 @@ export function checkEvent(event: AgentEvent<unknown>): void {
 function missingShape(event: AgentEvent<unknown>): string | false {
   switch (event?.type) {
     case 'checkpoint':
-      return event.checkpoint === undefined && 'a checkpoint';
+      if (event.checkpoint === undefined) return 'a checkpoint';
+      return typeof (event.durable ?? false) !== 'boolean' && 'true or false as durable';
     case 'text':
     case 'replace-text':
       return typeof event.text !== 'string' && 'a string as its text';
@@ -46,6 +47,9 @@ function missingShape(event: AgentEvent<unknown>): string | false {
       if (!isName(event.pause.action) || typeof event.pause.description !== 'string') {
         return 'an action and a description to show the approver';
       }
+      if (event.pause.tool !== undefined && !isName(event.pause.tool)) return "a tool's name as its tool";
+      if (event.pause.arguments !== undefined && event.pause.tool === undefined)
+        return 'the tool that takes its arguments';
       return !isCount(event.pause.expiresAt ?? 0) && 'epoch milliseconds as expiresAt';
     case 'pause-lapsed':
       return !isName(event.pauseId) && 'a pauseId';

@@ -1,20 +1,40 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { AgentEvent } from '../agent-event.ts';
 import type { AgentHandler } from '../agent-handler.ts';
 import { HandlerError } from '../handler-error.ts';
 import { checkDeclaration, checkNoSecret, messagesOf, parseConfig } from './check-config.ts';
 import { ContractError, within } from './contract-error.ts';
+import { crashesOf } from './crashes.ts';
 import { runTurn } from './run-turn.ts';
-import type { HandlerSource, RunOptions, RunResult, Trigger } from './run-types.ts';
+import type { HandlerSource, RunOptions, RunResult } from './run-types.ts';
 
 /** A message and its outcome. It is sent several times, each in a new conversation, so it must be repeatable. */
-export interface Scenario extends Pick<RunOptions, 'message' | 'replies' | 'history' | 'systemPrompt' | 'mode'> {
+export interface Scenario
+  extends Pick<
+    RunOptions,
+    | 'message'
+    | 'replies'
+    | 'history'
+    | 'systemPrompt'
+    | 'mode'
+    | 'partition'
+    | 'caller'
+    | 'agentId'
+    | 'metadata'
+    | 'acceptedOutputModes'
+    | 'extensions'
+    | 'referenceTaskIds'
+  > {
   /** Settings that differ from the shared ones. */
   config?: Record<string, unknown>;
   /** `state` defaults to `completed`. `error` is matched against the message that a caller would read. */
   expect: { state?: RunResult['state']; text?: string | RegExp; error?: string | RegExp };
   /** `false` skips the simulated crashes, for a run that cannot outlive its connection. */
   takeover?: boolean;
+  /**
+   * Counts what must not be repeated, such as all payments so far. With it, the run is crashed after each of its
+   * events, and must never act more often than it does undisturbed.
+   */
+  actions?: () => number | Promise<number>;
 }
 
 /** What `checkHandler` needs to know about the backend. */
@@ -67,41 +87,33 @@ async function step<T>(name: string, check: () => Promise<T>): Promise<T> {
 }
 
 async function checkScenario(source: HandlerSource, handler: AgentHandler, run: Scenario & RunOptions): Promise<void> {
-  const plain = await runTurn(source, run);
+  const counted = async (changes: Partial<RunOptions>): Promise<RunResult & { actions: number }> => {
+    const before = (await run.actions?.()) ?? 0;
+    const result = await runTurn(source, { ...run, ...changes });
+    return { ...result, actions: ((await run.actions?.()) ?? 0) - before };
+  };
+  const plain = await counted({});
   checkOutcome(plain, run.expect);
-  if (plain.pauses.length < (run.replies?.length ?? 0)) {
-    throw new ContractError(`There are ${run.replies?.length} replies, but ${plain.pauses.length} pauses came.`);
+  if (Array.isArray(run.replies) && plain.pauses.length < run.replies.length) {
+    throw new ContractError(`There are ${run.replies.length} replies, but ${plain.pauses.length} pauses came.`);
   }
   if (plain.pauses.length > 0) {
     await step('cancel while paused', () => runTurn(source, { ...run, cancelWhen: ({ type }) => type === 'pause' }));
   }
   if (!handler.resume || run.takeover === false || plain.state !== 'completed') return;
 
-  const whole = { text: run.expect.text ?? plain.text };
-  const pieces = plain.events.filter(isText).length;
-  for (const piece of new Set([1, 2, pieces].filter((count) => count >= 1 && count <= pieces))) {
-    await step(`takeover after text event ${piece} (resume must give the rest exactly once)`, async () => {
-      checkOutcome(await runTurn(source, { ...run, takeOverWhen: afterText(piece) }), whole);
+  for (const { name, options, mustComplete } of crashesOf(handler, plain, run.actions !== undefined)) {
+    await step(name, async () => {
+      const result = await counted(options);
+      if (result.actions > plain.actions) {
+        throw new ContractError(
+          `It acted ${result.actions} times, not ${plain.actions}. Yield a durable checkpoint before the action, ` +
+            'and do not repeat the action when resume gets that checkpoint.',
+        );
+      }
+      if (mustComplete || result.state === 'completed') checkOutcome(result, { text: run.expect.text ?? plain.text });
     });
   }
-
-  const parks = plain.events.some((event) => event.type === 'pause' && !event.keepOpen);
-  if (!parks || !handler.answer) return;
-  for (const crashOnReply of ['before-answer', 'after-answer'] as const) {
-    await step(`crash ${crashOnReply} (resume from the old checkpoint must finish, pause again or fail)`, async () => {
-      const result = await runTurn(source, { ...run, crashOnReply });
-      if (result.state === 'completed') checkOutcome(result, whole);
-    });
-  }
-}
-
-function isText(event: AgentEvent<unknown>): boolean {
-  return event.type === 'text' || event.type === 'replace-text';
-}
-
-function afterText(count: number): Trigger {
-  let seen = 0;
-  return (event) => isText(event) && ++seen === count;
 }
 
 function checkOutcome(result: RunResult, { state = 'completed', text, error }: Scenario['expect']): void {

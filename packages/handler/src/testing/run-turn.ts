@@ -1,14 +1,13 @@
-import { randomBytes, randomUUID } from 'node:crypto';
 import type { AgentEvent } from '../agent-event.ts';
 import type { AgentHandler } from '../agent-handler.ts';
 import { HandlerError, type HandlerErrorCode } from '../handler-error.ts';
-import type { Part } from '../part.ts';
 import type { Pause, Reply } from '../pause.ts';
 import type { Turn } from '../turn.ts';
 import { checkNoSecret, messagesOf, parseConfig } from './check-config.ts';
 import { checkEvent, throughJson } from './check-event.ts';
 import { ContractError, within } from './contract-error.ts';
 import type { HandlerSource, RunOptions, RunResult, ScriptedReply } from './run-types.ts';
+import { firstTurn, type TurnFields, toReply, turnAfter } from './scripted-turns.ts';
 import { Transcript } from './transcript.ts';
 
 type Event = AgentEvent<unknown>;
@@ -47,27 +46,18 @@ class Run {
   readonly #transcript = new Transcript();
   readonly #startProcess: () => AgentHandler;
   readonly #options: RunOptions;
-  readonly #replies: ScriptedReply[];
   #handler: AgentHandler;
-  #turn: Omit<Turn<unknown>, 'signal'>;
+  #turn: TurnFields;
   #cancelDue = false;
   #crashed = false;
   #started = false;
+  #repliesAsked = 0;
 
   constructor(handler: AgentHandler, startProcess: () => AgentHandler, config: unknown, options: RunOptions) {
     this.#handler = handler;
     this.#startProcess = startProcess;
     this.#options = options;
-    this.#replies = [...(options.replies ?? [])];
-    this.#turn = {
-      id: randomUUID(),
-      mode: options.mode ?? 'task',
-      config,
-      parts: toParts(options.message),
-      history: options.history ?? [],
-      systemPrompt: options.systemPrompt,
-      conversationKey: options.conversationKey ?? randomBytes(32).toString('hex'),
-    };
+    this.#turn = firstTurn(options, config);
   }
 
   async finish(): Promise<RunResult> {
@@ -78,8 +68,9 @@ class Run {
       checkNoSecret(this.#handler, this.#turn.config, 'an error', messagesOf(thrown));
       const error = thrown instanceof Error ? thrown : new Error(String(thrown));
       const state = (HandlerError.is(error) && statesOfErrors[error.code]) || 'failed';
-      if (state === 'submitted' && this.#started) {
-        throw new ContractError('busy promises that nothing was started, so throw it before the first event.');
+      const promise = state === 'submitted' ? 'busy' : HandlerError.is(error) && error.notStarted && 'notStarted';
+      if (promise && this.#started) {
+        throw new ContractError(`${promise} promises that nothing was started, so throw it before the first event.`);
       }
       // A failure such as a timeout can leave the backend running. It may also be down, so this cancel may throw.
       if (state === 'failed') await this.#cancelOnce().catch(() => {});
@@ -93,13 +84,14 @@ class Run {
     while (end !== 'canceled') {
       const pause = transcript.openPause;
       if (!pause && end === 'returned') return 'completed';
-      const reply = pause && end !== 'unanswered' ? this.#nextReply(pause) : undefined;
+      const reply = pause && end !== 'unanswered' ? this.#toReply(await this.#scripted(pause), pause) : undefined;
       if (pause && !reply) return 'input-required';
 
-      if (end !== 'crashed') transcript.commitText();
+      if (end !== 'crashed') transcript.commit(transcript.checkpoint);
       this.#handler = this.#startProcess();
       if (pause && reply && !this.#handler.answer) {
-        this.#startTurn(pause, reply);
+        this.#turn = turnAfter(this.#turn, { said: transcript.turnText, pause, reply });
+        transcript.startTurn();
         end = await this.#ask();
         continue;
       }
@@ -114,15 +106,29 @@ class Run {
     return this.#follow((turn) => this.#handler.askModel(turn));
   }
 
-  #resume(afterReply: boolean): Promise<StreamEnd> {
-    const { checkpoint } = this.#transcript;
+  async #resume(afterReply: boolean): Promise<StreamEnd> {
     const resume = this.#handler.resume?.bind(this.#handler);
     if (!resume && afterReply) {
       throw new ContractError('A pause ended the stream, so resume must follow answer. Add resume, or drop answer.');
     }
+    if (resume && this.#transcript.checkpoint === undefined && this.#turn.mode === 'task') await this.#recover();
+    const { checkpoint } = this.#transcript;
     if (!resume || checkpoint === undefined) throw new HandlerError('The run cannot be resumed after a takeover.');
-    this.#transcript.resetText();
+    this.#transcript.rewind();
     return this.#follow((turn) => resume(turn, structuredClone(checkpoint)));
+  }
+
+  async #recover(): Promise<void> {
+    const found = await this.#timed(
+      'recover did not return',
+      Promise.resolve(this.#handler.recover?.(this.#callTurn())),
+    );
+    if (found !== undefined) this.#commit(found, 'recover');
+  }
+
+  #commit(checkpoint: unknown, method: string): void {
+    checkNoSecret(this.#handler, this.#turn.config, `the checkpoint from ${method}`, checkpoint);
+    this.#transcript.commit(throughJson(checkpoint, 'checkpoint'));
   }
 
   async #follow(open: (turn: Turn<unknown>) => AsyncIterable<Event>): Promise<StreamEnd> {
@@ -174,6 +180,10 @@ class Run {
     checkEvent(event);
     checkNoSecret(this.#handler, this.#turn.config, `a ${event.type} event`, event);
     if (event.type === 'pause') this.#checkPause(event.keepOpen);
+    if (this.#options.crashOnStart && !this.#crashed) {
+      this.#crashed = this.#started = true;
+      return 'crashed';
+    }
     transcript.apply(event);
     this.#started = true;
 
@@ -187,12 +197,14 @@ class Run {
     if (last) return 'paused';
     if (!this.#crashed && this.#options.takeOverWhen?.(event, transcript.text)) {
       this.#crashed = true;
+      if (!this.#options.keepCheckpoints) transcript.loseUnstored();
       readOn();
       return 'crashed';
     }
     if (event.type !== 'pause') return undefined;
-    if (this.#replies.length === 0) return 'unanswered';
-    const reply = this.#nextReply(event.pause);
+    const scripted = await this.#scripted(event.pause);
+    if (scripted === undefined) return 'unanswered';
+    const reply = this.#toReply(scripted, event.pause);
     readOn();
     if (reply) await this.#answer(reply);
     return undefined;
@@ -211,19 +223,21 @@ class Run {
     }
   }
 
-  #nextReply(pause: Pause): Reply | undefined {
-    const scripted = this.#replies.shift();
-    if (scripted === undefined || scripted === null) return undefined;
-    const reply: Reply =
-      typeof scripted === 'string' || Array.isArray(scripted)
-        ? { kind: 'question', pauseId: pause.id, parts: toParts(scripted) }
-        : { kind: 'approval', pauseId: pause.id, ...scripted };
-    if (reply.kind !== pause.kind) {
-      const fix = pause.kind === 'approval' ? '{ approved: true } or { approved: false }' : 'text or parts';
-      throw new ContractError(`The pause is of kind ${pause.kind}, so the next of the replies must be ${fix}.`);
+  async #scripted(pause: Pause): Promise<ScriptedReply | undefined> {
+    const { replies = [] } = this.#options;
+    if (Array.isArray(replies)) return replies[this.#repliesAsked++];
+    try {
+      return await replies(pause);
+    } catch (cause) {
+      // Otherwise a test's failed assertion would pass for the handler's own failure.
+      throw new ContractError(`The replies function threw: ${messagesOf(cause)[0]}`, { cause });
     }
+  }
+
+  #toReply(scripted: ScriptedReply | undefined, pause: Pause): Reply | undefined {
+    if (scripted === undefined || scripted === null) return undefined;
     this.#transcript.openPause = undefined;
-    return reply;
+    return toReply(scripted, pause, this.#options);
   }
 
   async #answer(reply: Reply, crashOnReply?: RunOptions['crashOnReply']): Promise<void> {
@@ -232,26 +246,11 @@ class Run {
     if (crash !== 'before-answer') {
       const delivery = this.#handler.answer?.(this.#callTurn(), structuredClone(this.#transcript.checkpoint), reply);
       const checkpoint = await this.#timed('answer did not return', Promise.resolve(delivery));
-      checkNoSecret(this.#handler, this.#turn.config, 'the checkpoint from answer', checkpoint);
-      if (checkpoint !== undefined && !crash) this.#transcript.checkpoint = throughJson(checkpoint, 'checkpoint');
+      if (checkpoint !== undefined && !crash) this.#commit(checkpoint, 'answer');
     }
     if (!crash) return;
     this.#crashed = true;
     this.#handler = this.#startProcess();
-  }
-
-  #startTurn(pause: Pause, reply: Reply): void {
-    const said = this.#transcript.turnText ? toParts(this.#transcript.turnText) : [];
-    const asked = pause.kind === 'question' ? pause.parts : toParts(`${pause.description}\n${pause.action}`);
-    const { history, parts } = this.#turn;
-    this.#turn = {
-      ...this.#turn,
-      id: randomUUID(),
-      reply,
-      parts: reply.kind === 'question' ? reply.parts : toParts(reply.approved ? 'approve' : 'deny'),
-      history: [...history, { role: 'user', parts: [...parts] }, { role: 'agent', parts: [...said, ...asked] }],
-    };
-    this.#transcript.startTurn();
   }
 
   async #cancel(): Promise<void> {
@@ -283,8 +282,4 @@ class Run {
     const { conversationKey } = this.#turn;
     return { state, text, artifacts: [...artifacts.values()], usage, pauses, events, conversationKey };
   }
-}
-
-function toParts(message: string | Part[]): Part[] {
-  return typeof message === 'string' ? [{ type: 'text', text: message }] : message;
 }
