@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { type AgentEvent, HandlerError, type Turn } from '@a2a-gateway/handler';
 import type { LangGraphConfig } from './config.ts';
 import { answerTextOf, messageSeparator } from './graph-message.ts';
-import { toPause } from './interrupts.ts';
+import { toWaiting } from './interrupts.ts';
 import { type RunCheckpoint, RunReader } from './run-reader.ts';
 import type { ThreadClient } from './thread-client.ts';
 import { messageIdPrefix } from './to-input.ts';
@@ -24,8 +24,8 @@ export async function* followRun(thread: ThreadClient, turn: Turn<LangGraphConfi
   }
   if (!reader.sawLog) yield* recoverFromThread(thread, reader, turn);
   if (!reader.interrupts) return;
-  const pause = toPause(reader.interrupts);
-  yield { type: 'checkpoint', checkpoint: { ...reader.checkpoint, pause } };
+  const { pause, review } = toWaiting(reader.interrupts);
+  yield { type: 'checkpoint', checkpoint: { ...reader.checkpoint, pause, review } };
   yield { type: 'pause', pause };
 }
 

@@ -1,6 +1,7 @@
 import type { Json, Part, Pause, Reply } from '@a2a-gateway/handler';
 import { z } from 'zod';
 import { toContent } from './to-input.ts';
+import { nextPauseOf, type ToolReview, toReview, verdictOf, withDecision } from './tool-review.ts';
 
 export const interruptsSchema = z.array(z.object({ id: z.string(), value: z.json().default(null) }));
 export type Interrupts = z.output<typeof interruptsSchema>;
@@ -11,8 +12,19 @@ const approvalSchema = z.object({
 const questionSchema = z.object({ question: z.string() });
 const breakpointId = 'breakpoint';
 
+/** What a run that ended in an interrupt waits for. */
+export interface Waiting {
+  pause: Pause;
+  review?: ToolReview;
+}
+
 /** Asks the first interrupt. The others are raised again by the run that answers it. */
-export function toPause([first]: Interrupts): Pause {
+export function toWaiting([first]: Interrupts): Waiting {
+  const review = first && toReview(first.id, first.value);
+  return { pause: (review && nextPauseOf(review)) ?? toPause(first), review };
+}
+
+function toPause(first: Interrupts[number] | undefined): Pause {
   if (!first) {
     const text = 'The graph stopped at a breakpoint. Send any message to continue.';
     return { kind: 'question', id: breakpointId, parts: [{ type: 'text', text }] };
@@ -30,11 +42,18 @@ function toParts(value: Json): Part[] {
   return [{ type: 'text', text }, ...(isObject ? [{ type: 'data', data: value } as const] : [])];
 }
 
-/** The fields of the run that continues the graph. */
-export function toResumption(reply: Reply): object {
-  if (reply.pauseId === breakpointId) return { input: null };
+/** What follows a reply: the next pause of its review, or else the fields of the run that continues the graph. */
+export function afterReply(reply: Reply, earlier: ToolReview | undefined): Waiting | { resumption: object } {
+  if (reply.pauseId === breakpointId) return { resumption: { input: null } };
+  if (!earlier) return resumeWith(reply.pauseId, resumeValueOf(reply));
+  const review = withDecision(earlier, reply);
+  const pause = nextPauseOf(review);
+  return pause ? { pause, review } : resumeWith(review.interruptId, verdictOf(review));
+}
+
+function resumeWith(interruptId: string, value: unknown): { resumption: object } {
   // Without strict_resume, the reply to an interrupt that is gone is dropped and the run reports success.
-  return { command: { resume: { [reply.pauseId]: resumeValueOf(reply) } }, strict_resume: true };
+  return { resumption: { command: { resume: { [interruptId]: value } }, strict_resume: true } };
 }
 
 function resumeValueOf(reply: Reply): unknown {

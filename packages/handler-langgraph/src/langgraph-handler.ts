@@ -2,7 +2,7 @@ import type { AgentHandler } from '@a2a-gateway/handler';
 import { createHttpClient, type HttpClientOptions } from '@a2a-gateway/handler/http';
 import { config, type LangGraphConfig } from './config.ts';
 import { followRun } from './follow-run.ts';
-import { toResumption } from './interrupts.ts';
+import { afterReply } from './interrupts.ts';
 import type { RunCheckpoint } from './run-reader.ts';
 import { checkAssistant, ThreadClient } from './thread-client.ts';
 import { toInput } from './to-input.ts';
@@ -14,7 +14,7 @@ export function createLangGraphHandler(options?: HttpClientOptions): AgentHandle
   return {
     name: 'langgraph',
     config,
-    accepts: ['text/plain', 'application/json', 'image/*'],
+    accepts: ['text/plain', 'application/json', 'image/*', 'text/*'],
 
     async *askModel(turn) {
       const thread = new ThreadClient(http, turn);
@@ -23,14 +23,21 @@ export function createLangGraphHandler(options?: HttpClientOptions): AgentHandle
       yield* followRun(thread, turn, checkpoint);
     },
 
-    async answer(turn, { runId, messageId }, reply) {
-      return { runId: await new ThreadClient(http, turn).startRun(toResumption(reply), runId), messageId };
+    async answer(turn, { runId, messageId, review }, reply) {
+      const next = afterReply(reply, review);
+      if ('pause' in next) return { runId, messageId, ...next };
+      return { runId: await new ThreadClient(http, turn).startRun(next.resumption, runId), messageId };
+    },
+
+    async recover(turn) {
+      const runId = await new ThreadClient(http, turn).findFirstRun();
+      return runId ? { runId } : undefined;
     },
 
     async *resume(turn, checkpoint) {
       const thread = new ThreadClient(http, turn);
       if (!checkpoint.pause) return yield* followRun(thread, turn, checkpoint);
-      // A crash came between the pause and the checkpoint from `answer`. Only the server knows if a reply arrived.
+      // A review has more calls, or a crash lost the checkpoint from `answer`. Only the server knows if a reply arrived.
       const runId = await thread.findContinuation(checkpoint.runId);
       if (!runId) return yield { type: 'pause', pause: checkpoint.pause };
       const next = { runId, messageId: checkpoint.messageId };

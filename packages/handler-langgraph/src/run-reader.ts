@@ -4,6 +4,7 @@ import { z } from 'zod';
 import type { LangGraphConfig } from './config.ts';
 import { activityOf, answerTextOf, messageSchema, messageSeparator } from './graph-message.ts';
 import { type Interrupts, interruptsSchema } from './interrupts.ts';
+import type { ToolReview } from './tool-review.ts';
 
 /** A place in a run's stream. */
 export interface RunCheckpoint {
@@ -14,6 +15,8 @@ export interface RunCheckpoint {
   messageId?: string;
   /** Set once the run has ended in an interrupt. */
   pause?: Pause;
+  /** Set if that interrupt asks for a review of tool calls. */
+  review?: ToolReview;
 }
 
 const tupleSchema = z.tuple([messageSchema, z.object({ langgraph_node: z.string().optional() })]);

@@ -9,7 +9,7 @@ import { threadIdOf } from './to-input.ts';
 const runSchema = z.object({
   run_id: z.string(),
   status: z.string(),
-  metadata: z.object({ a2a_continues: z.string().optional() }).nullish(),
+  metadata: z.object({ a2a_turn: z.string().optional(), a2a_continues: z.string().optional() }).nullish(),
 });
 const stateSchema = z.object({
   values: z.object({ messages: z.array(messageSchema) }).catch({ messages: [] }),
@@ -73,6 +73,7 @@ export class ThreadClient {
   /** Starts a run in the background. `continues` is the run whose interrupt it answers. */
   async startRun(fields: object, continues?: string): Promise<string> {
     const response = await this.#send('/runs', {
+      startsRun: continues === undefined,
       body: {
         ...fields,
         assistant_id: this.#turn.config.langgraph_assistant_id,
@@ -91,10 +92,13 @@ export class ThreadClient {
 
   /** Finds the run that answered this run's interrupt, for when a crash lost its id. */
   async findContinuation(runId: string): Promise<string | undefined> {
-    const response = await this.#send('/runs?limit=1000');
-    if (response.status === 404) return void (await response.discard());
-    const runs = await parse(response, z.array(runSchema));
-    return runs.find((run) => run.metadata?.a2a_continues === runId)?.run_id;
+    return (await this.#runs()).find(({ metadata }) => metadata?.a2a_continues === runId)?.run_id;
+  }
+
+  /** Finds the run that this turn started, likewise. */
+  async findFirstRun(): Promise<string | undefined> {
+    return (await this.#runs()).find(({ metadata }) => metadata?.a2a_turn === this.#turn.id && !metadata.a2a_continues)
+      ?.run_id;
   }
 
   async join(runId: string, lastEventId: string): Promise<BackendEvents> {
@@ -121,6 +125,13 @@ export class ThreadClient {
     const response = await this.#send(`/runs/${encodeURIComponent(runId)}/cancel`, { method: 'POST' });
     if (!response.ok && response.status !== 404 && response.status !== 409) throw await response.error();
     await response.discard();
+  }
+
+  async #runs(): Promise<z.output<typeof runSchema>[]> {
+    const response = await this.#send('/runs?limit=1000');
+    if (response.status !== 404) return parse(response, z.array(runSchema));
+    await response.discard();
+    return [];
   }
 
   #send(path: string, request: BackendRequest = {}): Promise<BackendResponse> {

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { type Part, type Turn, textOf } from '@a2a-gateway/handler';
+import { type Part, type Turn, textOf, textOfFile } from '@a2a-gateway/handler';
 
 /** Marks the messages that this handler put in a thread. */
 export const messageIdPrefix = 'a2a-';
@@ -17,7 +17,16 @@ export function toInput({ id, parts, systemPrompt }: Turn<unknown>): { messages:
   return { messages: systemPrompt ? [{ id: 'system-prompt', role: 'system', content: systemPrompt }, user] : [user] };
 }
 
-export function toContent(parts: readonly Part[]): string | object[] {
+/** Turns text files into text, which leaves only images as files. */
+export function withTextFiles(parts: readonly Part[]): Part[] {
+  return parts.map((part) => {
+    const text = part.type === 'file' && textOfFile(part);
+    return text ? { type: 'text', text } : part;
+  });
+}
+
+export function toContent(message: readonly Part[]): string | object[] {
+  const parts = withTextFiles(message);
   if (parts.every((part) => part.type !== 'file')) return textOf(parts);
   return parts.map((part) =>
     part.type === 'file'

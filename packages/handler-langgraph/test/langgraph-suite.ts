@@ -78,6 +78,57 @@ export function testLangGraph(server) {
     });
   });
 
+  test.each(['review in Python', 'review in JavaScript'])('a %s is one approval for each call', async (prompt) => {
+    const { pauses, text } = await run(prompt, {
+      replies: [{ approved: true }, { approved: false, reason: 'No' }, 'Ada'],
+    });
+    expect(pauses).toMatchObject([
+      {
+        kind: 'approval',
+        description: 'It costs money',
+        action: 'pay {"to":"a"}',
+        tool: 'pay',
+        arguments: { to: 'a' },
+      },
+      { kind: 'approval', action: 'pay {"to":"b"}' },
+      { kind: 'question', parts: [{ text: 'Who signs?' }] },
+    ]);
+    const decisions = [{ type: 'approve' }, { type: 'reject', message: 'No' }, { type: 'respond', message: 'Ada' }];
+    expect(text).toBe(`${hello}\n\nGot ${JSON.stringify({ decisions })}`);
+  });
+
+  test('a decision that a crash lost is asked again, and never given to the next call', async () => {
+    const replies = [{ approved: true }, { approved: false }, { approved: false }, 'Ada'];
+    const { pauses, text } = await run('review in Python', { replies, crashOnReply: 'after-answer' });
+    expect(pauses.map((pause) => pause.arguments?.to)).toEqual(['a', 'a', 'b', undefined]);
+    expect(text).toContain('{"decisions":[{"type":"reject"},{"type":"reject"},');
+  });
+
+  test('a review of one call takes a bare decision, and one that names no call is no question', async () => {
+    expect(await run('review one', { replies: [{ approved: true }] })).toMatchObject({
+      pauses: [{ kind: 'approval', tool: 'pay', arguments: { to: 'a' } }],
+      text: `${hello}\n\nGot {"type":"approve"}`,
+    });
+    expect(await run('review nothing')).toMatchObject({ state: 'failed', pauses: [] });
+  });
+
+  test('a run whose id was lost is found again, in a thread that has others', async () => {
+    const { conversationKey } = await run('hi');
+    const { text } = await run('tool', { conversationKey, crashOnStart: true });
+    expect(text).toBe('Looking.\n\nThere are 7 in stock');
+    expect((await run('echo', { conversationKey })).text.match(/"user","tool"/g)).toHaveLength(1);
+    const { handler, turn } = byHand('never used');
+    expect(await handler.recover(turn)).toBeUndefined();
+  });
+
+  test('a text file reaches the model as named text', async () => {
+    const { conversationKey } = await run([
+      { type: 'file', mediaType: 'text/csv', filename: 'a.csv', base64: btoa('x,y') },
+    ]);
+    const [first] = JSON.parse((await run('echo', { conversationKey })).text);
+    expect(first).toEqual(['user', '[File "a.csv" (text/csv)]\nx,y\n[End of file "a.csv"]']);
+  });
+
   test('parallel interrupts are asked one at a time', async () => {
     const { state, pauses, text } = await run('parallel', { replies: ['a', 'b'] });
     expect(pauses.map((pause) => pause.parts[0].text).sort()).toEqual(['First?', 'Second?']);

@@ -34,6 +34,7 @@ test('a stopped server is unreachable', async () => {
   await stopped.close();
   const { error } = await runTurn(createLangGraphHandler, { config: configFor(stopped), message: 'hi' });
   expect(error).toMatchObject({ code: 'unreachable', message: expect.stringContaining('langgraph_api_url') });
+  expect(error.notStarted).toBe(true);
 });
 
 test.each([{ langgraph_api_url: 'localhost:2024' }, { langgraph_timeout: 'soon' }, { langgraph_assistant_id: ' ' }])(

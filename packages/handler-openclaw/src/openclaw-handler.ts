@@ -28,15 +28,15 @@ export function createOpenClawHandler(options?: HttpClientOptions): AgentHandler
       try {
         // OpenClaw denies a command at once unless an approver is already connected.
         const failure = await lease?.connection.failureToConnect(signal);
-        if (failure && config.openclaw_approvals === 'required') throw failure;
-        if (failure) {
-          const detail = `This run cannot ask for approvals. ${failure.message}`;
-          yield { type: 'progress', progress: { kind: 'note', detail } };
-        } else if (lease) {
+        if (failure && config.openclaw_approvals === 'required') {
+          const { message, code, cause } = failure;
+          throw new HandlerError(message, { code, cause, notStarted: code === 'unreachable' });
+        }
+        if (lease && !failure) {
           approvals = new RunApprovals(lease.connection);
           approvalsByTurn.set(turn.id, approvals);
         }
-        yield* run(http, turn, approvals);
+        yield* run(http, turn, approvals, failure && `This run cannot ask for approvals. ${failure.message}`);
       } finally {
         approvalsByTurn.delete(turn.id);
         void Promise.resolve(approvals?.close()).then(lease?.release);

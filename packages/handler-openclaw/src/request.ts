@@ -31,6 +31,7 @@ export function requestOf(turn: Turn<OpenClawConfig>, stream: boolean): BackendR
   return {
     path: '/v1/responses',
     headers,
+    startsRun: true,
     body: {
       model: agentId && !inHeader ? `openclaw/${agentId}` : 'openclaw',
       // With no id to put in a key, OpenClaw builds one from this.

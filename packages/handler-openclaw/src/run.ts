@@ -17,6 +17,7 @@ export async function* run(
   http: HttpClient,
   turn: Turn<OpenClawConfig>,
   approvals: RunApprovals | undefined,
+  warning: string | undefined,
 ): AsyncGenerator<OpenClawEvent> {
   const { config } = turn;
   const hangUp = new AbortController();
@@ -28,6 +29,8 @@ export async function* run(
       throw error?.cause?.code === 'UND_ERR_HEADERS_TIMEOUT' ? timedOut(config) : error;
     });
     if (!response.ok) throw await refusalOf(response, turn.parts);
+    // Not sooner, because a task that has had an event can no longer wait for OpenClaw to come back.
+    if (warning) yield { type: 'progress', progress: { kind: 'note', detail: warning } };
     const result = yield* stream ? readStream(response, turn, approvals) : readWhole(response);
     const { input_tokens: inputTokens = 0, output_tokens: outputTokens = 0 } = result.usage ?? {};
     if (inputTokens + outputTokens > 0) yield { type: 'usage', usage: { inputTokens, outputTokens } };

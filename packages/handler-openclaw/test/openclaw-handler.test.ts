@@ -136,6 +136,16 @@ describe('a failure', () => {
     expect(error.message + JSON.stringify(events)).not.toContain('127.0.0.1');
   });
 
+  test.each(['auto', 'required', 'off'])(
+    'of a stopped OpenClaw started nothing, with approvals %s',
+    async (openclaw_approvals) => {
+      const stopped = await startFakeOpenClaw();
+      await stopped.close();
+      const result = await run('Hi', { config: { openclaw_api_url: stopped.url, openclaw_approvals } });
+      expect(result).toMatchObject({ events: [], error: { code: 'unreachable', notStarted: true } });
+    },
+  );
+
   test.each(['task', 'chat'])('keeps the text of a %s that was cut short', async (mode) => {
     openclaw.on('go on at length', ({ say }) => {
       say('Chapter one');

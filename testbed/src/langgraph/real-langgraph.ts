@@ -18,6 +18,12 @@ const packages = [
 ];
 const savedFiles = ['.langgraphjs_ops.json', '.langgraphjs_api.checkpointer.json'];
 
+/** It also has the assistants `batched` and `per_call`, whose tool `pay` is behind LangChain's middleware. */
+export interface RealLangGraph extends LangGraphServer {
+  /** Whom that tool has paid, oldest first. */
+  payments(): Promise<string[]>;
+}
+
 async function install(): Promise<void> {
   const receipt = join(directory, 'installed.txt');
   if ((await readFile(receipt, 'utf8').catch(() => undefined)) === packages.join('\n')) return;
@@ -40,11 +46,14 @@ async function nextSave(path: string, after: number): Promise<string> {
 }
 
 /** Installs the LangGraph JS dev server if need be, and runs the test graph on loopback against a scripted model. */
-export async function startRealLangGraph(): Promise<LangGraphServer> {
+export async function startRealLangGraph(): Promise<RealLangGraph> {
   await install();
   const project = await mkdtemp(join(directory, 'project-'));
   await copyFile(join(import.meta.dirname, 'fixtures/graph.mjs'), join(project, 'graph.mjs'));
-  const manifest = { node_version: '20', graphs: { agent: './graph.mjs:graph' }, auth: { path: './graph.mjs:auth' } };
+  const ledger = join(project, 'ledger.txt');
+  await writeFile(ledger, '');
+  const graphs = { agent: './graph.mjs:graph', batched: './graph.mjs:batched', per_call: './graph.mjs:perCall' };
+  const manifest = { node_version: '20', graphs, auth: { path: './graph.mjs:auth' } };
   await writeFile(join(project, 'langgraph.json'), JSON.stringify(manifest));
 
   const { reply, release } = createGraphModel();
@@ -65,6 +74,7 @@ export async function startRealLangGraph(): Promise<LangGraphServer> {
           LANGSMITH_TRACING: 'false',
           MODEL_URL: model.url,
           API_KEY: apiKey,
+          LEDGER: ledger,
           INTERRUPTS: JSON.stringify(interrupts),
         },
       },
@@ -82,6 +92,7 @@ export async function startRealLangGraph(): Promise<LangGraphServer> {
     url: `http://127.0.0.1:${server.announced}`,
     apiKey,
     release,
+    payments: async () => (await readFile(ledger, 'utf8')).split('\n').filter(Boolean),
     endlessRuns: () => model.requests.filter(({ prompt, abandoned }) => prompt === 'endless' && !abandoned).length,
     async restart() {
       const now = Date.now();

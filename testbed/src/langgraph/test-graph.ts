@@ -13,11 +13,32 @@ export interface LangGraphServer {
   close(): Promise<void>;
 }
 
+const calls = [
+  { name: 'pay', args: { to: 'a' }, description: 'It costs money' },
+  { name: 'pay', args: { to: 'b' } },
+  { name: 'ask_user', args: {}, description: 'Who signs?' },
+];
+const rules = Object.entries({ pay: ['approve', 'edit', 'reject'], ask_user: ['respond'] });
+
 /** After these prompts the graph raises these interrupts, in parallel, and then says `Got <reply as JSON>`. */
 export const interrupts: Record<string, unknown[]> = {
   ask: [{ question: 'Which colour?', options: ['red', 'blue'] }],
   buy: [{ approval: { description: 'It costs money', action: 'buy 7 bolts' } }],
   parallel: ['First?', 'Second?'],
+  'review in Python': [
+    {
+      action_requests: calls,
+      review_configs: rules.map(([action_name, allowed_decisions]) => ({ action_name, allowed_decisions })),
+    },
+  ],
+  'review in JavaScript': [
+    {
+      actionRequests: calls,
+      reviewConfigs: rules.map(([actionName, allowedDecisions]) => ({ actionName, allowedDecisions })),
+    },
+  ],
+  'review one': [{ type: 'tool_approval', tool_call_id: 'call-1', ...calls[0] }],
+  'review nothing': [{ action_requests: [{}] }],
 };
 
 /** The graph's model. */
@@ -27,6 +48,8 @@ export function createGraphModel(): { reply(messages: ModelMessage[]): ModelRepl
     reply(messages) {
       const last = messages.at(-1) as ModelMessage;
       if (last.role === 'tool') return { tokens: ['There are ', textOfMessage(last)] };
+      const [verb, ...payees] = textOfMessage(last).split(' ');
+      if (verb === 'pay') return { toolCalls: payees.map((to) => ({ name: 'pay', arguments: { to } })) };
       switch (textOfMessage(last)) {
         case 'fail':
           return { fail: { status: 400, message: 'scripted failure' } };
