@@ -36,6 +36,19 @@ export function coversPartition(patterns: readonly string[], key: string): boole
   return [key, key.replace(/#.*/s, '#*'), '*'].some((pattern) => patterns.includes(pattern));
 }
 
+/** Returns the access if the principal may use the partition. */
+export function checkAccess(access: Access): Access {
+  const { principal, partition } = access;
+  if (typeof partition !== 'string' || !isPartitionKey(partition)) {
+    const message = 'partition must be a key such as a2a#acme, which does not start with "#".';
+    throw new DaemonError('invalid-request', message, { field: 'partition' });
+  }
+  if (typeof principal?.subject !== 'string' || principal.subject === '')
+    throw new DaemonError('invalid-request', 'principal needs a subject.', { field: 'principal' });
+  if (principal.role === 'admin' || coversPartition(principal.partitions ?? [], partition)) return access;
+  throw new DaemonError('forbidden', `This principal may not use ${partition}. List it in the principal's partitions.`);
+}
+
 export function isManager({ role }: Principal): boolean {
   return role === 'admin' || role === 'operator';
 }

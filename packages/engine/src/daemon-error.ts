@@ -1,3 +1,5 @@
+const marker = Symbol.for('a2a-gateway.daemon-error');
+
 /** Why the daemon refused. Each binding maps these to its own statuses. */
 export type DaemonErrorCode =
   | 'invalid-request'
@@ -25,9 +27,11 @@ export class DaemonError extends Error {
     super(message, options);
     this.code = code;
     this.field = options.field;
+    Object.defineProperty(this, marker, { value: true });
   }
 
-  static is(error: unknown, code: DaemonErrorCode): error is DaemonError {
-    return error instanceof DaemonError && error.code === code;
+  /** Works across duplicate installs of this package, where `instanceof` does not. Without `code`, any will do. */
+  static is(error: unknown, code?: DaemonErrorCode): error is DaemonError {
+    return error instanceof Error && marker in error && (code === undefined || Reflect.get(error, 'code') === code);
   }
 }

@@ -8,11 +8,28 @@ export interface TaskTiming {
   pollMs?: number;
   /** How long running tasks get to finish at shutdown before they are handed over. */
   shutdownGraceMs: number;
+  /**
+   * How long, from the start of a shutdown, a run is kept if another replica could not fully rejoin it.
+   * Default: no longer than any other.
+   */
+  shutdownKeepMs?: number;
   /** The first wait before a failed webhook or cancel is tried again. It doubles, up to 600 times this. */
   retryMs: number;
+  /** How long a hook, or a handler's `answer`, `cancel` or `close`, may take. Default: 120 s. */
+  callMs?: number;
 }
 
-export const defaultTiming: TaskTiming = { leaseMs: 8_000, flushMs: 200, shutdownGraceMs: 20_000, retryMs: 1_000 };
+/** With every default filled in but `pollMs`, which depends on the store. */
+export type Timing = Required<Omit<TaskTiming, 'pollMs'>> & Pick<TaskTiming, 'pollMs'>;
+
+export const defaultTiming: Timing = {
+  leaseMs: 8_000,
+  flushMs: 200,
+  shutdownGraceMs: 20_000,
+  shutdownKeepMs: 0,
+  retryMs: 1_000,
+  callMs: 120_000,
+};
 
 /** When to try again after `failures` failures, with jitter so that retries do not arrive together. */
 export function nextRetryAt(failures: number, { retryMs }: TaskTiming): number {

@@ -1,7 +1,7 @@
 import type { AgentHandler, Json } from '@a2a-gateway/handler';
 import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
-import { type Access, coversPartition, mayUseAgent } from '../access.ts';
+import { type Access, coversPartition, mayUseAgent, refuseApprover } from '../access.ts';
 import { DaemonError } from '../daemon-error.ts';
 import type { Logger } from '../logger.ts';
 import type { AgentRecord } from '../store/records.ts';
@@ -45,8 +45,20 @@ export function parseCapabilities(text: string | null | undefined): string[] {
   }
 }
 
+/** The agents that callers can reach. An `Agent` holds its backend's secrets: pick from it, never show it. */
+export interface AgentDirectory {
+  readonly handlers: readonly AgentHandler[];
+  readonly defaultAgentId: string;
+  /** The agent, active or not, for anyone. It throws `agent-misconfigured` if its type or policy cannot be read. */
+  find(partition: string, agentId: string): Promise<Agent | undefined>;
+  /** The active agent that this principal may call. */
+  resolve(access: Access, agentId?: string): Promise<Agent>;
+  /** The active agents that this principal may call. One that is misconfigured is left out. */
+  list(access: Access): Promise<Agent[]>;
+}
+
 /** Finds agents and resolves their settings: the agent's metadata, then the partition's defaults, then `settings`. */
-export class AgentRegistry {
+export class AgentRegistry implements AgentDirectory {
   readonly handlers: readonly AgentHandler[];
   readonly defaultAgentId: string;
   readonly #options: AgentRegistryOptions;
@@ -71,7 +83,6 @@ export class AgentRegistry {
     return this.handlers.find((handler) => handler.name === name);
   }
 
-  /** The agent, active or not. It throws `agent-misconfigured` if its type or policy cannot be read. */
   find(partition: string, agentId: string): Promise<Agent | undefined> {
     if (!isAgentId(agentId)) return Promise.resolve(undefined);
     const key = `${partition}\n${agentId}`;
@@ -83,8 +94,9 @@ export class AgentRegistry {
     return loading;
   }
 
-  /** The active agent that this principal may call. */
-  async resolve({ principal, partition }: Access, agentId = this.defaultAgentId): Promise<Agent> {
+  async resolve(access: Access, agentId = this.defaultAgentId): Promise<Agent> {
+    const { principal, partition } = access;
+    refuseApprover(access, 'call an agent');
     const name = JSON.stringify(agentId.slice(0, 256));
     if (!mayUseAgent(principal, agentId))
       throw new DaemonError('forbidden', `These credentials may not use the agent ${name}.`);
@@ -99,7 +111,6 @@ export class AgentRegistry {
     return agent;
   }
 
-  /** The active agents that this principal may call. One that is misconfigured is left out. */
   async list({ principal, partition }: Access): Promise<Agent[]> {
     const { store } = this.#options;
     const [rows, defaults] = await Promise.all([

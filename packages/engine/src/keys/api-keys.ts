@@ -5,7 +5,7 @@ import { DaemonError } from '../daemon-error.ts';
 import { isStorableName } from '../storable.ts';
 import type { KeyRecord } from '../store/records.ts';
 import type { Store } from '../store/store.ts';
-import { generateKey, hashKey } from './key-format.ts';
+import { generateKey, hashKey, keyPrefix, matchesHash, parseKey } from './key-format.ts';
 
 export interface NewKey {
   name: string;
@@ -82,7 +82,24 @@ export class ApiKeys {
     return revoked;
   }
 
-  find(partition: string, id: string): Promise<KeyRecord | undefined> {
+  /** Nothing for text that is no key of ours, such as a JWT. It throws `forbidden` for a key that does not hold. */
+  async verify(key: string): Promise<{ partition: string; record: KeyRecord; subject: string } | undefined> {
+    if (!key.startsWith(keyPrefix)) return undefined;
+    const ref = parseKey(key);
+    const record = ref && (await this.#find(ref.partition, ref.id));
+    if (!ref || !record || !matchesHash(key, record.hash)) throw new DaemonError('forbidden', 'Invalid API key');
+    const status = keyStatus(record);
+    if (status === 'active') return { partition: ref.partition, record, subject: keySubject(record) };
+    throw new DaemonError('forbidden', `This API key is ${status}. Ask an operator for a new one.`);
+  }
+
+  /** For ending a stream whose key has since expired or been revoked. */
+  async isActive(partition: string, id: string): Promise<boolean> {
+    const record = await this.#find(partition, id);
+    return record !== undefined && keyStatus(record) === 'active';
+  }
+
+  #find(partition: string, id: string): Promise<KeyRecord | undefined> {
     const name = `${partition}\n${id}`;
     const cached = this.#cache.get(name);
     if (cached) return cached;

@@ -17,7 +17,7 @@ export interface LiveTaskHost {
   logger: Logger;
   observer: TaskObserver;
   /** Called after entries were appended or read. */
-  changed(task: LiveTask): void;
+  changed(task: LiveTask, how: 'appended' | 'read'): void;
 }
 
 /** An intent that permits one call to the backend, by the process that stored it. */
@@ -34,6 +34,8 @@ interface Attempt {
 export class LiveTask {
   readonly ref: TaskRef;
   readonly listeners = new Set<(update: TaskUpdate) => void>();
+  /** Set by the task's worker, which looks again at what is due after each entry. */
+  onEntry: (() => void) | undefined;
   readonly #host: LiveTaskHost;
   readonly #log: LogPosition = { seq: 0, state: undefined, first: undefined, since: [] };
   #provisional: ProvisionalEvent[] = [];
@@ -154,6 +156,11 @@ export class LiveTask {
     this.#keepProvisional([]);
   }
 
+  #changed(how: 'appended' | 'read'): void {
+    this.onEntry?.();
+    this.#host.changed(this, how);
+  }
+
   #notFound(): DaemonError {
     return new DaemonError('task-not-found', `Task ${this.ref.taskId} was not found.`);
   }
@@ -185,14 +192,14 @@ export class LiveTask {
     if (!(await this.#host.log.append(commit))) return false;
     this.#length += commit.body.length;
     this.#applyOwn(commit.seq, attempt);
-    this.#host.changed(this);
+    this.#changed('appended');
     return true;
   }
 
   async #read(): Promise<boolean> {
     const entries = await this.#host.log.read(this.ref, this.#log.seq);
     for (const entry of entries) this.#applyStored(entry);
-    if (entries.length > 0) this.#host.changed(this);
+    if (entries.length > 0) this.#changed('read');
     return entries.length > 0;
   }
 

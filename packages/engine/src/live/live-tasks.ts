@@ -25,6 +25,8 @@ const maxUnconfirmedLength = 20_000_000;
 export class LiveTasks {
   /** Told of every task that was appended to or read here. */
   readonly onChange = new Set<(task: LiveTask) => void>();
+  /** Told of every task that had new entries when it was read here. */
+  readonly onRead = new Set<(task: LiveTask) => void>();
   /** Told of tasks that other replicas appended to. */
   readonly onRemoteChange = new Set<(ref: TaskRef) => void>();
   /** Undefined when no other process can write. */
@@ -36,9 +38,10 @@ export class LiveTasks {
 
   constructor(parts: { store: Store; replica: Replica; timing: TaskTiming; logger: Logger; observer: TaskObserver }) {
     const { store, replica, timing, logger, observer } = parts;
-    const changed = (task: LiveTask): void => {
+    const changed = (task: LiveTask, how: 'appended' | 'read'): void => {
       // A read or write can outlast its copy's last hold. A listener would then hold one copy and use another.
       if (this.#held(task.ref)?.task !== task) return;
+      if (how === 'read') for (const listener of this.onRead) listener(task);
       for (const listener of this.onChange) listener(task);
     };
     this.#host = { log: store.log, replica, flushMs: timing.flushMs, logger, observer, changed };

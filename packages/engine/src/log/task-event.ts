@@ -25,19 +25,28 @@ export interface TaskRequest {
   separateApprover: boolean;
 }
 
+/** What a message carried beside its parts. All of it is unverified. */
+export interface MessageExtras {
+  metadata?: Record<string, Json>;
+  extensions?: readonly string[];
+  referenceTaskIds?: readonly string[];
+  /** One for each part. */
+  parts?: readonly { metadata?: Record<string, Json>; mediaType?: string; filename?: string }[];
+}
+
 /** A message sent to a task. */
 export interface TaskMessage {
   id: string;
   sender: string;
   parts: Part[];
-  /** Whatever else the binding needs to show the message again. The engine does not read it. */
-  extras?: Json;
+  extras?: MessageExtras;
+  acceptedOutputModes?: readonly string[];
   at: number;
 }
 
 /** A pause as callers see it. `id` is short; `handlerId` is the handler's, and the `require_approval` gate has none. */
 export type TaskPause = { id: string; handlerId?: string } & (
-  | { kind: 'approval'; description: string; action: string; expiresAt: number }
+  | { kind: 'approval'; description: string; action: string; tool?: string; arguments?: Json; expiresAt: number }
   | { kind: 'question'; parts: Part[] }
 );
 

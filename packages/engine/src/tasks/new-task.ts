@@ -6,7 +6,7 @@ import type { Agent } from '../agents/agent.ts';
 import { derivedId, digest } from '../log/ids.ts';
 import type { TaskEvent, TaskRequest } from '../log/task-event.ts';
 import { pauseEvents, toTaskPause } from '../work/pause-events.ts';
-import type { SendRequest } from './send-request.ts';
+import type { CheckedRequest } from './send-request.ts';
 
 export interface NewTask {
   taskId: string;
@@ -30,7 +30,7 @@ function describePart(part: Part): string {
 }
 
 /** Everything that the caller is sending to the backend, since any of it could carry the instruction. */
-function describeRequest({ message, systemPrompt, history = [] }: SendRequest): string {
+function describeRequest({ message, systemPrompt, history = [] }: CheckedRequest): string {
   const describe = (parts: readonly Part[]): string => parts.map(describePart).join('\n');
   const preamble = [
     ...(systemPrompt === undefined ? [] : [`[system prompt] ${systemPrompt}`]),
@@ -40,7 +40,7 @@ function describeRequest({ message, systemPrompt, history = [] }: SendRequest): 
 }
 
 /** The first entry of a task. Its id follows from the request, so that a retry collides with the original. */
-export function planNewTask({ principal, partition }: Access, send: SendRequest, agent: Agent): NewTask {
+export function planNewTask({ principal, partition }: Access, send: CheckedRequest, agent: Agent): NewTask {
   const { message, contextId, mode = 'task', taskType, systemPrompt, history, traceparent } = send;
   const { policy } = agent;
   const caller = principal.subject;

@@ -1,29 +1,50 @@
 import type { HistoryMessage, Json, Part } from '@a2a-gateway/handler';
 import { DaemonError } from '../daemon-error.ts';
 import type { TaskLimits } from '../limits.ts';
-import type { PushConfig } from '../log/task-event.ts';
+import type { MessageExtras, PushConfig, TaskMessage } from '../log/task-event.ts';
+
+/** What a message says. The handler gets all of it but `partExtras`, as unverified. */
+export interface MessageContent {
+  /** Short for one text part, which comes before any `parts`. */
+  text?: string;
+  parts?: readonly Part[];
+  /** Makes sending safe to repeat. Without it, a retry cannot be recognised and makes a new task. */
+  messageId?: string;
+  metadata?: Record<string, Json>;
+  acceptedOutputModes?: readonly string[];
+  extensions?: readonly string[];
+  referenceTaskIds?: readonly string[];
+  /** What else each part carried, kept so that a binding can show the message again as it was sent. */
+  partExtras?: MessageExtras['parts'];
+}
 
 /** A message for a new task or, with `taskId`, for an open one. */
-export interface SendRequest {
-  /** Without an `id`, a retry cannot be recognised and makes a new task. */
-  message: { id?: string; parts: Part[]; extras?: Json };
+export interface SendRequest extends MessageContent {
   taskId?: string;
+  /** Tasks of one caller, agent and context are one conversation. */
   contextId?: string;
   push?: PushConfig;
-  /** The rest apply to a new task only. The agent defaults to the address's, then to the daemon's default. */
+  /** This and the rest apply to a new task only. The default is the access's agent, then the default agent. */
   agentId?: string;
   /** The caller's own choice of id. */
   newTaskId?: string;
+  /** `chat` asks for a plain reply, with no pauses. Default: `task`. */
   mode?: 'task' | 'chat';
   taskType?: string;
   systemPrompt?: string;
+  /** Replaces the stored conversation. */
   history?: HistoryMessage[];
   traceparent?: string;
 }
 
+/** With its message in the form that is stored. */
+export interface CheckedRequest extends Omit<SendRequest, keyof MessageContent> {
+  message: Omit<TaskMessage, 'id' | 'sender' | 'at'> & { id?: string };
+}
+
 /** Ids go into database keys and logs, which cannot hold every string. */
 export function isStorableId(id: string, limits: TaskLimits): boolean {
-  return id.length > 0 && id.length <= limits.idLength && id.isWellFormed() && !/\p{Cc}/u.test(id);
+  return typeof id === 'string' && id.length > 0 && id.length <= limits.idLength && id.isWellFormed() && !/\p{Cc}/u.test(id);
 }
 
 export function checkId(id: string | undefined, field: string, limits: TaskLimits): void {
@@ -32,17 +53,37 @@ export function checkId(id: string | undefined, field: string, limits: TaskLimit
   throw new DaemonError('invalid-request', `${field} must be ${rule}.`, { field });
 }
 
-/** A backend could take a path, a drive letter or `file:` to mean a file on its own disk. */
-function checkFileUrl(part: Part, index: number): void {
+/** A host may pass on what it was sent, whatever the types say, and a stored task must always be readable. */
+function isPart(part: Part | undefined): boolean {
+  if (part?.type === 'text') return typeof part.text === 'string';
+  if (part?.type === 'data') return part.data !== undefined;
+  return part?.type === 'file' && typeof part.mediaType === 'string' && typeof (part.url ?? part.base64) === 'string';
+}
+
+function checkPart(part: Part, index: number): void {
+  const field = `message.parts[${index}]`;
+  if (!isPart(part)) throw new DaemonError('invalid-request', `${field} must be text, data or a file.`, { field });
   if (part.type !== 'file' || part.url === undefined) return;
+  // A backend could take a path, a drive letter or `file:` to mean a file on its own disk.
   const scheme = URL.parse(part.url)?.protocol;
   if (scheme !== undefined && !/^(file|[a-z]):$/.test(scheme)) return;
-  const field = `message.parts[${index}]`;
   const message = `${field} must have an absolute URL, not a local path. Or send the file's bytes.`;
   throw new DaemonError('invalid-request', message, { field });
 }
 
-export function checkSendRequest(request: SendRequest, limits: TaskLimits): void {
+function toMessage(content: MessageContent): CheckedRequest['message'] {
+  const { text, parts = [], metadata, extensions, referenceTaskIds, acceptedOutputModes, partExtras } = content;
+  const extras = { metadata, extensions, referenceTaskIds, parts: partExtras };
+  return {
+    id: content.messageId,
+    parts: text === undefined ? [...parts] : [{ type: 'text', text }, ...parts],
+    extras: Object.values(extras).some((value) => value !== undefined) ? extras : undefined,
+    acceptedOutputModes: acceptedOutputModes?.length ? acceptedOutputModes : undefined,
+  };
+}
+
+export function checkSendRequest(sent: SendRequest, limits: TaskLimits): CheckedRequest {
+  const request = { ...sent, message: toMessage(sent) };
   checkId(request.message.id, 'message.messageId', limits);
   checkId(request.contextId, 'message.contextId', limits);
   checkId(request.newTaskId, 'task_id', limits);
@@ -60,7 +101,8 @@ export function checkSendRequest(request: SendRequest, limits: TaskLimits): void
       field,
     });
   }
-  request.message.parts.forEach(checkFileUrl);
+  request.message.parts.forEach(checkPart);
+  return request;
 }
 
 function mediaTypeOf(part: Part): string {

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { AgentRegistry } from '../agents/agent-registry.ts';
 import { DaemonError } from '../daemon-error.ts';
+import type { Hooks } from '../hooks.ts';
 import type { TaskLimits } from '../limits.ts';
 import type { LiveTask } from '../live/live-task.ts';
 import type { TaskObserver } from '../live/task-observer.ts';
@@ -9,7 +10,7 @@ import { isFinished, type TaskState } from '../log/task-state.ts';
 import type { TaskView } from '../log/task-view.ts';
 import type { Logger } from '../logger.ts';
 import type { TaskLogStore } from '../store/store.ts';
-import type { TaskTiming } from '../timing.ts';
+import type { Timing } from '../timing.ts';
 import type { WaitingLines } from './waiting-lines.ts';
 
 /** Sends one status change, shown as the task's current status, and rejects unless the receiver took it. */
@@ -24,7 +25,8 @@ export interface WorkServices {
   sendPush: PushSender;
   observer: TaskObserver;
   limits: TaskLimits;
-  timing: TaskTiming;
+  timing: Timing;
+  hooks: Hooks;
   logger: Logger;
 }
 

@@ -1,4 +1,4 @@
-import { type AgentEvent, HandlerError } from '@a2a-gateway/handler';
+import { type AgentEvent, type AgentHandler, HandlerError } from '@a2a-gateway/handler';
 import type { TaskEvent } from '../log/task-event.ts';
 import { isFinished, type TaskState } from '../log/task-state.ts';
 import { type Assignment, assignmentEnded } from './assignment.ts';
@@ -23,7 +23,8 @@ export class TurnRunner {
   #reader: StreamReader | undefined;
   #stopTimer: NodeJS.Timeout | undefined;
   #isInLine = false;
-  #canRejoin = false;
+  /** The handler whose stream is being read. */
+  #handler: AgentHandler | undefined;
 
   constructor(assignment: Assignment) {
     this.#assignment = assignment;
@@ -31,7 +32,13 @@ export class TurnRunner {
 
   /** Whether another process could go on from here: the turn waits for the backend, or its run can be rejoined. */
   get canMove(): boolean {
-    return this.#isInLine || (this.#canRejoin && this.#assignment.task.stored?.run.checkpoint !== undefined);
+    const hasCheckpoint = this.#assignment.task.stored?.run.checkpoint !== undefined;
+    return this.#isInLine || (this.#handler?.resume !== undefined && hasCheckpoint);
+  }
+
+  get wouldLoseByMoving(): boolean {
+    if (!this.#handler || this.#isInLine) return false;
+    return !this.canMove || this.#handler.resumesFully?.(this.#assignment.task.state.run.checkpoint?.value) === false;
   }
 
   run(): Promise<void> {
@@ -61,8 +68,7 @@ export class TurnRunner {
   stop(): void {
     clearTimeout(this.#stopTimer);
     this.#stop?.();
-    this.#stop = this.#reader = this.#stopTimer = undefined;
-    this.#canRejoin = false;
+    this.#stop = this.#reader = this.#stopTimer = this.#handler = undefined;
   }
 
   /** Stops following a task that has ended, once there is nothing more to learn from its stream. */
@@ -131,7 +137,7 @@ export class TurnRunner {
     const makeWay = (): void => this.#assignment.services.lines.admitNext(agent.backend.key);
     const reader = new StreamReader(this.#assignment, agent, makeWay);
     this.#reader = reader;
-    this.#canRejoin = agent.handler.resume !== undefined;
+    this.#handler = agent.handler;
     try {
       const hasEnded = await reader.read(events, turn.signal);
       if (hasEnded && !turn.signal.aborted) await this.#assignment.commitIfOpen(afterLastEvent);

@@ -25,6 +25,7 @@ export class Worker {
     this.#assignment = new Assignment(task, services);
     this.#runner = new TurnRunner(this.#assignment);
     this.#onEnd = onEnd;
+    task.onEntry = () => this.review();
   }
 
   /** Whether handing the task over now would cut nothing short, or else waiting could not help. */
@@ -32,6 +33,11 @@ export class Worker {
     const state = this.#assignment.task.stored as TaskState;
     const onlyRuns = this.#active.size === 1 && this.#active.has('run') && !isFinished(state);
     return onlyRuns && (state.current.pause !== undefined || this.#runner.canMove);
+  }
+
+  /** Whether another replica could not carry on with the run as well as this one. */
+  get wouldLoseByMoving(): boolean {
+    return this.#active.has('reply') || this.#runner.wouldLoseByMoving;
   }
 
   /** Looks at the stored state and starts each duty that is due. */

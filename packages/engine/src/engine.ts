@@ -1,0 +1,152 @@
+import { randomUUID } from 'node:crypto';
+import type { AgentHandler } from '@a2a-gateway/handler';
+import { type Access, checkAccess } from './access.ts';
+import { type AgentDirectory, AgentRegistry } from './agents/agent-registry.ts';
+import { Catalog } from './agents/catalog.ts';
+import { DaemonError } from './daemon-error.ts';
+import { withDeadline } from './deadline.ts';
+import type { EngineOptions, WebhookTransport } from './engine-options.ts';
+import { ApiKeys } from './keys/api-keys.ts';
+import { defaultLimits } from './limits.ts';
+import { LiveTasks } from './live/live-tasks.ts';
+import { noObserver } from './live/task-observer.ts';
+import type { Replica } from './log/plan-commit.ts';
+import { silentLogger } from './logger.ts';
+import { MessageRows } from './records/message-rows.ts';
+import { TaskRows } from './records/task-rows.ts';
+import type { Desk } from './tasks/desk.ts';
+import { Readers } from './tasks/readers.ts';
+import { TaskClient } from './tasks/task-client.ts';
+import type { Tasks } from './tasks/tasks.ts';
+import { defaultTiming } from './timing.ts';
+import type { WorkServices } from './work/assignment.ts';
+import { Leases } from './work/leases.ts';
+import { Retention } from './work/retention.ts';
+import { Takeovers } from './work/takeovers.ts';
+import { WaitingLines } from './work/waiting-lines.ts';
+import { Workers } from './work/workers.ts';
+
+/** Tasks, agents and keys, with their rules. It knows no HTTP, SQL or A2A, and refuses with `DaemonError`s. */
+export interface Engine {
+  /** The principal is taken as verified. It throws `forbidden` unless the principal may use the partition. */
+  tasks(access: Access): Tasks;
+  /** The rows of SilvaEngine's task and message tables, for its compatibility layer. */
+  records(access: Access): { tasks: TaskRows; messages: MessageRows };
+  /** Finds agents as callers see them. */
+  readonly agents: AgentDirectory;
+  /** Reads and changes agents and settings. */
+  readonly catalog: Catalog;
+  readonly keys: ApiKeys;
+  /** In all partitions. It may lag a little. */
+  countPendingApprovals(): Promise<number>;
+  /** Rejects while the store cannot take work. */
+  ready(): Promise<void>;
+  /** With `onDemand`: carries on due tasks, sends due webhooks and deletes old tasks, until done or the deadline. */
+  runDueWork(deadline: AbortSignal): Promise<void>;
+  /**
+   * With `onDemand`: leaves every task for another process, each once it can be picked up again or at the deadline,
+   * and ends all subscriptions. The engine stays usable.
+   */
+  handBack(deadline: AbortSignal): Promise<void>;
+  /** Takes no new tasks, lets runs finish for the grace period, hands over the rest and ends all subscriptions. */
+  drain(): Promise<void>;
+  /** Drains, then releases the handlers. The store stays open. */
+  close(): Promise<void>;
+}
+
+function refuseWebhook(): never {
+  throw new DaemonError('invalid-request', 'This engine sends no webhooks. Give it the webhooks option.');
+}
+
+const noWebhooks: WebhookTransport = { send: async () => refuseWebhook(), checkUrl: refuseWebhook };
+
+function withDefaults<T extends object>(defaults: T, given: Partial<T> = {}): T {
+  return { ...defaults, ...Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)) };
+}
+
+/**
+ * Starts an engine, which at once begins to recover tasks that other processes left.
+ *
+ * @example
+ * const engine = createEngine({ store, handlers: [echo] });
+ * const tasks = engine.tasks({ partition: 'shop#main', principal });
+ * const { answer } = await tasks.wait((await tasks.send({ text: 'Hello' })).id);
+ * await engine.close();
+ */
+export function createEngine(options: EngineOptions): Engine {
+  const { store, handlers, hooks = {}, webhooks = noWebhooks, onDemand = false } = options;
+  const { observer = noObserver, logger = silentLogger } = options;
+  const limits = withDefaults(defaultLimits, options.limits);
+  const timing = withDefaults(defaultTiming, options.timing);
+  const replica: Replica = { id: randomUUID(), leaseMs: timing.leaseMs, takesWork: true, limits };
+  const common = { store, log: store.log, replica, hooks, limits, timing, observer, logger, onDemand };
+
+  const agents = new AgentRegistry({
+    ...{ store, handlers, logger },
+    builtInAgents: options.agents ?? [],
+    defaultAgentId: options.defaultAgentId ?? 'a2a-hermes-agent',
+    settings: options.settings ?? {},
+    sharedBackendPartitions: options.sharedBackendPartitions,
+  });
+  const tasks = new LiveTasks(common);
+  const lines = new WaitingLines();
+  const retention = new Retention({ ...common, tasks, retentionMs: options.retentionMs });
+  const services: WorkServices = { ...common, agents, lines, replicaId: replica.id, sendPush: webhooks.send };
+  const workers = new Workers(tasks, services);
+  const leases = new Leases({ ...common, workers });
+  const takeovers = new Takeovers({ ...common, tasks, workers, leases });
+  const readers = new Readers({ ...common, tasks });
+  const desk: Desk = {
+    ...common,
+    ...{ agents, tasks, readers, workers, takeovers, retention, lines },
+    accepting: new Set(),
+    isDraining: false,
+  };
+
+  async function stop(): Promise<void> {
+    desk.isDraining = true;
+    await Promise.allSettled(desk.accepting);
+    replica.takesWork = false;
+    await workers.drain();
+    await Promise.all([leases, takeovers, tasks, retention].map((part) => part.close()));
+    readers.close();
+  }
+
+  function release(handler: AgentHandler): Promise<void> {
+    const late = (): Error => new Error(`The ${handler.name} handler did not close in time.`);
+    return withDeadline({ ms: timing.callMs, late }, () => handler.close?.());
+  }
+
+  let stopping: Promise<void> | undefined;
+  const drain = (): Promise<void> => (stopping ??= stop());
+  const tasksOf = (access: Access): Tasks => new TaskClient(desk, checkAccess(access));
+  return {
+    agents,
+    catalog: new Catalog(store, agents, webhooks.checkUrl),
+    keys: new ApiKeys(store),
+    tasks: tasksOf,
+    records: (access) => ({
+      tasks: new TaskRows({ store, limits, tasks: tasksOf(access) }, access),
+      messages: new MessageRows({ store, limits, tasks: tasksOf(access) }, access),
+    }),
+    countPendingApprovals: () => store.log.countPendingApprovals(),
+    ready: () => store.ping(),
+    async runDueWork(deadline) {
+      await takeovers.runDue(deadline);
+      await retention.sweep(deadline);
+    },
+    async handBack(deadline) {
+      await Promise.allSettled(desk.accepting);
+      replica.takesWork = false;
+      await takeovers.settle();
+      await workers.handBack(deadline);
+      replica.takesWork = true;
+      readers.endAll();
+    },
+    drain,
+    async close() {
+      await drain();
+      await Promise.all(handlers.map(release));
+    },
+  };
+}

@@ -1,0 +1,47 @@
+import { type Access, mayUseAgent } from '../access.ts';
+import type { Page } from '../agents/catalog.ts';
+import type { TaskLimits } from '../limits.ts';
+import { checkName } from '../storable.ts';
+import type { Collection, Filter } from '../store/records.ts';
+import type { Store } from '../store/store.ts';
+import { maxCounted } from '../tasks/list-tasks.ts';
+import type { Tasks } from '../tasks/tasks.ts';
+
+/** Rows, newest first. */
+export interface RowSource<T> {
+  list(page: Page): Promise<T[]>;
+  /** Stops counting at 10,000. */
+  count(): Promise<number>;
+}
+
+export interface RowParts {
+  store: Store;
+  limits: TaskLimits;
+  tasks: Tasks;
+}
+
+/** Of a row's input, output or payload, as JSON. */
+export const maxRecordLength = 1_000_000;
+
+export function isInScope({ principal }: Access, agentId: string | null): boolean {
+  return mayUseAgent(principal, agentId ?? '');
+}
+
+/** A store filters by one value at a time, so a principal who is limited to several agents gets a source for each. */
+export function sourcesOf<T extends { id: string }>(
+  { partition, principal }: Access,
+  collection: Collection<T>,
+  filter: Filter<T>,
+  agentField: keyof T,
+): RowSource<T>[] {
+  for (const value of Object.values(filter)) checkName(value as string | undefined, 'A filter');
+  const sourceOf = (narrowed: Filter<T>): RowSource<T> => ({
+    list: (page) => collection.list(partition, narrowed, page),
+    count: () => collection.count(partition, narrowed, maxCounted),
+  });
+  if (!principal.agents) return [sourceOf(filter)];
+  const named = Reflect.get(filter, agentField);
+  return [...new Set(principal.agents)]
+    .filter((id) => named === undefined || id === named)
+    .map((id) => sourceOf({ ...filter, [agentField]: id }));
+}

@@ -1,0 +1,56 @@
+import type { Access } from '../access.ts';
+import { DaemonError } from '../daemon-error.ts';
+import type { LiveTask } from '../live/live-task.ts';
+import type { TaskEvent } from '../log/task-event.ts';
+import { askHost, overloaded } from './admit.ts';
+import { change, type Desk } from './desk.ts';
+import { planNewTask } from './new-task.ts';
+import { addPush, callerPushes } from './push-configs.ts';
+import { type CheckedRequest, checkAccepted } from './send-request.ts';
+import type { Subscription } from './subscription.ts';
+
+/** The first entry makes this replica the task's owner if anything is due, so its worker can begin at once. */
+async function storeAndStart(desk: Desk, task: LiveTask, events: TaskEvent[]): Promise<void> {
+  await desk.tasks.create(task, events);
+  desk.workers.attend(task);
+}
+
+/** Stores a new task, or finds it again for a retry. */
+export async function acceptTask(desk: Desk, access: Access, request: CheckedRequest): Promise<Subscription> {
+  const { agents, workers, limits } = desk;
+  const { partition } = access;
+  const agent = await agents.resolve(access, access.agentId ?? request.agentId);
+  checkAccepted(request.message.parts, agent.handler.accepts);
+  const hostRefusal = desk.hooks.admit && (await askHost(desk, access, request, agent.id));
+
+  const { taskId, fingerprint, events } = planNewTask(access, request, agent);
+  using hold = desk.tasks.hold({ partition, taskId });
+  const { task } = hold;
+  const limit = workers.load.limitReached(partition, limits);
+  const refusal = hostRefusal ?? (limit && overloaded(limit));
+  if (refusal) {
+    await task.sync();
+    if (!task.stored) throw refusal;
+  }
+  // Counted from now, or a burst would pass the limit before its first task was stored.
+  using _share = workers.load.add(task, JSON.stringify(events).length);
+  // Storing the intent to start with the acceptance saves a round trip.
+  const startsNow = !agent.policy.requireApproval && !desk.lines.has(agent.backend.key);
+  if (desk.isDraining) throw new DaemonError('unavailable', 'The gateway is shutting down. Try again.');
+  const accepting = Promise.all([
+    storeAndStart(desk, task, startsNow ? [...events, { type: 'started' }] : events),
+    desk.retention.note(partition),
+  ]);
+  desk.accepting.add(accepting);
+  await accepting.finally(() => desk.accepting.delete(accepting));
+  if (task.stored?.request.fingerprint !== fingerprint) {
+    throw new DaemonError('task-id-taken', `The task id ${taskId} is taken by another request. Choose a new id.`, {
+      field: 'task_id',
+    });
+  }
+  const { push } = request;
+  // A retry may bring a webhook that the first attempt lacked.
+  if (push && !callerPushes(task.stored).some((config) => config.id === push.id))
+    await change(desk, task, (state) => addPush(state, push, limits));
+  return desk.readers.subscribe(access, task);
+}

@@ -1,0 +1,63 @@
+import { randomUUID } from 'node:crypto';
+import type { Access } from '../access.ts';
+import type { Agent } from '../agents/agent.ts';
+import { DaemonError } from '../daemon-error.ts';
+import type { LiveTask } from '../live/live-task.ts';
+import type { TaskState } from '../log/task-state.ts';
+import { askHost, requireRoom } from './admit.ts';
+import { change, type Desk, withTask } from './desk.ts';
+import { decideFollowUp, type FollowUpOutcome } from './follow-up.ts';
+import { addPush, requireOwnPushes } from './push-configs.ts';
+import type { CheckedRequest } from './send-request.ts';
+import type { Subscription } from './subscription.ts';
+
+/** Nothing reaches the backend of a misconfigured agent, and its approvals can still be denied. */
+function findAgent({ agents }: Desk, { ref, state }: LiveTask): Promise<Agent | undefined> {
+  return agents.find(ref.partition, state.request.agentId).catch((error: unknown) => {
+    if (DaemonError.is(error, 'agent-misconfigured')) return undefined;
+    throw error;
+  });
+}
+
+/** An answer to an approval is not input: it is never refused for room or by the host, since it lets a task finish. */
+function isInput(state: TaskState, { events }: FollowUpOutcome): boolean {
+  return events.length > 0 && state.current.pause?.kind !== 'approval';
+}
+
+/** Sends a message to a task that exists. */
+export function continueTask(
+  desk: Desk,
+  access: Access,
+  taskId: string,
+  request: CheckedRequest,
+): Promise<Subscription> {
+  const { agents, hooks, limits } = desk;
+  const { contextId, push } = request;
+  return withTask(desk, access, taskId, async (task) => {
+    const { handler, agentId } = task.state.request;
+    const accepts = agents.handlerNamed(handler)?.accepts ?? [];
+    const agent = await findAgent(desk, task);
+    const sent = { ...request.message, id: request.message.id ?? randomUUID(), sender: access.principal.subject };
+    const decide = (state: TaskState): FollowUpOutcome =>
+      decideFollowUp(state, { access, message: { ...sent, at: Date.now() }, contextId, accepts, agent, limits });
+    if (push) requireOwnPushes(access, task.state);
+
+    let refusal: DaemonError | undefined;
+    if (hooks.admit) {
+      refusal = isInput(task.state, decide(task.state))
+        ? await askHost(desk, access, { ...request, contextId: task.state.request.contextId }, agentId)
+        : new DaemonError('message-refused', 'The task moved on while this message was on its way. Read it first.');
+    }
+    let notice: string | undefined;
+    await change(desk, task, (state) => {
+      const outcome = decide(state);
+      notice = outcome.notice;
+      if (isInput(state, outcome)) {
+        if (refusal) throw refusal;
+        requireRoom(desk, task);
+      }
+      return push && outcome.events.length > 0 ? [...outcome.events, ...addPush(state, push, limits)] : outcome.events;
+    });
+    return desk.readers.subscribe(access, task, notice);
+  });
+}

@@ -1,0 +1,66 @@
+import type { Access } from '../access.ts';
+import type { AgentRegistry } from '../agents/agent-registry.ts';
+import { DaemonError } from '../daemon-error.ts';
+import type { Hooks } from '../hooks.ts';
+import type { TaskLimits } from '../limits.ts';
+import type { LiveTask } from '../live/live-task.ts';
+import type { LiveTasks } from '../live/live-tasks.ts';
+import type { TaskEvent } from '../log/task-event.ts';
+import type { TaskState } from '../log/task-state.ts';
+import { type TaskView, toView } from '../log/task-view.ts';
+import type { Logger } from '../logger.ts';
+import type { Store } from '../store/store.ts';
+import type { Timing } from '../timing.ts';
+import type { Retention } from '../work/retention.ts';
+import type { Takeovers } from '../work/takeovers.ts';
+import type { WaitingLines } from '../work/waiting-lines.ts';
+import type { Workers } from '../work/workers.ts';
+import type { Readers } from './readers.ts';
+import { isStorableId } from './send-request.ts';
+import { maySee, redact } from './task-access.ts';
+
+/** What the operations on tasks share. */
+export interface Desk {
+  store: Store;
+  agents: AgentRegistry;
+  tasks: LiveTasks;
+  readers: Readers;
+  workers: Workers;
+  takeovers: Takeovers;
+  retention: Retention;
+  lines: WaitingLines;
+  hooks: Hooks;
+  limits: TaskLimits;
+  timing: Timing;
+  logger: Logger;
+  onDemand: boolean;
+  /** New tasks on their way to the store, which a shutdown must still start. */
+  accepting: Set<Promise<unknown>>;
+  isDraining: boolean;
+}
+
+/** Reads the task and holds it during `use`. A task that the principal may not see looks absent. */
+export async function withTask<T>(
+  { tasks, limits }: Desk,
+  access: Access,
+  taskId: string,
+  use: (task: LiveTask) => T | Promise<T>,
+): Promise<T> {
+  if (!isStorableId(taskId, limits)) throw new DaemonError('task-not-found', 'The task was not found.');
+  using hold = tasks.hold({ partition: access.partition, taskId });
+  const { task } = hold;
+  await task.sync();
+  if (!task.stored || !maySee(access, task.stored))
+    throw new DaemonError('task-not-found', `Task ${taskId} was not found.`);
+  return await use(task);
+}
+
+/** Stores what `decide` returns, and starts on the work that this makes due. */
+export async function change(desk: Desk, task: LiveTask, decide: (state: TaskState) => TaskEvent[]): Promise<void> {
+  await task.commit(decide);
+  desk.workers.attend(task);
+}
+
+export function viewOf(access: Access, task: LiveTask): TaskView {
+  return redact(access, toView(task.ref, task.state));
+}
