@@ -1,12 +1,16 @@
 import type { KeyObject } from 'node:crypto';
-import type { BuiltInAgent, TaskLimits, TaskTiming } from '@a2a-gateway/engine';
+import type { BuiltInAgent, Hooks, TaskLimits, TaskTiming } from '@a2a-gateway/engine';
 import type { Store } from '@a2a-gateway/engine/store';
 import type { Logger, MemoryBudget } from '@a2a-gateway/gateway-core';
 import type { AgentHandler, Json } from '@a2a-gateway/handler';
 import type { TracerProvider } from '@opentelemetry/api';
 import type { CardSecurityScheme } from './protocol/cards/card-security.ts';
 import type { WebhookOptions } from './protocol/push/webhook-options.ts';
-import type { MetricsSnapshot } from './telemetry/telemetry.ts';
+import type { MetricsSnapshot } from './telemetry/metrics.ts';
+
+/** In the order that their routes are matched. */
+export const surfaceNames = ['operator', 'graphql', 'a2a', 'silvaengine', 'cards', 'metrics'] as const;
+export type SurfaceName = (typeof surfaceNames)[number];
 
 /** Settings for `createDaemon`. */
 export interface DaemonOptions {
@@ -22,6 +26,9 @@ export interface DaemonOptions {
   settings?: Record<string, Json>;
   /** The partitions that may use a backend whose address is in `settings`. Default: all. */
   sharedBackendPartitions?: readonly string[];
+  hooks?: Hooks;
+  /** The groups of routes to serve. A stock A2A client needs `a2a` and `cards`. Default: all. */
+  surfaces?: readonly SurfaceName[];
   /** Where callers reach the routes, for links and signed cards. A function is asked each time, so it can await the port. */
   publicUrl?: string | (() => string | undefined);
   /** The `host:port` at which callers reach gRPC. Cards list gRPC only when it is given. */

@@ -1,17 +1,20 @@
-import type { Access } from '@a2a-gateway/engine';
-import { ApiKeys } from '@a2a-gateway/engine';
-import type { Authenticator, GatewayModule } from '@a2a-gateway/gateway-core';
+import { type Access, createEngine, type Engine, type Tasks } from '@a2a-gateway/engine';
+import { type Authenticator, createMemoryBudget, type GatewayModule, type Logger } from '@a2a-gateway/gateway-core';
 import { graphqlSurface } from './compat/graphql/graphql-surface.ts';
 import { type DispatchOptions, dispatch, type RpcResponse } from './compat/silvaengine/dispatch.ts';
 import { silvaEngineSurface } from './compat/silvaengine/silvaengine-surface.ts';
-import type { DaemonOptions } from './daemon-options.ts';
+import { type DaemonOptions, type SurfaceName, surfaceNames } from './daemon-options.ts';
 import { KeySignIn } from './key-sign-in.ts';
 import { operatorSurface } from './operator/operator-surface.ts';
 import { cardSurface } from './protocol/cards/card-surface.ts';
+import { Cards } from './protocol/cards/cards.ts';
+import { createWebhooks } from './protocol/push/webhooks.ts';
+import type { Services } from './protocol/services.ts';
 import { standardSurface } from './protocol/standard-surface.ts';
-import { createServices, type Services, type Surface } from './services.ts';
+import type { Surface } from './surface.ts';
+import type { MetricsSnapshot } from './telemetry/metrics.ts';
 import { metricsSurface, readMetrics } from './telemetry/metrics-surface.ts';
-import type { MetricsSnapshot } from './telemetry/telemetry.ts';
+import { createTelemetry } from './telemetry/telemetry.ts';
 
 /** @internal Where a daemon keeps its services, for the gRPC server. */
 export const servicesKey: unique symbol = Symbol('services');
@@ -20,6 +23,10 @@ export const servicesKey: unique symbol = Symbol('services');
 export interface Daemon extends GatewayModule {
   /** @internal */
   readonly [servicesKey]: Services & { keySignIn: KeySignIn };
+  /** For a binding of your own, or to manage agents and keys from code. */
+  readonly engine: Engine;
+  /** Tasks as this principal may use them. The principal is taken as verified, and must list the partition. */
+  tasks(access: Access): Tasks;
   /**
    * Answers a JSON-RPC request to `/{ep}/a2a` without HTTP, in any dialect. It cannot stream, and it takes it on trust
    * that the principal may use the partition.
@@ -42,38 +49,59 @@ export interface Daemon extends GatewayModule {
   close(): Promise<void>;
 }
 
-/** Starts the task engine, which at once begins to recover tasks that other processes left. */
+const silent: Logger = { debug() {}, info() {}, warn() {}, error() {} };
+
+function checkSurfaces(names: readonly SurfaceName[] = surfaceNames): SurfaceName[] {
+  const unknown = names.find((name) => !surfaceNames.includes(name));
+  if (unknown === undefined) return surfaceNames.filter((name) => names.includes(name));
+  throw new TypeError(`There is no surface "${unknown}". Choose from ${surfaceNames.join(', ')}.`);
+}
+
+/**
+ * Starts the task engine, which at once begins to recover tasks that other processes left.
+ *
+ * @example
+ * const daemon = createDaemon({ store, handlers: [buyer], surfaces: ['a2a'] });
+ * app.use('/ai', createRouter({ modules: [daemon], authenticate }));
+ */
 export function createDaemon(options: DaemonOptions): Daemon {
-  const services = createServices(options);
-  const keys = new ApiKeys(services.store);
-  const keySignIn = new KeySignIn(keys);
-  const surfaces: Surface[] = [
-    operatorSurface(services, keys),
-    graphqlSurface(services),
-    standardSurface(services),
-    silvaEngineSurface(services),
-    cardSurface(services),
-    metricsSurface(services, options),
-  ];
-  const { engine, store } = services;
+  const { logger = silent, memory = createMemoryBudget() } = options;
+  const served = checkSurfaces(options.surfaces);
+  const webhooks = createWebhooks(options);
+  const telemetry = createTelemetry(options, logger);
+  const cards = new Cards(() => engine.agents, options);
+  const engine: Engine = createEngine({ ...options, webhooks, observer: telemetry.observer });
+  const services: Services = { engine, cards, webhooks, memory, logger };
+  const keySignIn = new KeySignIn(engine.keys);
+  const surfacesOf: Record<SurfaceName, () => Surface> = {
+    operator: () => operatorSurface(services),
+    graphql: () => graphqlSurface(engine),
+    a2a: () => standardSurface(services),
+    silvaengine: () => silvaEngineSurface(services),
+    cards: () => cardSurface(engine.agents, cards),
+    metrics: () => metricsSurface({ engine, telemetry, memory }, options),
+  };
+  const surfaces = served.map((name) => surfacesOf[name]());
   return {
     [servicesKey]: { ...services, keySignIn },
     name: 'a2a',
     aliases: ['a2a_daemon_engine'],
+    engine,
+    memory,
     authenticate: keySignIn.authenticate,
     entryPoints: keySignIn.guardStreams(Object.assign({}, ...surfaces.map(({ entryPoints }) => entryPoints))),
     routes: surfaces.flatMap(({ routes }) => routes),
-    dispatch: (access, request, dispatchOptions) => dispatch(services, access, request, dispatchOptions),
-    memory: services.memory,
-    ready: () => store.ping(),
-    drain: () => engine.drain(),
-    runDueWork: (deadline) => engine.runDueWork(deadline),
-    handBack: (deadline) => engine.handBack(deadline),
-    readMetrics: (openStreams) => readMetrics(services, openStreams),
+    tasks: engine.tasks,
+    dispatch: ({ principal, ...access }, request, dispatchOptions) =>
+      dispatch(services, { ...access, principal: { ...principal, partitions: ['*'] } }, request, dispatchOptions),
+    ready: engine.ready,
+    drain: engine.drain,
+    runDueWork: engine.runDueWork,
+    handBack: engine.handBack,
+    readMetrics: (openStreams) => readMetrics({ engine, telemetry, memory }, openStreams),
     async close() {
       await engine.drain();
-      await services.webhooks.close();
-      await Promise.all(options.handlers.map((handler) => handler.close?.()));
+      await Promise.all([webhooks.close(), engine.close()]);
     },
   };
 }

@@ -1,12 +1,4 @@
-import {
-  type ApiKeys,
-  DaemonError,
-  keyPrefix,
-  keyStatus,
-  keySubject,
-  matchesHash,
-  parseKey,
-} from '@a2a-gateway/engine';
+import { type ApiKeys, DaemonError } from '@a2a-gateway/engine';
 import {
   type Authenticator,
   bearerToken,
@@ -26,11 +18,9 @@ type Closable = Pick<EventStream, 'end' | 'onClose'>;
 
 const streamCheckMs = 500;
 
-function refuse(message: string): never {
-  throw new HttpError(401, message, { headers: { 'WWW-Authenticate': 'Bearer' } });
-}
-
-function explainOutage(error: unknown): never {
+function explainRefusal(error: unknown): never {
+  if (DaemonError.is(error, 'forbidden'))
+    throw new HttpError(401, error.message, { headers: { 'WWW-Authenticate': 'Bearer' } });
   throw DaemonError.is(error, 'unavailable') ? new HttpError(503, error.message, { cause: error }) : error;
 }
 
@@ -46,17 +36,14 @@ export class KeySignIn {
 
   readonly authenticate: Authenticator = async (request) => {
     const key = bearerToken(request);
-    if (!key?.startsWith(keyPrefix)) return undefined;
-    const ref = parseKey(key);
-    const record = ref && (await this.#keys.find(ref.partition, ref.id).catch(explainOutage));
-    if (!ref || !record || !matchesHash(key, record.hash)) refuse('Invalid API key');
-    const status = keyStatus(record);
-    if (status !== 'active') refuse(`This API key is ${status}. Ask an operator for a new one.`);
+    const verified = key && (await this.#keys.verify(key).catch(explainRefusal));
+    if (!verified) return undefined;
+    const { partition, record, subject } = verified;
     const principal = principalFromClaims({
-      sub: keySubject(record),
+      sub: subject,
       // Whatever the row says, a key never reaches beyond its partition.
       role: record.role === 'admin' ? 'operator' : record.role,
-      partitions: [ref.partition],
+      partitions: [partition],
       agents: record.agents ?? undefined,
       exp: record.expiresAt ? record.expiresAt.getTime() / 1000 : undefined,
       key_id: record.id,
@@ -103,9 +90,9 @@ export class KeySignIn {
   }
 
   #check(subject: string, { partition, id }: KeyRef): void {
-    this.#keys.find(partition, id).then(
-      (record) => {
-        if (record && keyStatus(record) === 'active') return;
+    this.#keys.isActive(partition, id).then(
+      (isActive) => {
+        if (isActive) return;
         for (const stream of this.#watched.get(subject)?.streams ?? []) stream.end();
       },
       // Streams outlive a database outage, during which nothing can be revoked.

@@ -60,7 +60,7 @@ function refuseWebhook(): never {
 
 const noWebhooks: WebhookTransport = { send: async () => refuseWebhook(), checkUrl: refuseWebhook };
 
-function withDefaults<T extends object>(defaults: T, given: Partial<T> = {}): T {
+function withDefaults<T extends object>(defaults: T, given: Partial<NoInfer<T>> = {}): T {
   return { ...defaults, ...Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)) };
 }
 

@@ -1,7 +1,7 @@
 export { type Access, isManager, type Principal, type Role, requireManager } from './access.ts';
 export type { Agent, BuiltInAgent } from './agents/agent.ts';
 export { type AgentDirectory, defaultsId, isAgentId, parseCapabilities } from './agents/agent-registry.ts';
-export type { AgentEntry, Catalog, Page } from './agents/catalog.ts';
+export type { AgentEntry, Catalog } from './agents/catalog.ts';
 export { checkHealth } from './agents/check-health.ts';
 export { settingName } from './agents/levels.ts';
 export { settingKeys } from './agents/resolve-backend.ts';
@@ -21,7 +21,7 @@ export { storedStatus } from './log/projection.ts';
 export type { MessageExtras, PushConfig, TaskMessage, TaskPause, TaskStatus } from './log/task-event.ts';
 export { isFinal, type TaskState } from './log/task-state.ts';
 export { replayOf, type TaskUpdate, type TaskView } from './log/task-view.ts';
-export type { RowSource } from './records/rows.ts';
+export type { Page, RowSource } from './row-source.ts';
 export { isJsonObject } from './storable.ts';
 export { howToAnswer } from './tasks/approval-answer.ts';
 export type { ListRequest, TaskPage } from './tasks/list-tasks.ts';

@@ -36,3 +36,6 @@ export const defaultLimits: TaskLimits = {
   activeLengthPerPartition: 200_000_000,
   taskDeadlineMs: 6 * 3_600_000,
 };
+
+/** Totals stop here, so that a listing costs the same however many rows are stored. */
+export const maxCounted = 10_000;

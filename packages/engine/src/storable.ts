@@ -18,6 +18,10 @@ export function checkName(text: string | null | undefined, field: string): void 
   checkText(text, field, maxNameLength);
 }
 
+export function checkFilter(filter: Readonly<Record<string, string | undefined>>): void {
+  for (const value of Object.values(filter)) checkName(value, 'A filter');
+}
+
 export function checkText(text: string | null | undefined, field: string, maxLength: number): void {
   if (text === null || text === undefined) return;
   if (text.length > maxLength) refuse(field, `may have ${maxLength} characters, not ${text.length}`);

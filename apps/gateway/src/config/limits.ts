@@ -40,6 +40,8 @@ export function readTiming(variables: Variables): Each<TaskTiming> {
     flushMs: variables.duration('A2A_FLUSH_INTERVAL'),
     pollMs: variables.duration('A2A_POLL_INTERVAL', { min: 0.01 }),
     shutdownGraceMs: variables.duration('A2A_SHUTDOWN_GRACE', { min: 0 }),
+    shutdownKeepMs: variables.duration('A2A_SHUTDOWN_KEEP', { min: 0 }),
+    callMs: variables.duration('A2A_CALL_TIMEOUT', { min: 0 }),
     retryMs: variables.duration('A2A_RETRY_DELAY'),
   };
 }

@@ -18,7 +18,7 @@ import { HttpError } from '@a2a-gateway/gateway-core';
 import type { AgentHandler, Json } from '@a2a-gateway/handler';
 import { z } from 'zod';
 import { agentUrl } from '../protocol/cards/agent-address.ts';
-import type { Services } from '../services.ts';
+import type { Services } from '../protocol/services.ts';
 import type { Endpoint, EndpointCall } from './endpoint.ts';
 
 const jsonObject = z.custom<Json>((value) => isJsonObject(value as Json), 'expected a JSON object');
@@ -41,7 +41,7 @@ function notFound(id: string): HttpError {
 }
 
 /** Handlers, agents and the partition's defaults. @internal */
-export function agentEndpoints({ agents, catalog, cards }: Services): Endpoint[] {
+export function agentEndpoints({ engine: { agents, catalog }, cards }: Services): Endpoint[] {
   const known = new Set([
     ...agents.handlers.flatMap(settingKeys),
     ...Object.keys(policySchema.shape),

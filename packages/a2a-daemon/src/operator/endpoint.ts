@@ -70,7 +70,7 @@ export function toEntryPoint({ serve }: Endpoint): EntryPoint {
       });
       if (reply !== undefined) response.json(reply);
     } catch (error) {
-      if (!(error instanceof DaemonError)) throw error;
+      if (!DaemonError.is(error)) throw error;
       throw new HttpError(statuses[error.code] ?? 400, error.message, { cause: error });
     }
   };

@@ -1,13 +1,13 @@
-import type { ApiKeys } from '@a2a-gateway/engine';
-import type { Services, Surface } from '../services.ts';
+import type { Services } from '../protocol/services.ts';
+import type { Surface } from '../surface.ts';
 import { agentEndpoints } from './agent-endpoints.ts';
 import { toEntryPoint } from './endpoint.ts';
 import { keyEndpoints } from './key-endpoints.ts';
 import { taskEndpoints } from './task-endpoints.ts';
 
 /** The JSON API of the command line and the console. It sits beside `agents/`, so it hides no agent's address. */
-export function operatorSurface(services: Services, keys: ApiKeys): Surface {
-  const endpoints = [...agentEndpoints(services), ...taskEndpoints(services), ...keyEndpoints(keys)];
+export function operatorSurface(services: Services): Surface {
+  const endpoints = [...agentEndpoints(services), ...taskEndpoints(services), ...keyEndpoints(services.engine.keys)];
   return {
     entryPoints: Object.fromEntries(endpoints.map((endpoint) => [`api_${endpoint.name}`, toEntryPoint(endpoint)])),
     routes: endpoints.map(({ name, method, path }) => ({

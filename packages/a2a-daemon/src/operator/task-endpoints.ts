@@ -4,7 +4,7 @@ import { isAgentId, storedStatus } from '@a2a-gateway/engine';
 import type { TaskPosition } from '@a2a-gateway/engine/store';
 import type { EventStream } from '@a2a-gateway/gateway-core';
 import { z } from 'zod';
-import type { Services } from '../services.ts';
+import type { Services } from '../protocol/services.ts';
 import type { Endpoint, EndpointCall } from './endpoint.ts';
 import { showApproval, showSummary, showTask } from './show-task.ts';
 
@@ -65,10 +65,8 @@ export function taskEndpoints({ engine }: Services): Endpoint[] {
       path: `tasks/{id}/${name}`,
       async serve({ access, id, body }) {
         const { approvalId, reason } = await body(decision);
-        const data = { approval: { id: approvalId, approved: name === 'approve', reason: reason || null } };
-        const subscription = await engine.send(access, { taskId: id, message: { parts: [{ type: 'data', data }] } });
-        subscription.close();
-        return showTask(subscription.snapshot);
+        const answer = { approved: name === 'approve', reason: reason ?? undefined };
+        return showTask(await engine.tasks(access).decide(id, approvalId, answer));
       },
     };
   }
@@ -79,8 +77,8 @@ export function taskEndpoints({ engine }: Services): Endpoint[] {
       method: 'GET',
       path: 'tasks',
       async serve({ access, query }) {
-        const { agentId, cursor: after, since: updatedSince, ...filters } = query(taskQuery);
-        const { tasks, next, total } = await engine.list({ ...access, agentId }, { ...filters, after, updatedSince });
+        const { cursor: after, since: updatedSince, ...filters } = query(taskQuery);
+        const { tasks, next, total } = await engine.tasks(access).list({ ...filters, after, updatedSince });
         return { tasks: tasks.map(showSummary), nextCursor: toCursor(next), total };
       },
     },
@@ -88,20 +86,20 @@ export function taskEndpoints({ engine }: Services): Endpoint[] {
       name: 'get_task',
       method: 'GET',
       path: 'tasks/{id}',
-      serve: async ({ access, id }) => showTask(await engine.get(access, id)),
+      serve: async ({ access, id }) => showTask(await engine.tasks(access).get(id)),
     },
     {
       name: 'cancel_task',
       method: 'POST',
       path: 'tasks/{id}/cancel',
-      serve: async ({ access, id }) => showTask(await engine.cancel(access, id)),
+      serve: async ({ access, id }) => showTask(await engine.tasks(access).cancel(id)),
     },
     {
       name: 'task_events',
       method: 'GET',
       path: 'tasks/{id}/events',
       async serve(call) {
-        const subscription = await engine.subscribe(call.access, call.id);
+        const subscription = await engine.tasks(call.access).subscribe(call.id);
         try {
           const stream = openStream(call);
           stream.onClose(() => subscription.close());
@@ -122,7 +120,7 @@ export function taskEndpoints({ engine }: Services): Endpoint[] {
       path: 'approvals',
       async serve({ access, query }) {
         const { cursor: after, limit } = query(pageQuery);
-        const { tasks, next, total } = await engine.list(access, { awaitingApproval: true, after, limit });
+        const { tasks, next, total } = await engine.tasks(access).list({ awaitingApproval: true, after, limit });
         return { approvals: tasks.flatMap((task) => showApproval(task) ?? []), nextCursor: toCursor(next), total };
       },
     },
@@ -135,7 +133,7 @@ export function taskEndpoints({ engine }: Services): Endpoint[] {
       async serve(call) {
         const stream = openStream(call);
         send(stream, { event: 'ready', data: {} });
-        const stop = engine.watchPartition(call.access, (_taskId, update) => {
+        const stop = engine.tasks(call.access).watchAll((_taskId, update) => {
           if (update.type !== 'status') return;
           send(stream, {
             event: 'status',

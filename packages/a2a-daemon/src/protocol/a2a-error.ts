@@ -101,7 +101,7 @@ export class A2aError extends Error {
 /** An error that was not meant for the caller is logged, and its message goes no further. */
 export function toA2aError(error: unknown, logger: Logger): A2aError {
   if (error instanceof A2aError) return error;
-  if (error instanceof DaemonError) return new A2aError(daemonReasons[error.code], error.message, error);
+  if (DaemonError.is(error)) return new A2aError(daemonReasons[error.code], error.message, error);
   if (error instanceof HttpError) {
     return new A2aError(httpReasons[error.status] ?? 'INTERNAL_ERROR', error.message, { headers: error.headers });
   }

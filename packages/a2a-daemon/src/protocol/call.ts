@@ -1,6 +1,6 @@
 import type { Access } from '@a2a-gateway/engine';
-import type { Services } from '../services.ts';
 import type { Dialect } from './dialects.ts';
+import type { Services } from './services.ts';
 import type { TaskStream } from './task-stream.ts';
 
 /** One request, on any transport. */

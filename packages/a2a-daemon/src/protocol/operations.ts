@@ -1,14 +1,12 @@
 import type { Subscription } from '@a2a-gateway/engine';
 import { DaemonError, isFinal } from '@a2a-gateway/engine';
-import type { Json } from '@a2a-gateway/handler';
 import type { A2aCall, Operation } from './call.ts';
 import { createPushConfig, deletePushConfig, getPushConfig, listPushConfigs, toPushConfig } from './push-operations.ts';
 import { parseParams } from './requests/fields.ts';
 import { fromPageToken, toPageToken } from './requests/page-token.ts';
-import type { SendParams, SentMessage } from './requests/requests.ts';
+import type { SendParams } from './requests/requests.ts';
 import { validTraceparent } from './requests/traceparent.ts';
 import { TaskStream } from './task-stream.ts';
-import type { MessageExtras } from './wire/extras.ts';
 
 const defaultPageSize = 50;
 
@@ -16,15 +14,15 @@ function hasValues(fields: object): boolean {
   return Object.values(fields).some((value) => value !== undefined);
 }
 
-function extrasOf({ metadata, extensions, referenceTaskIds, parts }: SentMessage): Json | undefined {
-  const extras: MessageExtras = { metadata, extensions, referenceTaskIds };
-  if (parts.some((part) => hasValues(part.extras))) extras.parts = parts.map((part) => part.extras);
-  return hasValues(extras) ? extras : undefined;
-}
-
 function send(call: A2aCall, { message, metadata, push }: SendParams): Promise<Subscription> {
-  return call.services.engine.send(call.access, {
-    message: { id: message.messageId, parts: message.parts.map(({ part }) => part), extras: extrasOf(message) },
+  const partExtras = message.parts.map(({ extras }) => extras);
+  return call.services.engine.tasks(call.access).stream({
+    messageId: message.messageId,
+    parts: message.parts.map(({ part }) => part),
+    partExtras: partExtras.some(hasValues) ? partExtras : undefined,
+    metadata: message.metadata,
+    extensions: message.extensions,
+    referenceTaskIds: message.referenceTaskIds,
     taskId: message.taskId,
     contextId: message.contextId,
     push: push && toPushConfig(call, push),
@@ -50,7 +48,7 @@ async function sendStreamingMessage(call: A2aCall): Promise<TaskStream> {
 
 async function subscribeToTask({ services, access, dialect, params }: A2aCall): Promise<TaskStream> {
   const { id, historyLength } = parseParams(dialect.requests.task, params);
-  const subscription = await services.engine.subscribe(access, id);
+  const subscription = await services.engine.tasks(access).subscribe(id);
   const { status } = subscription.snapshot;
   if (isFinal(status)) {
     throw new DaemonError('task-finished', `The task is ${status}, so it has no more updates. Get the task instead.`);
@@ -60,12 +58,12 @@ async function subscribeToTask({ services, access, dialect, params }: A2aCall): 
 
 async function getTask({ services, access, dialect, params }: A2aCall): Promise<object> {
   const { id, historyLength } = parseParams(dialect.requests.task, params);
-  return dialect.writer.task(await services.engine.get(access, id), { historyLength });
+  return dialect.writer.task(await services.engine.tasks(access).get(id), { historyLength });
 }
 
 async function cancelTask({ services, access, dialect, params }: A2aCall): Promise<object> {
   const { id, historyLength } = parseParams(dialect.requests.task, params);
-  return dialect.writer.task(await services.engine.cancel(access, id), { historyLength });
+  return dialect.writer.task(await services.engine.tasks(access).cancel(id), { historyLength });
 }
 
 async function listTasks({ services, access, dialect, params }: A2aCall): Promise<object> {
@@ -73,7 +71,7 @@ async function listTasks({ services, access, dialect, params }: A2aCall): Promis
   const { status, pageToken, pageSize = defaultPageSize, historyLength = 0, includeArtifacts = false } = request;
   if (status === 'auth-required' || status === 'unknown')
     return { tasks: [], nextPageToken: '', pageSize, totalSize: 0 };
-  const { tasks, next, total } = await services.engine.list(access, {
+  const { tasks, next, total } = await services.engine.tasks(access).list({
     contextId: request.contextId,
     status,
     updatedSince: request.statusTimestampAfter,

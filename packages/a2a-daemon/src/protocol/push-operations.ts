@@ -19,13 +19,13 @@ function show({ dialect }: A2aCall, taskId: string, { id, url, authentication }:
 export async function createPushConfig(call: A2aCall): Promise<object> {
   const { taskId, push } = parseParams(call.dialect.requests.setPush, call.params);
   const config = toPushConfig(call, push);
-  await call.services.engine.setPushConfig(call.access, taskId, config);
+  await call.services.engine.tasks(call.access).setPushConfig(taskId, config);
   return show(call, taskId, config, config.token);
 }
 
 export async function getPushConfig(call: A2aCall): Promise<object> {
   const { taskId, id } = parseParams(call.dialect.requests.getPush, call.params);
-  const configs = await call.services.engine.pushConfigs(call.access, taskId);
+  const configs = await call.services.engine.tasks(call.access).pushConfigs(taskId);
   const config = configs.find((candidate) => id === undefined || candidate.id === id);
   if (!config) throw new DaemonError('push-config-not-found', 'The task has no such push configuration.');
   return show(call, taskId, config);
@@ -33,7 +33,7 @@ export async function getPushConfig(call: A2aCall): Promise<object> {
 
 export async function listPushConfigs(call: A2aCall): Promise<object> {
   const { taskId, pageSize, pageToken } = parseParams(call.dialect.requests.listPushes, call.params);
-  const configs = await call.services.engine.pushConfigs(call.access, taskId);
+  const configs = await call.services.engine.tasks(call.access).pushConfigs(taskId);
   const start = pageToken === undefined ? 0 : configs.findIndex(({ id }) => id === pageToken);
   if (start < 0) throw invalidField('pageToken', 'must be the nextPageToken of an earlier page');
   const end = start + (pageSize || configs.length);
@@ -43,6 +43,6 @@ export async function listPushConfigs(call: A2aCall): Promise<object> {
 
 export async function deletePushConfig({ services, access, dialect, params }: A2aCall): Promise<object | null> {
   const { taskId, id } = parseParams(dialect.requests.deletePush, params);
-  await services.engine.deletePushConfig(access, taskId, id);
+  await services.engine.tasks(access).deletePushConfig(taskId, id);
   return dialect.writer.spelling.nothing;
 }

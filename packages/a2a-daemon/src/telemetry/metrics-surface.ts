@@ -1,17 +1,27 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { DaemonError } from '@a2a-gateway/engine';
-import type { Store } from '@a2a-gateway/engine/store';
-import { type EntryPoint, HttpError } from '@a2a-gateway/gateway-core';
-import type { DaemonOptions } from '../daemon-options.ts';
-import type { Services, Surface } from '../services.ts';
-import type { MetricsSnapshot } from './telemetry.ts';
+import { DaemonError, type Engine } from '@a2a-gateway/engine';
+import { type EntryPoint, HttpError, type MemoryBudget } from '@a2a-gateway/gateway-core';
+import type { Surface } from '../surface.ts';
+import type { MetricsSnapshot } from './metrics.ts';
+import type { Telemetry } from './telemetry.ts';
+
+interface Sources {
+  engine: Engine;
+  telemetry: Telemetry;
+  memory: MemoryBudget;
+}
+
+interface MetricsOptions {
+  publicMetrics?: boolean;
+  gatherMetrics?: () => Promise<MetricsSnapshot[]>;
+}
 
 const storeWaitMs = 2_000;
 
 /** The other metrics matter most while the database is away, so a scrape neither fails nor waits long for it. */
-async function countApprovals(store: Store): Promise<number | undefined> {
+async function countApprovals(engine: Engine): Promise<number | undefined> {
   try {
-    return await Promise.race([store.log.countPendingApprovals(), sleep(storeWaitMs, undefined, { ref: false })]);
+    return await Promise.race([engine.countPendingApprovals(), sleep(storeWaitMs, undefined, { ref: false })]);
   } catch (error) {
     if (DaemonError.is(error, 'unavailable')) return undefined;
     throw error;
@@ -19,18 +29,18 @@ async function countApprovals(store: Store): Promise<number | undefined> {
 }
 
 export async function readMetrics(
-  { store, telemetry, memory }: Services,
+  { engine, telemetry, memory }: Sources,
   openStreams: number,
 ): Promise<MetricsSnapshot> {
-  const [metrics, pendingApprovals] = await Promise.all([telemetry.metrics(), countApprovals(store)]);
+  const [metrics, pendingApprovals] = await Promise.all([telemetry.metrics(), countApprovals(engine)]);
   return metrics.read({ openStreams, pendingApprovals, budgetBytes: memory.bytes, heldBytes: memory.heldBytes() });
 }
 
-export function metricsSurface(services: Services, { publicMetrics = false, gatherMetrics }: DaemonOptions): Surface {
+export function metricsSurface(sources: Sources, { publicMetrics = false, gatherMetrics }: MetricsOptions): Surface {
   const metrics: EntryPoint = async (_request, response, { principal, openStreams }) => {
     if (!publicMetrics && principal?.role !== 'admin') throw new HttpError(403, 'Metrics need an admin token.');
-    const snapshots = gatherMetrics ? await gatherMetrics() : [await readMetrics(services, openStreams())];
-    const { contentType, text } = await (await services.telemetry.metrics()).render(snapshots);
+    const snapshots = gatherMetrics ? await gatherMetrics() : [await readMetrics(sources, openStreams())];
+    const { contentType, text } = await (await sources.telemetry.metrics()).render(snapshots);
     response.writeHead(200, { 'Content-Type': contentType, 'Cache-Control': 'no-store' }).end(text);
   };
   return {

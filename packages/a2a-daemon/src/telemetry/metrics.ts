@@ -2,7 +2,8 @@ import type { TaskObserver } from '@a2a-gateway/engine';
 import { approvalWebhookFormat, isFinal, type TaskState } from '@a2a-gateway/engine';
 import { AggregatorRegistry, Counter, Gauge, Histogram, Registry } from 'prom-client';
 
-import type { MetricsSnapshot } from './telemetry.ts';
+/** One daemon's metrics, as plain JSON that can pass between processes. */
+export type MetricsSnapshot = { name: string; values: { labels: object; value: number }[] }[];
 
 /** What is read at each scrape, not counted along the way. */
 export interface Readings {

@@ -1,12 +1,9 @@
 import type { TaskObserver } from '@a2a-gateway/engine';
 import type { Logger } from '@a2a-gateway/gateway-core';
-import { trace } from '@opentelemetry/api';
-import type { DaemonOptions } from '../daemon-options.ts';
+import type { AgentHandler } from '@a2a-gateway/handler';
+import { type TracerProvider, trace } from '@opentelemetry/api';
 import type { Metrics } from './metrics.ts';
 import { traceRuns } from './trace-run.ts';
-
-/** One daemon's metrics, as plain JSON that can pass between processes. */
-export type MetricsSnapshot = { name: string; values: { labels: object; value: number }[] }[];
 
 export interface Telemetry {
   observer: TaskObserver;
@@ -14,7 +11,7 @@ export interface Telemetry {
 }
 
 export function createTelemetry(
-  options: Pick<DaemonOptions, 'handlers' | 'tracerProvider'>,
+  options: { handlers: readonly AgentHandler[]; tracerProvider?: TracerProvider },
   logger: Logger,
 ): Telemetry {
   const { handlers, tracerProvider = trace.getTracerProvider() } = options;

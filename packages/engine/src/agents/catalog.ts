@@ -2,7 +2,9 @@ import { isDeepStrictEqual } from 'node:util';
 import type { AgentHandler, Json } from '@a2a-gateway/handler';
 import { type Access, isManager, mayUseAgent, refuseApprover, requireManager } from '../access.ts';
 import { DaemonError } from '../daemon-error.ts';
-import { checkName, checkText, isJsonObject, isStorableName, storableJson } from '../storable.ts';
+import { maxCounted } from '../limits.ts';
+import type { RowSource } from '../row-source.ts';
+import { checkFilter, checkName, checkText, isJsonObject, isStorableName, storableJson } from '../storable.ts';
 import type { AgentRecord, Filter, SettingRecord } from '../store/records.ts';
 import type { Store } from '../store/store.ts';
 import type { Agent } from './agent.ts';
@@ -27,11 +29,6 @@ export interface SettingChange {
   id: string;
   setting?: Json;
   updatedBy?: string;
-}
-
-export interface Page {
-  offset: number;
-  limit: number;
 }
 
 /** An agent as a listing shows it. One that cannot be resolved has a `problem` and no `agent`. */
@@ -82,20 +79,23 @@ export class Catalog {
     return row && this.#showAgent(access, row);
   }
 
-  /** Stored agents, newest first. */
-  async listAgents(access: Access, filter: Filter<AgentRecord>, page: Page): Promise<AgentRecord[]> {
+  /** Stored agents. */
+  agentRows(access: Access, filter: Filter<AgentRecord>): RowSource<AgentRecord> {
+    const { partition, principal } = access;
     refuseApprover(access, 'read agents');
-    const rows = access.principal.agents
-      ? (await this.#namedAgents(access, filter)).slice(page.offset, page.offset + page.limit)
-      : await this.#store.agents.list(access.partition, filter, page);
-    return rows.map((row) => this.#showAgent(access, row));
-  }
-
-  async countAgents(access: Access, filter: Filter<AgentRecord>, atMost: number): Promise<number> {
-    refuseApprover(access, 'read agents');
-    return access.principal.agents
-      ? (await this.#namedAgents(access, filter)).length
-      : this.#store.agents.count(access.partition, filter, atMost);
+    checkFilter(filter);
+    return {
+      list: async (page) => {
+        const rows = principal.agents
+          ? (await this.#namedAgents(access, filter)).slice(page.offset, page.offset + page.limit)
+          : await this.#store.agents.list(partition, filter, page);
+        return rows.map((row) => this.#showAgent(access, row));
+      },
+      count: async () =>
+        principal.agents
+          ? (await this.#namedAgents(access, filter)).length
+          : this.#store.agents.count(partition, filter, maxCounted),
+    };
   }
 
   /** Stored and built-in agents, resolved: all of them, or the one with this id. */
@@ -153,14 +153,13 @@ export class Catalog {
     return row && this.#showSetting(row);
   }
 
-  async listSettings(access: Access, filter: Filter<SettingRecord>, page: Page): Promise<SettingRecord[]> {
+  settingRows(access: Access): RowSource<SettingRecord> {
+    const { settings } = this.#store;
     requireManager(access, 'read settings');
-    return (await this.#store.settings.list(access.partition, filter, page)).map((row) => this.#showSetting(row));
-  }
-
-  async countSettings(access: Access, filter: Filter<SettingRecord>, atMost: number): Promise<number> {
-    requireManager(access, 'read settings');
-    return this.#store.settings.count(access.partition, filter, atMost);
+    return {
+      list: async (page) => (await settings.list(access.partition, {}, page)).map((row) => this.#showSetting(row)),
+      count: () => settings.count(access.partition, {}, maxCounted),
+    };
   }
 
   async saveSetting(access: Access, change: SettingChange): Promise<SettingRecord> {

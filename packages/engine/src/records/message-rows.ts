@@ -3,10 +3,11 @@ import { type Access, requireManager } from '../access.ts';
 import { DaemonError } from '../daemon-error.ts';
 import { derivedId } from '../log/ids.ts';
 import type { TaskView } from '../log/task-view.ts';
+import type { RowSource } from '../row-source.ts';
 import { checkName, isStorableName, storableJson } from '../storable.ts';
 import { exchangeId, type Filter, type MessageRecord } from '../store/records.ts';
 import { checkId, type SendRequest } from '../tasks/send-request.ts';
-import { isInScope, maxRecordLength, type RowParts, type RowSource, sourcesOf } from './rows.ts';
+import { isInScope, maxRecordLength, type RowParts, sourcesOf } from './rows.ts';
 
 /** `taskId`, `status` and `payload` keep their values when they are null or left out. */
 export type MessageRowChange = { id: string } & Partial<

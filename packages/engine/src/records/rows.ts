@@ -1,18 +1,10 @@
 import { type Access, mayUseAgent } from '../access.ts';
-import type { Page } from '../agents/catalog.ts';
-import type { TaskLimits } from '../limits.ts';
-import { checkName } from '../storable.ts';
+import { maxCounted, type TaskLimits } from '../limits.ts';
+import type { RowSource } from '../row-source.ts';
+import { checkFilter } from '../storable.ts';
 import type { Collection, Filter } from '../store/records.ts';
 import type { Store } from '../store/store.ts';
-import { maxCounted } from '../tasks/list-tasks.ts';
 import type { Tasks } from '../tasks/tasks.ts';
-
-/** Rows, newest first. */
-export interface RowSource<T> {
-  list(page: Page): Promise<T[]>;
-  /** Stops counting at 10,000. */
-  count(): Promise<number>;
-}
 
 export interface RowParts {
   store: Store;
@@ -34,7 +26,7 @@ export function sourcesOf<T extends { id: string }>(
   filter: Filter<T>,
   agentField: keyof T,
 ): RowSource<T>[] {
-  for (const value of Object.values(filter)) checkName(value as string | undefined, 'A filter');
+  checkFilter(filter);
   const sourceOf = (narrowed: Filter<T>): RowSource<T> => ({
     list: (page) => collection.list(partition, narrowed, page),
     count: () => collection.count(partition, narrowed, maxCounted),

@@ -2,10 +2,11 @@ import { type Json, textOf } from '@a2a-gateway/handler';
 import { type Access, isManager, refuseApprover, requireManager } from '../access.ts';
 import { DaemonError } from '../daemon-error.ts';
 import { previewLength } from '../log/projection.ts';
+import type { RowSource } from '../row-source.ts';
 import { checkName, isStorableName, storableJson } from '../storable.ts';
 import type { Filter, TaskRecord } from '../store/records.ts';
 import { checkId } from '../tasks/send-request.ts';
-import { isInScope, maxRecordLength, type RowParts, type RowSource, sourcesOf } from './rows.ts';
+import { isInScope, maxRecordLength, type RowParts, sourcesOf } from './rows.ts';
 
 type Label = 'taskType' | 'agentId' | 'contextId' | 'priority' | 'status' | 'updatedBy';
 type TaskData = Pick<TaskRecord, 'inputData' | 'outputData'>;

@@ -1,5 +1,6 @@
 import type { Access } from '../access.ts';
 import { DaemonError } from '../daemon-error.ts';
+import { maxCounted } from '../limits.ts';
 import { storedStatus } from '../log/projection.ts';
 import type { TaskStatus } from '../log/task-event.ts';
 import type { TaskView } from '../log/task-view.ts';
@@ -28,7 +29,6 @@ export interface TaskPage {
   total: number;
 }
 
-export const maxCounted = 10_000;
 const maxPageSize = 100;
 
 export async function listTasks(desk: Desk, access: Access, request: ListRequest): Promise<TaskPage> {

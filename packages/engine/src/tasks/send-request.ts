@@ -44,7 +44,9 @@ export interface CheckedRequest extends Omit<SendRequest, keyof MessageContent> 
 
 /** Ids go into database keys and logs, which cannot hold every string. */
 export function isStorableId(id: string, limits: TaskLimits): boolean {
-  return typeof id === 'string' && id.length > 0 && id.length <= limits.idLength && id.isWellFormed() && !/\p{Cc}/u.test(id);
+  return (
+    typeof id === 'string' && id.length > 0 && id.length <= limits.idLength && id.isWellFormed() && !/\p{Cc}/u.test(id)
+  );
 }
 
 export function checkId(id: string | undefined, field: string, limits: TaskLimits): void {

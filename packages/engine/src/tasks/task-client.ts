@@ -105,7 +105,10 @@ export class TaskClient implements Tasks {
       const message = "A decision needs the task's id, the approval's id, and approved as true or false.";
       throw new DaemonError('invalid-request', message);
     }
-    return this.send({ taskId, parts: [{ type: 'data', data: { approval: { id, approved, reason: reason || null } } }] });
+    return this.send({
+      taskId,
+      parts: [{ type: 'data', data: { approval: { id, approved, reason: reason || null } } }],
+    });
   }
 
   remove(taskId: string): Promise<void> {

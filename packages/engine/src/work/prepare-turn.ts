@@ -17,7 +17,7 @@ async function findAgent(assignment: Assignment): Promise<Agent> {
   const agent = await assignment
     .persist(() => services.agents.find(task.ref.partition, agentId))
     .catch((error: unknown) => {
-      throw error instanceof DaemonError ? new HandlerError(error.message) : error;
+      throw DaemonError.is(error) ? new HandlerError(error.message) : error;
     });
   if (!agent) throw new HandlerError(`The agent "${agentId}" was removed while the task was open.`);
   if (agent.handler.name !== handler) {

@@ -1,10 +1,9 @@
 import { type AgentHandler, defineHandler, type Json } from '@a2a-gateway/handler';
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, expect, test } from 'vitest';
 import { z } from 'zod';
 import { type DaemonOptions, type Store, settingsFromEnv } from '../../../a2a-daemon/src/index.ts';
-import { createServices } from '../../../a2a-daemon/src/services.ts';
 import { openTestStore } from '../../../a2a-daemon/test/support/stores.ts';
-import { newTenant, say } from '../tasks/rig.ts';
+import { newTenant, say, startEngine } from '../tasks/rig.ts';
 
 let store: Store;
 beforeAll(async () => {
@@ -31,11 +30,8 @@ const handlers = ['hermes', 'openclaw', 'a2a'].map(mirror);
 const environment = { API_URL: 'http://env', API_KEY: '', OLD_KEY: 'env-key', MODEL: 'env-model' };
 
 function setUp(options: Partial<DaemonOptions> = {}) {
-  const { engine } = createServices(
-    { store, handlers, settings: settingsFromEnv(handlers, environment), ...options },
-    async () => {},
-  );
-  onTestFinished(() => engine.drain());
+  const settings = settingsFromEnv(handlers, environment);
+  const engine = startEngine(store, { handler: handlers[0] }, { handlers, settings, ...options });
   return async (stored: { metadata?: Json; defaults?: Json; status?: string }, agentId = 'x') => {
     const access = newTenant()();
     const { metadata, defaults, status = 'active' } = stored;

@@ -3,13 +3,16 @@ import type { Principal, Role } from '@a2a-gateway/gateway-core';
 import type { AgentEvent, AgentHandler, Reply, Turn } from '@a2a-gateway/handler';
 import { onTestFinished } from 'vitest';
 import { z } from 'zod';
-import type { DaemonOptions, Store } from '../../../a2a-daemon/src/index.ts';
-import { createServices } from '../../../a2a-daemon/src/services.ts';
-import type { Access } from '../../src/access.ts';
-import type { TaskUpdate } from '../../src/log/task-view.ts';
-import type { SendRequest } from '../../src/tasks/send-request.ts';
-import type { Subscription } from '../../src/tasks/subscription.ts';
-import type { PushSender } from '../../src/work/assignment.ts';
+import {
+  type Access,
+  createEngine,
+  type EngineOptions,
+  type PushSender,
+  type SendRequest,
+  type Subscription,
+  type TaskUpdate,
+} from '../../src/index.ts';
+import type { Store } from '../../src/store/index.ts';
 
 type Step = AgentEvent<RunCheckpoint> | Error | 'end';
 interface RunCheckpoint {
@@ -98,19 +101,29 @@ export function createBackend(overrides: Partial<AgentHandler> = {}) {
 
 export type Backend = ReturnType<typeof createBackend>;
 
-/** An engine that is drained when the test ends. */
+type Sent = SendRequest & { message?: { id?: string; parts: SendRequest['parts'] } };
+
+/** An engine that is drained when the test ends. The task API's calls take the access first, to keep tests short. */
 export function startEngine(
   store: Store,
-  backend: Backend,
-  options: Partial<DaemonOptions> & { sendPush?: PushSender } = {},
+  backend: Pick<Backend, 'handler'>,
+  { sendPush = async () => {}, ...options }: Partial<EngineOptions> & { sendPush?: PushSender } = {},
 ) {
   const timing = { flushMs: 10, pollMs: 25, retryMs: 10, shutdownGraceMs: 0, ...options.timing };
-  const services = createServices(
-    { store, handlers: [backend.handler], ...options, timing },
-    options.sendPush ?? (async () => {}),
-  );
-  onTestFinished(() => services.engine.drain());
-  return services.engine;
+  const webhooks = { send: sendPush, checkUrl() {} };
+  const engine = createEngine({ store, handlers: [backend.handler], webhooks, ...options, timing });
+  onTestFinished(() => engine.drain());
+  const call =
+    (name) =>
+    (access: Access, ...args) =>
+      engine.tasks(access)[name](...args);
+  return {
+    ...engine,
+    ...Object.fromEntries(['get', 'list', 'cancel', 'remove', 'subscribe', 'pushConfigs'].map((n) => [n, call(n)])),
+    watchPartition: call('watchAll'),
+    send: (access: Access, { message, ...request }: Sent) =>
+      engine.tasks(access).stream({ messageId: message?.id, parts: message?.parts, ...request }),
+  };
 }
 
 /** A fresh partition, so that tests can share a database. */
@@ -122,7 +135,7 @@ export function newTenant() {
   });
 }
 
-export function say(text: string, more: Partial<SendRequest> & { id?: string } = {}): SendRequest {
+export function say(text: string, more: Partial<SendRequest> & { id?: string } = {}): Sent {
   const { id, ...rest } = more;
   return { message: { id, parts: [{ type: 'text', text }] }, ...rest };
 }

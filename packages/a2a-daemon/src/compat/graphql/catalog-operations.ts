@@ -10,7 +10,7 @@ import {
   type PartitionArgs,
   tenantFields,
 } from './context.ts';
-import { containing, given, listOf, type PageArgs, type Source } from './paging.ts';
+import { containing, given, listOf, type PageArgs } from './paging.ts';
 
 interface AgentArgs extends PartitionArgs {
   agentId?: Optional;
@@ -42,29 +42,20 @@ function showSetting(row: SettingRecord, context: Context): object {
 export const catalogOperations: Operations = {
   queries: {
     async a2aAgent({ agentId }: { agentId: string }, context) {
-      const row = await context.services.catalog.getAgent(context.access, agentId);
+      const row = await context.engine.catalog.getAgent(context.access, agentId);
       return row && showAgent(row, context);
     },
     async a2aAgentList(args: PageArgs & { status?: Optional; agentName?: Optional }, context, info) {
-      const { services, access } = context;
-      const filter = given({ status: args.status });
-      const all: Source<AgentRecord> = {
-        list: (page) => services.catalog.listAgents(access, filter, page),
-        count: (atMost) => services.catalog.countAgents(access, filter, atMost),
-      };
+      const all = context.engine.catalog.agentRows(context.access, given({ status: args.status }));
       const source = await containing(context, all, args.agentName, ({ name }) => name);
       return listOf(source, showAgent, { args, context, info });
     },
     async a2aSetting({ settingId }: { settingId: string }, context) {
-      const row = await context.services.catalog.getSetting(context.access, settingId);
+      const row = await context.engine.catalog.getSetting(context.access, settingId);
       return row && showSetting(row, context);
     },
     async a2aSettingList(args: PageArgs & { settingId?: Optional }, context, info) {
-      const { services, access } = context;
-      const all: Source<SettingRecord> = {
-        list: (page) => services.catalog.listSettings(access, {}, page),
-        count: (atMost) => services.catalog.countSettings(access, {}, atMost),
-      };
+      const all = context.engine.catalog.settingRows(context.access);
       const source = await containing(context, all, args.settingId, ({ id }) => id);
       return listOf(source, showSetting, { args, context, info });
     },
@@ -73,7 +64,7 @@ export const catalogOperations: Operations = {
     async insertUpdateA2aAgent(args: AgentArgs, context) {
       const { endpointUrl, status, updatedBy } = args;
       checkPartition(args, context.access);
-      const row = await context.services.catalog.saveAgent(context.access, {
+      const row = await context.engine.catalog.saveAgent(context.access, {
         ...{ endpointUrl, status, updatedBy },
         id: args.agentId || randomUUID(),
         name: args.agentName,
@@ -83,8 +74,8 @@ export const catalogOperations: Operations = {
       });
       return { a2aAgent: showAgent(row, context) };
     },
-    async deleteA2aAgent({ agentId }: { agentId: string }, { services, access }) {
-      await services.catalog.deleteAgent(access, agentId);
+    async deleteA2aAgent({ agentId }: { agentId: string }, { engine, access }) {
+      await engine.catalog.deleteAgent(access, agentId);
       return { ok: true };
     },
     async insertUpdateA2aSetting(args: SettingArgs, context) {
@@ -94,10 +85,10 @@ export const catalogOperations: Operations = {
         setting: args.setting ?? undefined,
         updatedBy: args.updatedBy,
       };
-      return { a2aSetting: showSetting(await context.services.catalog.saveSetting(context.access, change), context) };
+      return { a2aSetting: showSetting(await context.engine.catalog.saveSetting(context.access, change), context) };
     },
-    async deleteA2aSetting({ settingId }: { settingId: string }, { services, access }) {
-      await services.catalog.deleteSetting(access, settingId);
+    async deleteA2aSetting({ settingId }: { settingId: string }, { engine, access }) {
+      await engine.catalog.deleteSetting(access, settingId);
       return { ok: true };
     },
   },

@@ -1,14 +1,12 @@
-import type { Access } from '@a2a-gateway/engine';
-import { DaemonError } from '@a2a-gateway/engine';
+import { type Access, DaemonError, type Engine } from '@a2a-gateway/engine';
 import { splitPartition } from '@a2a-gateway/gateway-core';
 import type { Json } from '@a2a-gateway/handler';
 import type { GraphQLResolveInfo } from 'graphql';
-import type { Services } from '../../services.ts';
 import type { Budget } from './limits.ts';
 
 /** What every resolver of one request shares. */
 export interface Context {
-  services: Services;
+  engine: Engine;
   access: Access;
   budget: Budget;
 }

@@ -1,9 +1,8 @@
-import type { Access } from '@a2a-gateway/engine';
 import { DaemonError } from '@a2a-gateway/engine';
 import type { Logger } from '@a2a-gateway/gateway-core';
+import type { Request, Response } from 'express';
 import { type ExecutionResult, GraphQLError, type GraphQLResolveInfo, getOperationAST, parse } from 'graphql';
 import { createSchema, createYoga, type GraphQLParams, type Plugin } from 'graphql-yoga';
-import type { Services } from '../../services.ts';
 import { catalogOperations } from './catalog-operations.ts';
 import type { Context, Operations } from './context.ts';
 import { Budget, checkDocumentSize, limits } from './limits.ts';
@@ -11,8 +10,13 @@ import { messageOperations } from './message-operations.ts';
 import { taskOperations } from './task-operations.ts';
 import { typeDefs } from './type-defs.ts';
 
-/** Runs one GraphQL request and gives the reply's body. */
-export type Executor = (params: GraphQLParams, access: Access, logger: Logger) => Promise<object>;
+/** What the gateway has established before Yoga gets the request. */
+interface Admitted extends Omit<Context, 'budget'> {
+  sent: GraphQLParams;
+  logger: Logger;
+}
+
+export type Executor = (request: Request, response: Response, admitted: Admitted) => unknown;
 
 type Resolver = (root: unknown, args: never, context: Context, info: GraphQLResolveInfo) => unknown;
 
@@ -54,32 +58,44 @@ function showError(error: GraphQLError, logger: Logger): object {
   let cause: Error = error;
   while (isGraphQLError(cause) && cause.originalError) cause = cause.originalError;
   const shown = (text: string, code: unknown): object => ({ message: text, locations, path, extensions: { code } });
-  if (cause instanceof DaemonError) return shown(cause.message, cause.code.toUpperCase().replaceAll('-', '_'));
+  if (DaemonError.is(cause)) return shown(cause.message, cause.code.toUpperCase().replaceAll('-', '_'));
   if (isGraphQLError(cause)) return shown(message.slice(0, 1_000), cause.extensions.code ?? 'INVALID_REQUEST');
   logger.error({ err: cause }, 'A GraphQL request failed');
   return shown('Internal server error', 'INTERNAL_SERVER_ERROR');
 }
 
-/** The gateway has already read the request, so Yoga's own HTTP layer, with its pages and uploads, is never reached. */
-export function createExecutor(services: Services): Executor {
+/** SilvaEngine takes JSON under any content type, and answers JSON with status 200 whatever is asked for. */
+const speakAsSilvaEngine: Plugin<Context, Admitted> = {
+  onRequestParse({ serverContext, setRequestParser }) {
+    setRequestParser(() => serverContext.sent);
+  },
+  onResultProcess({ serverContext, setResultProcessor }) {
+    setResultProcessor((result, { Response }) => {
+      const { data, errors } = result as ExecutionResult;
+      const shown = errors?.slice(0, maxErrors).map((error) => showError(error, serverContext.logger));
+      return Response.json({ data, errors: shown }, { headers: { 'Cache-Control': 'no-store' } });
+    }, 'application/json');
+  },
+};
+
+export function createExecutor(): Executor {
   const resolvers = {
     Query: { ...resolversOf('queries'), ping: () => `Hello at ${new Date().toISOString().slice(11, 19)}!!` },
     Mutations: resolversOf('mutations'),
   };
-  const yoga = createYoga<Context>({
-    schema: createSchema<Context>({ typeDefs, resolvers }),
-    plugins: [checkDocuments],
+  const yoga = createYoga<Admitted, { budget: Budget }>({
+    schema: createSchema<Admitted & Context>({ typeDefs, resolvers }),
+    context: () => ({ budget: new Budget() }),
+    plugins: [checkDocuments, speakAsSilvaEngine],
+    // The gateway has matched the route, and applies its own CORS.
+    graphqlEndpoint: '*',
+    cors: false,
     graphiql: false,
+    landingPage: false,
     logging: false,
     maskedErrors: false,
     // A document can hold secrets.
     parserAndValidationCache: false,
   });
-
-  return async (params, access, logger) => {
-    const request = new yoga.fetchAPI.Request('http://localhost/graphql', { method: 'POST' });
-    const context = { services, access, budget: new Budget(), log: yoga.log };
-    const { data, errors } = (await yoga.getResultForParams({ params, request }, context)) as ExecutionResult;
-    return { data, errors: errors?.slice(0, maxErrors).map((error) => showError(error, logger)) };
-  };
+  return (request, response, admitted) => yoga(request, response, admitted);
 }

@@ -1,6 +1,7 @@
+import type { Engine } from '@a2a-gateway/engine';
 import { type EntryPoint, HttpError } from '@a2a-gateway/gateway-core';
 import { z } from 'zod';
-import type { Services, Surface } from '../../services.ts';
+import type { Surface } from '../../surface.ts';
 import type { Executor } from './executor.ts';
 
 const requestBody = z.object({
@@ -10,21 +11,20 @@ const requestBody = z.object({
 });
 
 /** SilvaEngine's GraphQL route. Its libraries load with the first request. */
-export function graphqlSurface(services: Services): Surface {
+export function graphqlSurface(engine: Engine): Surface {
   let executor: Promise<Executor> | undefined;
 
-  const dispatch: EntryPoint = async (_request, response, { principal, partition, readJson, logger }) => {
+  const dispatch: EntryPoint = async (request, response, { principal, partition, readJson, logger }) => {
     if (!principal || !partition) throw new HttpError(401, 'GraphQL needs credentials and a partition.');
     const { data: body } = requestBody.safeParse(await readJson());
     if (!body) throw new HttpError(400, 'Send one JSON object: {"query": "…", "variables": {…}}.');
-    executor ??= import('./executor.ts').then(({ createExecutor }) => createExecutor(services));
-    const params = {
+    executor ??= import('./executor.ts').then(({ createExecutor }) => createExecutor());
+    const sent = {
       query: body.query,
       variables: body.variables ?? undefined,
       operationName: body.operationName || undefined,
     };
-    const reply = await (await executor)(params, { principal, partition }, logger);
-    response.set('Cache-Control', 'no-store').json(reply);
+    await (await executor)(request, response, { engine, access: { principal, partition }, sent, logger });
   };
 
   return {

@@ -10,8 +10,6 @@ export const limits = {
   /** Characters of JSON. */
   size: 64_000_000,
   pageSize: 1_000,
-  /** Of a record's input, output or payload, as JSON. */
-  recordLength: 1_000_000,
 };
 
 type Fragments = Readonly<Record<string, FragmentDefinitionNode | undefined>>;

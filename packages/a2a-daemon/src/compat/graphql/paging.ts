@@ -1,6 +1,4 @@
-import type { Access, Page } from '@a2a-gateway/engine';
-import { checkName, DaemonError, maxCounted } from '@a2a-gateway/engine';
-import type { Collection, Filter } from '@a2a-gateway/engine/store';
+import { DaemonError, type Page, type RowSource } from '@a2a-gateway/engine';
 import type { GraphQLResolveInfo } from 'graphql';
 import type { Context, Optional } from './context.ts';
 import { countFields, limits } from './limits.ts';
@@ -8,12 +6,6 @@ import { countFields, limits } from './limits.ts';
 export interface PageArgs {
   pageNumber?: Optional<number>;
   limit?: Optional<number>;
-}
-
-/** Rows, newest first. */
-export interface Source<T> {
-  list(page: Page): Promise<T[]>;
-  count(atMost: number): Promise<number>;
 }
 
 interface Row {
@@ -29,11 +21,14 @@ const maxScanned = 1_000;
 /** Drops the filters that are null or empty. */
 export function given<T extends Record<string, Optional>>(filters: T): { [Key in keyof T]?: string } {
   const entries = Object.entries(filters).filter(([, value]) => value);
-  for (const [, value] of entries) checkName(value, 'A filter');
   return Object.fromEntries(entries) as { [Key in keyof T]?: string };
 }
 
-async function readPage<T extends Row>({ budget }: Context, source: Source<T>, { offset, limit }: Page): Promise<T[]> {
+async function readPage<T extends Row>(
+  { budget }: Context,
+  source: RowSource<T>,
+  { offset, limit }: Page,
+): Promise<T[]> {
   const rows = new Map<string, T>();
   for (let done = 0; done < limit; done += rowsPerRead) {
     const piece = await budget.read(() =>
@@ -45,7 +40,7 @@ async function readPage<T extends Row>({ budget }: Context, source: Source<T>, {
   return [...rows.values()];
 }
 
-function fromRows<T>(load: () => Promise<T[]>): Source<T> {
+function fromRows<T>(load: () => Promise<T[]>): RowSource<T> {
   let rows: Promise<T[]> | undefined;
   const all = (): Promise<T[]> => (rows ??= load());
   return {
@@ -54,7 +49,7 @@ function fromRows<T>(load: () => Promise<T[]>): Source<T> {
   };
 }
 
-async function scan<T extends Row>(context: Context, source: Source<T>, keep: (row: T) => boolean): Promise<T[]> {
+async function scan<T extends Row>(context: Context, source: RowSource<T>, keep: (row: T) => boolean): Promise<T[]> {
   context.budget.spend(maxScanned);
   return (await readPage(context, source, { offset: 0, limit: maxScanned })).filter(keep);
 }
@@ -62,44 +57,25 @@ async function scan<T extends Row>(context: Context, source: Source<T>, keep: (r
 /** Keeps the rows whose text holds `part`, in any case. */
 export async function containing<T extends Row>(
   context: Context,
-  source: Source<T>,
+  source: RowSource<T>,
   part: Optional,
   textOf: (row: T) => string | null,
-): Promise<Source<T>> {
+): Promise<RowSource<T>> {
   if (!part) return source;
   const rows = await scan(context, source, (row) => textOf(row)?.toLowerCase().includes(part.toLowerCase()) === true);
   return fromRows(async () => rows);
 }
 
-/** A collection's rows, narrowed to the principal's agents by the field `agentField`. */
-export async function visibleRows<T extends Row>(
-  context: Context,
-  collection: Collection<T>,
-  filter: Filter<T>,
-  agentField: keyof T,
-): Promise<Source<T>> {
-  const { partition, principal } = context.access;
-  const sourceOf = (narrowed: Filter<T>): Source<T> => ({
-    list: (page) => collection.list(partition, narrowed, page),
-    count: (atMost) => collection.count(partition, narrowed, atMost),
-  });
-  if (!principal.agents) return sourceOf(filter);
-  const named = Reflect.get(filter, agentField);
-  const sources = [...new Set(principal.agents)]
-    .filter((id) => named === undefined || id === named)
-    .map((id) => sourceOf({ ...filter, [agentField]: id }));
+/** The rows of several sources as one. */
+export async function merged<T extends Row>(context: Context, sources: RowSource<T>[]): Promise<RowSource<T>> {
   if (sources.length === 1 && sources[0]) return sources[0];
   const rows = (await Promise.all(sources.map((source) => scan(context, source, () => true)))).flat();
   return fromRows(async () => rows.sort((a, b) => b.createdAt.getTime() - a.createdAt.getTime()));
 }
 
-export function isInScope({ principal: { agents } }: Access, agentId: Optional): boolean {
-  return agents === undefined || agents.includes(agentId ?? '');
-}
-
 /** The value of a list type. Its rows are read, and its total counted, only if they are selected. */
 export function listOf<T extends Row>(
-  source: Source<T>,
+  source: RowSource<T>,
   show: (row: T, context: Context) => object,
   { args, context, info }: { args: PageArgs; context: Context; info: GraphQLResolveInfo },
 ): object {
@@ -115,7 +91,7 @@ export function listOf<T extends Row>(
   return {
     pageNumber,
     pageSize: limit,
-    total: () => (total ??= source.count(maxCounted).then((count) => Math.min(count, maxCounted))),
+    total: () => (total ??= source.count()),
     async [info.fieldName]() {
       rows ??= readPage(context, source, { offset: (pageNumber - 1) * limit, limit });
       return (await rows).map((row) => show(row, context));

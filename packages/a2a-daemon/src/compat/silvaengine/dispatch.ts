@@ -4,7 +4,7 @@ import { A2aError, toA2aError } from '../../protocol/a2a-error.ts';
 import type { A2aCall } from '../../protocol/call.ts';
 import { operations } from '../../protocol/operations.ts';
 import { parseParams } from '../../protocol/requests/fields.ts';
-import type { Services } from '../../services.ts';
+import type { Services } from '../../protocol/services.ts';
 import { findOldTask } from './old-tasks.ts';
 import { type RpcRequest, readRpcRequest, requestId } from './rpc-request.ts';
 import { send } from './send.ts';
@@ -26,11 +26,14 @@ export function scopeTo(access: Access, { operation, params, isSilvaEngine }: Rp
 
 async function getTask({ services, access, dialect, params }: A2aCall): Promise<object> {
   const { id, historyLength } = parseParams(dialect.requests.task, params);
-  const task = await services.engine.get(access, id).catch(async (error: unknown) => {
-    const old = DaemonError.is(error, 'task-not-found') && (await findOldTask(services.store, access, id));
-    if (old) return old;
-    throw error;
-  });
+  const task = await services.engine
+    .tasks(access)
+    .get(id)
+    .catch(async (error: unknown) => {
+      const old = DaemonError.is(error, 'task-not-found') && (await findOldTask(services.engine, access, id));
+      if (old) return old;
+      throw error;
+    });
   return dialect.writer.task(task, { historyLength });
 }
 
@@ -42,7 +45,7 @@ async function cancelTask(call: A2aCall): Promise<unknown> {
     if (DaemonError.is(error, 'not-cancelable')) return getTask(call);
     if (!DaemonError.is(error, 'task-not-found')) throw error;
     const { id } = parseParams(call.dialect.requests.task, call.params);
-    const old = await findOldTask(call.services.store, call.access, id);
+    const old = await findOldTask(call.services.engine, call.access, id);
     if (!old) throw error;
     if (isFinal(old.status)) return call.dialect.writer.task(old);
     throw new DaemonError(

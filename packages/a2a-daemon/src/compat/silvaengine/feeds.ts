@@ -1,4 +1,4 @@
-import type { Access, TaskEngine } from '@a2a-gateway/engine';
+import type { Access, Engine } from '@a2a-gateway/engine';
 import { replayOf, type TaskUpdate } from '@a2a-gateway/engine';
 import type { EventStream, RequestContext } from '@a2a-gateway/gateway-core';
 import { type Frame, FrameWriter } from './frames.ts';
@@ -20,18 +20,18 @@ function now(): string {
 
 /** The listeners of `GET /{ep}/a2a_sse` on this replica. */
 export class Feeds {
-  readonly #engine: TaskEngine;
+  readonly #engine: Engine;
   readonly #audiences = new Map<string, Set<Listener>>();
   #lastClientId = 0;
 
-  constructor(engine: TaskEngine) {
+  constructor(engine: Engine) {
     this.#engine = engine;
   }
 
   /** Streams every task that the principal may see, and the principal's own activity. */
   followPartition(access: Access, context: RequestContext): void {
     const listener = this.#connect(access, context);
-    const stopWatching = this.#engine.watchPartition(access, listener.show);
+    const stopWatching = this.#engine.tasks(access).watchAll(listener.show);
     const key = audienceOf(access);
     const audience = this.#audiences.get(key) ?? new Set();
     this.#audiences.set(key, audience.add(listener));
@@ -44,7 +44,7 @@ export class Feeds {
 
   /** Streams one task from its first token, and ends with it. */
   async followTask(access: Access, taskId: string, context: RequestContext): Promise<void> {
-    const subscription = await this.#engine.subscribe(access, taskId);
+    const subscription = await this.#engine.tasks(access).subscribe(taskId);
     try {
       const { stream, show } = this.#connect(access, context);
       for (const update of replayOf(subscription.snapshot)) show(taskId, update);

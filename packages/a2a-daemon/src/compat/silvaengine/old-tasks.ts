@@ -1,6 +1,12 @@
-import type { TaskMessage, TaskStatus, TaskView } from '@a2a-gateway/engine';
-import { type Access, isJsonObject, isManager, isStorableName, mayUseAgent } from '@a2a-gateway/engine';
-import type { Store, TaskRecord } from '@a2a-gateway/engine/store';
+import {
+  type Access,
+  type Engine,
+  isJsonObject,
+  type TaskMessage,
+  type TaskStatus,
+  type TaskView,
+} from '@a2a-gateway/engine';
+import type { TaskRecord } from '@a2a-gateway/engine/store';
 import type { Json } from '@a2a-gateway/handler';
 
 const statuses: ReadonlyMap<string, TaskStatus> = new Map([
@@ -47,12 +53,10 @@ function toView(partition: string, record: TaskRecord, answer: string): TaskView
 }
 
 /** A task that is only a row: SilvaEngine's, or one made through GraphQL. It has no caller, so only managers see it. */
-export async function findOldTask(store: Store, access: Access, taskId: string): Promise<TaskView | undefined> {
-  const { principal, partition } = access;
-  if (!isManager(principal) || !isStorableName(taskId)) return undefined;
-  const record = await store.tasks.get(partition, taskId);
-  if (!record || record.caller !== null || !mayUseAgent(principal, record.agentId ?? '')) return undefined;
+export async function findOldTask(engine: Engine, access: Access, taskId: string): Promise<TaskView | undefined> {
+  const found = await engine.records(access).tasks.plain(taskId);
+  if (!found) return undefined;
+  const { row, reply } = found;
   // The row keeps only the answer's first 500 characters.
-  const [reply] = await store.messages.list(partition, { taskId, messageType: 'agent' }, { offset: 0, limit: 1 });
-  return toView(partition, record, textAt(reply?.payload, 'content') ?? textAt(record.outputData, 'content') ?? '');
+  return toView(access.partition, row, textAt(reply, 'content') ?? textAt(row.outputData, 'content') ?? '');
 }

@@ -1,5 +1,4 @@
-import type { SendRequest } from '@a2a-gateway/engine';
-import { DaemonError } from '@a2a-gateway/engine';
+import { DaemonError, isJsonObject, type SendRequest } from '@a2a-gateway/engine';
 import type { HistoryMessage, Json, Part } from '@a2a-gateway/handler';
 import { z } from 'zod';
 import { listOf } from '../../protocol/requests/fields.ts';
@@ -58,8 +57,14 @@ const earlierMessage = z.object({
   content: z.string(),
 });
 
+/** SilvaEngine never looked at it, so one of another shape is no error. */
+const messageMetadata = z
+  .custom<Json>()
+  .optional()
+  .transform((value) => (isJsonObject(value) ? value : undefined));
+
 const sendParams = z.object({
-  message: options({ messageId: text, taskId: text, context_id: text, parts: listOf(part) }),
+  message: options({ messageId: text, taskId: text, context_id: text, parts: listOf(part), metadata: messageMetadata }),
   metadata: options({
     operation: z
       .enum(['message_response', 'task_execution', 'approval_response', 'agent_registration', 'message_routing'])
@@ -129,7 +134,9 @@ export function toSendRequest({ message, metadata }: SendParams): SendRequest {
       }),
     );
   return {
-    message: { id: message.messageId, parts: message.parts },
+    messageId: message.messageId,
+    parts: message.parts,
+    metadata: message.metadata,
     taskId: message.taskId,
     contextId: metadata.context_id ?? message.context_id,
     agentId: metadata.agent_uuid,

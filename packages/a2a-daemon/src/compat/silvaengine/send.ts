@@ -1,5 +1,4 @@
-import type { TaskView } from '@a2a-gateway/engine';
-import { Subscription } from '@a2a-gateway/engine';
+import type { Subscription, TaskView } from '@a2a-gateway/engine';
 import type { A2aCall } from '../../protocol/call.ts';
 import { validTraceparent } from '../../protocol/requests/traceparent.ts';
 import { type ReplyMessage, replyTo } from './reply.ts';
@@ -18,7 +17,7 @@ export async function startSend(call: A2aCall, params: SendParams): Promise<Subs
       return routeMessage(services, access, params);
     default:
       if (params.metadata.task_data.dry_run) return dryRun(services, access, params);
-      return services.engine.send(access, {
+      return services.engine.tasks(access).stream({
         ...toSendRequest(params),
         traceparent: validTraceparent(call.traceparent),
       });
@@ -42,7 +41,7 @@ function waitThroughApprovals(subscription: Subscription): Promise<TaskView> {
 export async function send(call: A2aCall, { streams }: { streams: boolean }): Promise<ReplyMessage> {
   const params = readSendParams(call.params);
   const started = await startSend(call, params);
-  if (!(started instanceof Subscription)) return started;
+  if (!('snapshot' in started)) return started;
   call.onLeave(() => started.close());
   const staysOpen = (streams || params.metadata.stream) && started.notice === undefined;
   return replyTo(await (staysOpen ? waitThroughApprovals(started) : started.settled()), started.notice);

@@ -1,4 +1,3 @@
-import { Subscription } from '@a2a-gateway/engine';
 import type { EventStream } from '@a2a-gateway/gateway-core';
 import { toA2aError } from '../../protocol/a2a-error.ts';
 import type { A2aCall } from '../../protocol/call.ts';
@@ -12,8 +11,8 @@ import {
   sendJson,
 } from '../../protocol/http-exchange.ts';
 import { serveJsonRpc } from '../../protocol/jsonrpc/serve-json-rpc.ts';
+import type { Services } from '../../protocol/services.ts';
 import { type Sink, TaskStream } from '../../protocol/task-stream.ts';
-import type { Services } from '../../services.ts';
 import { errorResponse, type RpcResponse, resultOf, scopeTo } from './dispatch.ts';
 import { replyTo } from './reply.ts';
 import { type RpcRequest, readRpcRequest, requestId } from './rpc-request.ts';
@@ -43,7 +42,7 @@ async function streamSend(
   }
 
   const started = await startSend(call, readSendParams(call.params));
-  if (!(started instanceof Subscription)) return finish(openStream(exchange), () => started);
+  if (!('snapshot' in started)) return finish(openStream(exchange), () => started);
   const openSink = (): Sink => {
     const stream = openStream(exchange);
     return {

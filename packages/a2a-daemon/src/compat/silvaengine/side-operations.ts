@@ -1,20 +1,17 @@
-import { type Access, checkName, DaemonError, derivedId, refuseApprover, storableJson } from '@a2a-gateway/engine';
+import { type Access, DaemonError } from '@a2a-gateway/engine';
 import { type Json, textOf } from '@a2a-gateway/handler';
-import type { Services } from '../../services.ts';
+import type { Services } from '../../protocol/services.ts';
 import { type ReplyMessage, textReply } from './reply.ts';
 import { required, type SendParams } from './send-params.ts';
 
 // The operations that answer at once, without waiting for an agent.
 
-const maxPayloadLength = 1_000_000;
-
 export async function dryRun(
-  { agents }: Services,
+  { engine }: Services,
   access: Access,
   { message, metadata }: SendParams,
 ): Promise<ReplyMessage> {
-  refuseApprover(access, 'call an agent');
-  await agents.resolve(access, metadata.agent_uuid);
+  await engine.agents.resolve(access, metadata.agent_uuid);
   const taskId = metadata.task_data.task_id ?? 'dry-run-task';
   return textReply(`Task ${taskId} executed in dry-run mode: ${textOf(message.parts)}`);
 }
@@ -24,15 +21,15 @@ export async function answerApproval({ engine }: Services, access: Access, param
   const approved = required(params, 'approved');
   const { approval_id: id = null, reason = null } = params.metadata;
   // The engine would refuse it too, but not in the words that this dialect's clients know.
-  const { pause, decisions } = await engine.get(access, taskId);
+  const { pause, decisions } = await engine.tasks(access).get(taskId);
   if (pause?.kind !== 'approval') {
     const last = decisions.at(-1);
     const outcome = last ? ` Its last, ${last.approvalId}, ended as ${last.outcome}.` : '';
     throw new DaemonError('message-refused', `No pending approval found for task ${taskId}.${outcome}`);
   }
-  const subscription = await engine.send(access, {
+  const subscription = await engine.tasks(access).stream({
     taskId,
-    message: { parts: [{ type: 'data', data: { approval: { id, approved, reason } } }] },
+    parts: [{ type: 'data', data: { approval: { id, approved, reason } } }],
   });
   subscription.close();
   if (subscription.notice !== undefined) {
@@ -43,9 +40,9 @@ export async function answerApproval({ engine }: Services, access: Access, param
   return textReply(`Approval ${approved ? 'granted' : 'rejected'} for task ${taskId}`, subscription.snapshot);
 }
 
-export async function registerAgent({ catalog }: Services, access: Access, params: SendParams): Promise<ReplyMessage> {
+export async function registerAgent({ engine }: Services, access: Access, params: SendParams): Promise<ReplyMessage> {
   const { agent_id, agent_name, capabilities, endpoint_url, metadata } = required(params, 'agent_data');
-  await catalog.saveAgent(access, {
+  await engine.catalog.saveAgent(access, {
     id: agent_id,
     name: agent_name,
     capabilities,
@@ -60,44 +57,16 @@ function promptOf(payload: Json): string {
 }
 
 /** Delivers the message as a task for its recipient, and records it in `a2a_messages`. */
-export async function routeMessage(
-  { engine, store }: Services,
-  access: Access,
-  params: SendParams,
-): Promise<ReplyMessage> {
+export async function routeMessage({ engine }: Services, access: Access, params: SendParams): Promise<ReplyMessage> {
   const { message } = params;
   const { from_agent_id, to_agent_id, message_type, payload } = required(params, 'message_data');
-  checkName(from_agent_id, 'metadata.message_data.from_agent_id');
-  checkName(message_type, 'metadata.message_data.message_type');
-  const stored = storableJson(
-    payload ?? { content: textOf(message.parts) },
-    'metadata.message_data.payload',
-    maxPayloadLength,
-  );
   const parts =
     payload === undefined ? message.parts : [...message.parts, { type: 'text' as const, text: promptOf(payload) }];
-  const subscription = await engine.send(access, {
-    message: { id: message.messageId, parts },
-    agentId: to_agent_id,
-    taskType: 'message_routing',
-  });
-  subscription.close();
-
-  const task = subscription.snapshot;
-  const id = derivedId(['routed', task.id]);
-  const at = new Date(task.messages[0]?.at ?? task.at);
-  await store.messages.put(access.partition, {
-    id,
-    fromAgentId: from_agent_id ?? null,
-    toAgentId: to_agent_id,
-    messageType: message_type ?? null,
-    taskId: task.id,
-    payload: stored,
-    status: 'delivered',
-    conversationKey: null,
-    exchange: null,
-    createdAt: at,
-    deliveredAt: at,
-  });
+  const { id, task } = await engine
+    .records(access)
+    .messages.route(
+      { messageId: message.messageId, parts, agentId: to_agent_id, taskType: 'message_routing' },
+      { fromAgentId: from_agent_id, messageType: message_type, payload: payload ?? { content: textOf(message.parts) } },
+    );
   return textReply(`Message ${id} routed and delivery initiated`, task);
 }

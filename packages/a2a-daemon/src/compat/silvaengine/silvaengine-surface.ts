@@ -2,8 +2,9 @@ import { DaemonError } from '@a2a-gateway/engine';
 import { type EntryPoint, HttpError } from '@a2a-gateway/gateway-core';
 import { toA2aError } from '../../protocol/a2a-error.ts';
 import { accessOf, queryOf } from '../../protocol/http-exchange.ts';
+import type { Services } from '../../protocol/services.ts';
 import { isJsonObject } from '../../protocol/wire/json.ts';
-import type { Services, Surface } from '../../services.ts';
+import type { Surface } from '../../surface.ts';
 import { Feeds } from './feeds.ts';
 import { serveRpc } from './serve-rpc.ts';
 
@@ -40,7 +41,7 @@ export function silvaEngineSurface(services: Services): Surface {
     const { task_id: taskId } = queryOf(request);
     if (taskId === undefined) return feeds.followPartition(access, context);
     await feeds.followTask(access, taskId, context).catch((error: unknown) => {
-      if (!(error instanceof DaemonError)) throw error;
+      if (!DaemonError.is(error)) throw error;
       const { httpStatus, message, headers } = toA2aError(error, context.logger);
       throw new HttpError(httpStatus, message, { headers });
     });

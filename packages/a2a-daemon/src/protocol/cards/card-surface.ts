@@ -1,10 +1,10 @@
-import { DaemonError } from '@a2a-gateway/engine';
+import { type AgentDirectory, DaemonError } from '@a2a-gateway/engine';
 import { type EntryPoint, HttpError, type Route } from '@a2a-gateway/gateway-core';
 import type { Request, Response } from 'express';
-import type { Services, Surface } from '../../services.ts';
+import type { Surface } from '../../surface.ts';
 import { agentRoute, agentUrl } from './agent-address.ts';
 import { keySetPath } from './card-signer.ts';
-import type { CardRevision } from './cards.ts';
+import type { CardRevision, Cards } from './cards.ts';
 import { describeAgent } from './describe-agent.ts';
 
 const rootPartition = 'a2a#default';
@@ -37,7 +37,7 @@ function publicRoute(path: string, entryPoint: string, core = true): Route {
 }
 
 /** Discovery: public cards, the keys that sign them, and the catalogue. */
-export function cardSurface({ agents, cards }: Services): Surface {
+export function cardSurface(agents: AgentDirectory, cards: Cards): Surface {
   const cardOf =
     (kind: 'public' | 'http'): EntryPoint =>
     async (request, response, { partition = rootPartition, publicUrl }) => {

@@ -1,6 +1,6 @@
 import { hash, type KeyObject } from 'node:crypto';
-import type { Agent, AgentRegistry } from '@a2a-gateway/engine';
-import { type Access, DaemonError, refuseApprover } from '@a2a-gateway/engine';
+import type { Agent, AgentDirectory } from '@a2a-gateway/engine';
+import { type Access, DaemonError } from '@a2a-gateway/engine';
 import { LRUCache } from 'lru-cache';
 import { type PublicUrl, resolvePublicUrl } from '../public-url.ts';
 import { buildCard, type CardForms } from './build-card.ts';
@@ -32,11 +32,12 @@ export class Cards {
   readonly signer: CardSigner | undefined;
   readonly servesRoot: boolean;
   readonly #security: CardSecurity;
-  readonly #agents: AgentRegistry;
+  readonly #agents: () => AgentDirectory;
   readonly #options: CardOptions;
   readonly #revisions = new LRUCache<string, CardRevision>({ max: 2_000 });
 
-  constructor(agents: AgentRegistry, options: CardOptions) {
+  /** It checks its options before the engine starts, so it is handed the agents later. */
+  constructor(agents: () => AgentDirectory, options: CardOptions) {
     const { cardSigningKey, publicUrl } = options;
     if (cardSigningKey && !publicUrl) {
       throw new TypeError('Signed cards need the public URL. Without it, a Host header would choose what is signed.');
@@ -62,16 +63,17 @@ export class Cards {
     requestBaseUrl: string,
     kind: Exclude<CardKind, 'extended'>,
   ): Promise<CardRevision | undefined> {
-    const agent = await this.#agents.find(partition, agentId).catch((error: unknown) => {
-      if (!DaemonError.is(error, 'agent-misconfigured')) throw error;
-    });
+    const agent = await this.#agents()
+      .find(partition, agentId)
+      .catch((error: unknown) => {
+        if (!DaemonError.is(error, 'agent-misconfigured')) throw error;
+      });
     return agent?.active ? this.#revision(agent, partition, requestBaseUrl, kind) : undefined;
   }
 
   /** The card for a caller who may use the agent. */
   async extended(access: Access, requestBaseUrl: string): Promise<CardForms> {
-    refuseApprover(access, 'read an extended card');
-    const agent = await this.#agents.resolve(access, access.agentId);
+    const agent = await this.#agents().resolve(access, access.agentId);
     return (await this.#revision(agent, access.partition, requestBaseUrl, 'extended')).forms;
   }
 

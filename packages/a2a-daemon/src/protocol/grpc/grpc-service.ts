@@ -7,11 +7,11 @@ import type {
   UntypedServiceImplementation,
 } from '@grpc/grpc-js';
 import type { KeySignIn } from '../../key-sign-in.ts';
-import type { Services } from '../../services.ts';
 import { toA2aError } from '../a2a-error.ts';
 import type { A2aCall } from '../call.ts';
 import { v1Dialect } from '../dialects.ts';
 import { operations } from '../operations.ts';
+import type { Services } from '../services.ts';
 import type { TaskStream } from '../task-stream.ts';
 import { readVersion } from '../version.ts';
 import { addressOf } from './address.ts';

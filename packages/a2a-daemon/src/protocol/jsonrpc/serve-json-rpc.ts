@@ -1,6 +1,5 @@
 import type { Access } from '@a2a-gateway/engine';
 import type { EntryPoint } from '@a2a-gateway/gateway-core';
-import type { Services } from '../../services.ts';
 import { A2aError, toA2aError } from '../a2a-error.ts';
 import {
   accessOf,
@@ -12,6 +11,7 @@ import {
   sendJson,
 } from '../http-exchange.ts';
 import { operations } from '../operations.ts';
+import type { Services } from '../services.ts';
 import { TaskStream } from '../task-stream.ts';
 import { isJsonObject } from '../wire/json.ts';
 import { findMethod, type Method } from './methods.ts';

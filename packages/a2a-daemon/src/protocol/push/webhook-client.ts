@@ -98,7 +98,7 @@ export function createWebhookClient(
       const deadline = AbortSignal.timeout(timeoutMs);
       const signal = AbortSignal.any([request.signal, deadline]);
       const status = await statusOf({ ...request, signal }).catch((error: NodeJS.ErrnoException) => {
-        if (error instanceof DaemonError) throw error;
+        if (DaemonError.is(error)) throw error;
         const cause = deadline.aborted ? `no answer within ${timeoutMs} ms` : error.message || error.code;
         throw new Error(`The request to ${host} failed: ${cause}`);
       });

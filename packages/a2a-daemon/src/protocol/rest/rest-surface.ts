@@ -1,5 +1,5 @@
 import type { RestErrorBody } from '@a2a-js/sdk/errors';
-import type { Services, Surface } from '../../services.ts';
+import type { Surface } from '../../surface.ts';
 import { A2aError, toA2aError } from '../a2a-error.ts';
 import { agentRoute } from '../cards/agent-address.ts';
 import { type Dialect, v1Dialect, v03RestDialect } from '../dialects.ts';
@@ -14,6 +14,7 @@ import {
   sendJson,
 } from '../http-exchange.ts';
 import { type OperationName, operations } from '../operations.ts';
+import type { Services } from '../services.ts';
 import { TaskStream } from '../task-stream.ts';
 import { isJsonObject } from '../wire/json.ts';
 
