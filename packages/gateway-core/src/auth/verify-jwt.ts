@@ -1,10 +1,11 @@
 import type { KeyObject } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
+import { callbackify } from 'node:util';
 import passports from 'passport';
 import { Strategy, type StrategyOptionsWithoutRequest } from 'passport-jwt';
 import { bearerToken } from '../access/authenticator.ts';
 import type { Claims } from '../access/claims.ts';
-import { type HttpError, unauthorized } from '../http/http-error.ts';
+import { type HttpError, isHttpError, unauthorized } from '../http/http-error.ts';
 
 export interface JwtRules {
   /** The token is not yet verified: use it only to choose the key. */
@@ -25,9 +26,11 @@ export function invalidJwt(reason: string): HttpError {
 export function createJwtVerifier(rules: JwtRules): (request: IncomingMessage) => Promise<Claims | undefined> {
   const strategy = new Strategy(
     {
-      jwtFromRequest: ({ token }: { token: string }) => token,
+      jwtFromRequest: bearerToken,
       // The types omit KeyObject, which verifies five times faster than a string that is parsed every time.
-      secretOrKeyProvider: ({ key }: { key: KeyObject }, _token, done) => done(null, key as unknown as Buffer),
+      secretOrKeyProvider: callbackify(
+        async (_request: unknown, token: string) => (await rules.key(token)) as unknown as Buffer,
+      ),
       algorithms: rules.algorithms,
       issuer: rules.issuer,
       audience: rules.audience,
@@ -41,14 +44,16 @@ export function createJwtVerifier(rules: JwtRules): (request: IncomingMessage) =
   // Callers repeat their tokens, and verifying one is a twentieth of a short task. Only its expiry or key can change.
   const verified = new Map<string, { key: KeyObject; claims: Claims }>();
 
-  function verify(token: string, key: KeyObject): Promise<Claims> {
+  function verify(request: IncomingMessage): Promise<Claims> {
     return new Promise((resolve, reject) => {
       const done = (error: unknown, claims?: Claims | false, failure?: unknown): void => {
         if (claims) resolve(claims);
         else reject(refusal(error ?? failure));
       };
-      // Passport adds its own methods to what it is given, which must not replace those of a host app's Passport.
-      passport.authenticate('jwt', { session: false }, done)({ token, key }, undefined, done);
+      const sessionManager: unknown = Reflect.get(request, '_sessionManager');
+      passport.authenticate('jwt', { session: false }, done)(request, undefined, done);
+      // Passport has just replaced this, and `request.login` of a host app's own Passport would use ours.
+      Reflect.set(request, '_sessionManager', sessionManager);
     });
   }
 
@@ -58,7 +63,7 @@ export function createJwtVerifier(rules: JwtRules): (request: IncomingMessage) =
     const key = await rules.key(token);
     const known = verified.get(token);
     if (known?.key === key) return known.claims;
-    const claims = Object.freeze(await verify(token, key));
+    const claims = Object.freeze(await verify(request));
     if (verified.size >= maxRemembered) verified.clear();
     verified.set(token, { key, claims });
     return claims;
@@ -71,6 +76,7 @@ export function requireUnexpired(claims: Claims): void {
 }
 
 function refusal(failure: unknown): HttpError {
+  if (isHttpError(failure)) return failure;
   // Other errors come from parsing, and quote the token.
   const explained = failure instanceof Error && ['JsonWebTokenError', 'NotBeforeError'].includes(failure.name);
   return invalidJwt(explained ? failure.message : 'jwt malformed');

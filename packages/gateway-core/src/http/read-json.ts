@@ -2,6 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import type { Request } from 'express';
 import type { RequestLimits } from '../limits.ts';
 import { HttpError } from './http-error.ts';
+import { jsonInForm } from './json-in-form.ts';
 import { readBody, tooLarge } from './read-body.ts';
 
 /** Throws 400 for a body that is not JSON, and 413 for one that is too large, deep or wide. */
@@ -24,7 +25,7 @@ function bodyReadByHost(request: Request, limits: RequestLimits): Buffer {
   const body: unknown = request.body ?? '';
   if (Buffer.isBuffer(body)) return body;
   try {
-    return Buffer.from(typeof body === 'string' ? body : JSON.stringify(body));
+    return Buffer.from(typeof body === 'string' ? body : (jsonInForm(request) ?? JSON.stringify(body)));
   } catch (error) {
     throw error instanceof RangeError ? tooDeep(limits) : error;
   }

@@ -3,7 +3,7 @@ import { pathToFileURL } from 'node:url';
 import { resolve } from 'import-meta-resolve';
 import type { Logger } from '../logger.ts';
 import type { GatewayModule } from '../module.ts';
-import type { ModuleFactory } from './manifest.ts';
+import type { ModuleFactory } from './manifest-options.ts';
 
 /** Runs the code that a manifest names, found as an `import` written in the manifest's folder would find it. */
 export async function importModule(

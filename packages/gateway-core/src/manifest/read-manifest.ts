@@ -2,12 +2,12 @@ import { ConfigFileError } from '../config-error.ts';
 import { silentLogger, withFields } from '../log-fields.ts';
 import type { GatewayModule } from '../module.ts';
 import { pathShape } from '../routes/path-pattern.ts';
-import { type BoundRoute, bindRoute } from '../routes/route-table.ts';
+import { type BoundRoute, bindRoute, type Manifest } from '../routes/route-table.ts';
 import { check, type Located, partOf } from '../yaml-file.ts';
 import { bindEntry } from './bind-entry.ts';
 import { importModule } from './import-module.ts';
 import { listItems, readManifestFile } from './includes.ts';
-import type { Manifest, ManifestOptions } from './manifest.ts';
+import type { ManifestOptions } from './manifest-options.ts';
 import { type ModuleEntry, moduleSchema, rootSchema, routeSchema } from './schema.ts';
 
 export async function readManifest(file: string, options: ManifestOptions): Promise<Manifest> {

@@ -1,4 +1,4 @@
-import express, { type Router } from 'express';
+import type { Router } from 'express';
 import { createDispatcher, type RouterOptions, type Serving } from './dispatcher.ts';
 
 /** An Express router that also closes. */
@@ -6,6 +6,6 @@ export type GatewayRouter = Router & Serving;
 
 /** The modules' routes, to mount in your own Express app behind your own sign-in. Other paths fall through. */
 export function createRouter(options: RouterOptions): GatewayRouter {
-  const { handle, admit, openStreams, shutDown } = createDispatcher(options);
-  return Object.assign(express.Router().use(handle), { admit, openStreams, close: () => shutDown() });
+  const { router, admit, openStreams, shutDown } = createDispatcher(options);
+  return Object.assign(router, { admit, openStreams, close: () => shutDown() });
 }

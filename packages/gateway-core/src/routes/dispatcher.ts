@@ -1,23 +1,29 @@
 import { randomUUID } from 'node:crypto';
-import type { NextFunction, Request, Response } from 'express';
+import type { ErrorRequestHandler, Request, Response, Router } from 'express';
 import { type AdmissionOptions, type Admit, createAdmission } from '../access/admission.ts';
+import { namedOrigins } from '../http/cors.ts';
+import { refuseCrossSiteWrite } from '../http/cross-site.ts';
 import { checkPublicUrl } from '../http/public-url.ts';
 import { readJson } from '../http/read-json.ts';
 import { sendError } from '../http/respond.ts';
 import { type RequestLimits, resolveLimits } from '../limits.ts';
 import { describeError, silentLogger, withFields } from '../log-fields.ts';
-import type { Manifest } from '../manifest/manifest.ts';
 import type { MemoryBudget } from '../memory/memory-budget.ts';
 import type { GatewayModule, RequestContext } from '../module.ts';
 import { createStreamManager } from '../sse/stream-manager.ts';
 import { HttpAdmission, WithPublicUrl } from './request-facts.ts';
-import { type BoundRoute, bindRoute, createRouteTable } from './route-table.ts';
+import { type BoundRoute, bindRoute, type Manifest, mountRoutes } from './route-table.ts';
 
 /** What to serve, and to whom. */
 export interface RouterOptions extends AdmissionOptions {
   modules: readonly GatewayModule[];
   /** Where callers reach the routes, with any path prefix. Default: each request's own host and mount path. */
   publicUrl?: string;
+  /**
+   * Origins whose pages may call the gateway. Only those listed by name may write without a token. A router leaves
+   * the CORS headers to its app. Default: none.
+   */
+  corsOrigins?: '*' | readonly string[];
   limits?: Partial<RequestLimits>;
   /** What requests and replies in flight draw on. Default: the first module's that has one, or else a new one. */
   memory?: MemoryBudget;
@@ -37,7 +43,7 @@ export interface Serving {
 
 export interface Dispatcher extends Omit<Serving, 'close'> {
   modules: readonly GatewayModule[];
-  handle(request: Request, response: Response, next: NextFunction): Promise<void>;
+  router: Router;
   shutDown(closeServer?: () => Promise<void>): Promise<void>;
 }
 
@@ -48,20 +54,17 @@ export function createDispatcher(options: RouterOptions, ownRoutes: readonly Bou
   const modules = [...options.modules, ...(options.manifest?.modules ?? [])];
   const routes =
     options.manifest?.routes ?? modules.flatMap((module) => module.routes.map((route) => bindRoute(module, route)));
-  const findRoute = createRouteTable([...ownRoutes, ...routes]);
   const admit = createAdmission(options);
   const streams = createStreamManager(limits, baseLogger);
   let shuttingDown: Promise<void> | undefined;
+  const trustedOrigins = [...namedOrigins(options.corsOrigins), ...(publicUrl ? [new URL(publicUrl).origin] : [])];
 
-  async function handle(request: Request, response: Response, next: NextFunction): Promise<void> {
+  async function serve(route: BoundRoute, request: Request, response: Response): Promise<void> {
     const requestId = String(response.getHeader('x-request-id') ?? randomUUID());
     const logger = withFields(baseLogger, { requestId });
     try {
-      const found = findRoute(request.method, request.path);
-      if (!found) return next();
-      const { route, params } = found;
-      request.params = params;
-      const { principal, partition } = await admit(new HttpAdmission(request, params, route.auth));
+      if (!route.crossSite) refuseCrossSiteWrite(request, response, trustedOrigins);
+      const { principal, partition } = await admit(new HttpAdmission(request, route.auth));
       response.locals.gateway = { subject: principal?.subject, partition };
       let body: Promise<unknown> | undefined;
       const context: Omit<RequestContext, 'publicUrl'> = {
@@ -78,6 +81,12 @@ export function createDispatcher(options: RouterOptions, ownRoutes: readonly Bou
       sendError(response, error, logger);
     }
   }
+
+  const onError: ErrorRequestHandler = (error, _request, response, _next) => sendError(response, error, baseLogger);
+  const router = mountRoutes(
+    [...ownRoutes, ...routes],
+    (route) => (request, response) => serve(route, request, response),
+  ).use(onError);
 
   /** One module's failure must not leave the others open. */
   async function run(step: 'drain' | 'close', module: GatewayModule): Promise<void> {
@@ -97,7 +106,7 @@ export function createDispatcher(options: RouterOptions, ownRoutes: readonly Bou
 
   return {
     modules,
-    handle,
+    router,
     admit,
     openStreams: streams.count,
     shutDown: (closeServer) => (shuttingDown ??= shutDown(closeServer)),

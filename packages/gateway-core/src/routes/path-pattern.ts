@@ -1,5 +1,3 @@
-import { HttpError } from '../http/http-error.ts';
-
 export interface PathPattern {
   regex: RegExp;
   /** One digit a segment, lower for a more literal one, so that sorting as text puts the most specific first. */
@@ -23,7 +21,7 @@ export function compilePath(path: string): PathPattern {
     const rest = index === segments.length - 1 ? restParameter.exec(segment)?.[1] : undefined;
     if (rest !== undefined) {
       names.push(rest);
-      source += `(?:/(?<${rest}>.*))?`;
+      source += `(?:/|$)(?<${rest}>.*)`;
       rank += '3';
       continue;
     }
@@ -53,16 +51,7 @@ export function pathShape(path: string): string {
     .replace(/\/$/, '');
 }
 
-export function decodeParams(match: RegExpExecArray): Record<string, string> {
-  const params: Record<string, string> = {};
-  try {
-    for (const name in match.groups) params[name] = decodeURIComponent(match.groups[name] ?? '');
-  } catch {
-    throw new HttpError(400, 'The path has a malformed percent-escape.');
-  }
-  return params;
-}
-
+/** Express takes every parenthesis in a pattern for a group, even an escaped one. */
 function literal(text: string): string {
-  return encodeURI(text).replace(/[.*+^$()]/g, '\\$&');
+  return encodeURI(text).replace(/[.*+^$()]/g, (mark) => `\\x${mark.charCodeAt(0).toString(16)}`);
 }

@@ -11,7 +11,8 @@ export class HttpAdmission implements AdmissionRequest {
   readonly part: string | undefined;
   readonly auth: boolean;
 
-  constructor(request: Request, params: Record<string, string>, auth: boolean) {
+  constructor(request: Request, auth: boolean) {
+    const params = request.params as Record<string, string>;
     this.request = request;
     this.endpoint = params.endpoint_id;
     this.part = params.part_id;

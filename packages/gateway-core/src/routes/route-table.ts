@@ -1,20 +1,25 @@
+import express, { type ErrorRequestHandler, type RequestHandler, type Router } from 'express';
 import { HttpError } from '../http/http-error.ts';
 import type { EntryPoint, GatewayModule, Route } from '../module.ts';
-import { compilePath, decodeParams } from './path-pattern.ts';
+import { compilePath } from './path-pattern.ts';
 
 /** A route with its entry point looked up. */
 export interface BoundRoute {
   path: string;
   methods: readonly string[];
   auth: boolean;
+  /** Any site's page may write to it. Only for a route to which cookies mean nothing. */
+  crossSite?: boolean;
   serve: EntryPoint;
 }
 
-/** Finds a request's route. Throws a 405 when only the method is wrong. */
-export type RouteTable = (
-  method: string,
-  path: string,
-) => { route: BoundRoute; params: Record<string, string> } | undefined;
+/** What `loadManifest` read. Pass it on, with the same modules, to `createGateway` or `createRouter`. */
+export interface Manifest {
+  /** The third-party modules that it loaded. The gateway closes them. */
+  readonly modules: readonly GatewayModule[];
+  /** Every route to mount. */
+  readonly routes: readonly BoundRoute[];
+}
 
 export function bindRoute(module: GatewayModule, route: Route): BoundRoute {
   const serve = Object.hasOwn(module.entryPoints, route.entryPoint) ? module.entryPoints[route.entryPoint] : undefined;
@@ -26,23 +31,27 @@ export function bindRoute(module: GatewayModule, route: Route): BoundRoute {
   return { path: route.path, methods, auth: route.auth !== false, serve };
 }
 
-export function createRouteTable(routes: readonly BoundRoute[]): RouteTable {
+/** An Express route for each. A path that is known under other methods only is passed on as a 405 error. */
+export function mountRoutes(routes: readonly BoundRoute[], handlerOf: (route: BoundRoute) => RequestHandler): Router {
   // Literal segments go first, so `/console/a2a` is the console's and not endpoint "console"'s. Ties keep their order.
   const entries = routes
-    .map((route) => ({
-      route,
-      ...compilePath(route.path),
-      methods: route.methods.includes('GET') ? [...route.methods, 'HEAD'] : route.methods,
-    }))
+    .map((route) => ({ route, ...compilePath(route.path) }))
     .sort((a, b) => Number(a.rank > b.rank) - Number(a.rank < b.rank));
 
-  return (method, path) => {
-    for (const { route, regex, methods } of entries) {
-      const match = methods.includes(method) && regex.exec(path);
-      if (match) return { route, params: decodeParams(match) };
-    }
-    const allowed = new Set(entries.flatMap(({ regex, methods }) => (regex.test(path) ? methods : [])));
-    if (allowed.size === 0) return undefined;
+  const refuseMethod: RequestHandler = ({ path }, _response, next) => {
+    const allowed = new Set(entries.flatMap(({ regex, route }) => (regex.test(path) ? route.methods : [])));
+    if (allowed.size === 0) return next();
+    if (allowed.has('GET')) allowed.add('HEAD');
     throw new HttpError(405, 'Method Not Allowed', { headers: { Allow: [...allowed].join(', ') } });
   };
+  const explainEscape: ErrorRequestHandler = (error, _request, _response, next) =>
+    next(error instanceof URIError ? new HttpError(400, 'The path has a malformed percent-escape.') : error);
+
+  const router = express.Router();
+  for (const { route, regex } of entries) {
+    const mounted = router.route(regex);
+    // Express has a function for every method that Node accepts. No request can have another.
+    for (const method of route.methods) mounted[method.toLowerCase() as 'get']?.(handlerOf(route));
+  }
+  return router.use(refuseMethod, explainEscape);
 }

@@ -13,7 +13,15 @@ const maxFormBytes = 16 * 1024;
 const usernamesPerAddress = 5;
 const noStore = { 'Cache-Control': 'no-store' };
 
-export function accountRoutes(login: Login | undefined, loginLimit: RateLimitOptions, logger: Logger): BoundRoute[] {
+interface AccountOptions {
+  login: Login | undefined;
+  loginLimit: RateLimitOptions;
+  /** A page has no token before it logs in, and the login neither reads nor sets a cookie. */
+  loginFromAnySite: boolean;
+  logger: Logger;
+}
+
+export function accountRoutes({ login, loginLimit, loginFromAnySite, logger }: AccountOptions): BoundRoute[] {
   const perUser = createLimiter(loginLimit, logger);
   const perAddress = createLimiter({ ...loginLimit, limit: loginLimit.limit * usernamesPerAddress }, logger);
 
@@ -43,7 +51,7 @@ export function accountRoutes(login: Login | undefined, loginLimit: RateLimitOpt
   };
 
   return [
-    { path: '/auth/token', methods: ['POST'], auth: false, serve: issueToken },
+    { path: '/auth/token', methods: ['POST'], auth: false, crossSite: loginFromAnySite, serve: issueToken },
     { path: '/me', methods: ['GET'], auth: true, serve: describeCaller },
   ];
 }

@@ -1,13 +1,13 @@
 import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import { type AddressInfo, isIPv6 } from 'node:net';
-import express, { type Express, type Response } from 'express';
+import express, { type Express, type Request, type Response } from 'express';
 import type { Login } from '../access/authenticator.ts';
-import { sendError, sendJson } from '../http/respond.ts';
+import { allowOrigins, allowsEveryOrigin } from '../http/cors.ts';
+import { sendJson } from '../http/respond.ts';
 import { silentLogger } from '../log-fields.ts';
 import { createDispatcher, type RouterOptions, type Serving } from '../routes/dispatcher.ts';
 import { accountRoutes } from './account-routes.ts';
-import { allowOrigins } from './cors.ts';
 import { messageClassesFor } from './message-classes.ts';
 import { createReadiness } from './readiness.ts';
 import { trackRequest } from './request-log.ts';
@@ -18,8 +18,6 @@ export interface GatewayOptions extends RouterOptions {
   login?: Login;
   /** Failed logins for one username from one address; an address gets five times as many in all. Default: 10 a minute. */
   loginLimit?: { limit: number; windowMs?: number };
-  /** Origins whose pages may call the gateway. Default: none. */
-  corsOrigins?: '*' | readonly string[];
   /** Whose `X-Forwarded-*` headers to believe: addresses and subnets, or a number of hops. Default: nobody's. */
   trustProxy?: boolean | number | string | readonly string[];
   /** The name that `/health` reports. Default: `a2a-gateway`. */
@@ -42,19 +40,15 @@ const keepAliveTimeout = 75_000;
 
 /** Serves the modules' routes with `/health`, `/ready`, `/auth/token` and `/me`, request logs and a clean shutdown. */
 export function createGateway(options: GatewayOptions): Gateway {
-  const logger = options.logger ?? silentLogger;
+  const { login, logger = silentLogger, service = 'a2a-gateway' } = options;
   const loginLimit = { limit: 10, ...options.loginLimit, counter: options.rateLimit?.counter };
-  const dispatcher = createDispatcher(options, accountRoutes(options.login, loginLimit, logger));
+  const loginFromAnySite = allowsEveryOrigin(options.corsOrigins);
+  const dispatcher = createDispatcher(options, accountRoutes({ login, loginLimit, loginFromAnySite, logger }));
   const notReady = createReadiness(dispatcher.modules, logger);
-  const cors = options.corsOrigins?.length ? allowOrigins(options.corsOrigins) : undefined;
   const servers: Server[] = [];
   let closing = false;
 
-  async function probe(name: string, method: string, response: Response): Promise<void> {
-    if (method !== 'GET' && method !== 'HEAD') {
-      return sendJson(response, 405, { detail: 'Method Not Allowed' }, { Allow: 'GET, HEAD' });
-    }
-    if (name === 'health') return sendJson(response, 200, { status: 'ok', service: options.service ?? 'a2a-gateway' });
+  async function ready(_request: Request, response: Response): Promise<void> {
     const failed = closing ? [] : await notReady();
     if (!closing && failed.length === 0) return sendJson(response, 200, { status: 'ready' });
     const detail = closing ? 'The gateway is shutting down.' : `Not ready: ${failed.join(', ')}. The log says why.`;
@@ -64,22 +58,23 @@ export function createGateway(options: GatewayOptions): Gateway {
   const app = express()
     .disable('x-powered-by')
     .disable('etag')
+    .enable('case sensitive routing')
     .set('trust proxy', options.trustProxy ?? false);
   const messageClasses = messageClassesFor(app);
-  app.use((request, response) => {
-    const probeName = probePath.exec(request.path)?.[1];
-    trackRequest(request, response, logger, probeName ? 'debug' : 'info');
+  app.use((request, response, next) => {
+    trackRequest(request, response, logger, probePath.test(request.path) ? 'debug' : 'info');
     // Sends the caller's next request to another replica.
     if (closing) response.setHeader('Connection', 'close');
-    const serve = (): void => {
-      const served = probeName
-        ? probe(probeName, request.method, response)
-        : dispatcher.handle(request, response, () => sendJson(response, 404, { detail: 'Not Found' }));
-      served.catch((error: unknown) => sendError(response, error, logger));
-    };
-    if (cors) cors(request, response, serve);
-    else serve();
+    next();
   });
+  if (options.corsOrigins?.length) app.use(allowOrigins(options.corsOrigins));
+  app.get('/health', (_request, response) => sendJson(response, 200, { status: 'ok', service }));
+  app.get('/ready', ready);
+  app.all(probePath, (_request, response) =>
+    sendJson(response, 405, { detail: 'Method Not Allowed' }, { Allow: 'GET, HEAD' }),
+  );
+  app.use(dispatcher.router);
+  app.use((_request, response) => sendJson(response, 404, { detail: 'Not Found' }));
 
   return {
     app,

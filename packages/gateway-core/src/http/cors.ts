@@ -1,11 +1,21 @@
 import cors from 'cors';
 import type { RequestHandler } from 'express';
 
+export type Origins = '*' | readonly string[];
+
+export function allowsEveryOrigin(origins: Origins = []): boolean {
+  return origins === '*' || origins.includes('*');
+}
+
+export function namedOrigins(origins: Origins = []): string[] {
+  return origins === '*' ? [] : origins.filter((origin) => origin !== '*').map(checkOrigin);
+}
+
 /** `*` allows every origin without credentials; a list allows those origins with them. */
-export function allowOrigins(origins: '*' | readonly string[]): RequestHandler {
-  const everyone = origins === '*' || origins.includes('*');
+export function allowOrigins(origins: Origins): RequestHandler {
+  const everyone = allowsEveryOrigin(origins);
   return cors({
-    origin: everyone ? '*' : origins.map(checkOrigin),
+    origin: everyone ? '*' : namedOrigins(origins),
     credentials: !everyone,
     exposedHeaders: ['X-Request-Id', 'Retry-After', 'ETag', 'WWW-Authenticate'],
     maxAge: 600,
