@@ -21,7 +21,7 @@ export interface LocalProviderOptions extends SigningOptions {
 export async function createLocalProvider(options: LocalProviderOptions): Promise<Required<AuthProvider>> {
   const { admin, users = [], tokenLifetimeSeconds = defaultLifetimeSeconds } = options;
   const key = secretKey(options);
-  const verify = createJwtVerifier({ key: () => key, algorithms: [options.algorithm ?? 'HS256'] });
+  const verify = createJwtVerifier({ key: async () => key, algorithms: [options.algorithm ?? 'HS256'] });
   expiryAfter(tokenLifetimeSeconds);
 
   const authenticate: Authenticator = async (request) => {

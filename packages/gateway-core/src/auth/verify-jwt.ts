@@ -1,6 +1,5 @@
 import type { KeyObject } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
-import { callbackify } from 'node:util';
 import passports from 'passport';
 import { Strategy, type StrategyOptionsWithoutRequest } from 'passport-jwt';
 import { bearerToken } from '../access/authenticator.ts';
@@ -9,14 +8,13 @@ import { type HttpError, isHttpError, unauthorized } from '../http/http-error.ts
 
 export interface JwtRules {
   /** The token is not yet verified: use it only to choose the key. */
-  key(token: string): KeyObject | Promise<KeyObject>;
+  key(token: string): Promise<KeyObject>;
   algorithms: NonNullable<StrategyOptionsWithoutRequest['algorithms']>;
-  issuer?: string;
+  issuer?: string | string[];
   audience?: string | string[];
 }
 
 const clockSkewSeconds = 30;
-const maxRemembered = 1_000;
 
 export function invalidJwt(reason: string): HttpError {
   return unauthorized(`Invalid JWT (${reason})`);
@@ -26,11 +24,13 @@ export function invalidJwt(reason: string): HttpError {
 export function createJwtVerifier(rules: JwtRules): (request: IncomingMessage) => Promise<Claims | undefined> {
   const strategy = new Strategy(
     {
-      jwtFromRequest: bearerToken,
+      jwtFromRequest: (request: IncomingMessage) => bearerToken(request) ?? null,
       // The types omit KeyObject, which verifies five times faster than a string that is parsed every time.
-      secretOrKeyProvider: callbackify(
-        async (_request: unknown, token: string) => (await rules.key(token)) as unknown as Buffer,
-      ),
+      secretOrKeyProvider: (_request, token: string, done) =>
+        void rules
+          .key(token)
+          .then((key) => done(null, key as unknown as Buffer))
+          .catch(done),
       algorithms: rules.algorithms,
       issuer: rules.issuer,
       audience: rules.audience,
@@ -41,11 +41,9 @@ export function createJwtVerifier(rules: JwtRules): (request: IncomingMessage) =
   );
   const passport = new passports.Authenticator().use(strategy);
 
-  // Callers repeat their tokens, and verifying one is a twentieth of a short task. Only its expiry or key can change.
-  const verified = new Map<string, { key: KeyObject; claims: Claims }>();
-
-  function verify(request: IncomingMessage): Promise<Claims> {
-    return new Promise((resolve, reject) => {
+  return (request) =>
+    new Promise((resolve, reject) => {
+      if (bearerToken(request) === undefined) return resolve(undefined);
       const done = (error: unknown, claims?: Claims | false, failure?: unknown): void => {
         if (claims) resolve(claims);
         else reject(refusal(error ?? failure));
@@ -55,19 +53,6 @@ export function createJwtVerifier(rules: JwtRules): (request: IncomingMessage) =
       // Passport has just replaced this, and `request.login` of a host app's own Passport would use ours.
       Reflect.set(request, '_sessionManager', sessionManager);
     });
-  }
-
-  return async (request) => {
-    const token = bearerToken(request);
-    if (token === undefined) return undefined;
-    const key = await rules.key(token);
-    const known = verified.get(token);
-    if (known?.key === key) return known.claims;
-    const claims = Object.freeze(await verify(request));
-    if (verified.size >= maxRemembered) verified.clear();
-    verified.set(token, { key, claims });
-    return claims;
-  };
 }
 
 export function requireUnexpired(claims: Claims): void {

@@ -8,7 +8,6 @@ import { sendJson } from '../http/respond.ts';
 import { silentLogger } from '../log-fields.ts';
 import { createDispatcher, type RouterOptions, type Serving } from '../routes/dispatcher.ts';
 import { accountRoutes } from './account-routes.ts';
-import { messageClassesFor } from './message-classes.ts';
 import { createReadiness } from './readiness.ts';
 import { trackRequest } from './request-log.ts';
 
@@ -60,7 +59,6 @@ export function createGateway(options: GatewayOptions): Gateway {
     .disable('etag')
     .enable('case sensitive routing')
     .set('trust proxy', options.trustProxy ?? false);
-  const messageClasses = messageClassesFor(app);
   app.use((request, response, next) => {
     trackRequest(request, response, logger, probePath.test(request.path) ? 'debug' : 'info');
     // Sends the caller's next request to another replica.
@@ -82,7 +80,7 @@ export function createGateway(options: GatewayOptions): Gateway {
     openStreams: dispatcher.openStreams,
     async listen({ host = '127.0.0.1', port = 0 } = {}) {
       if (closing) throw new Error('This gateway is closed. Create a new one.');
-      const server = createServer({ ...messageClasses, keepAliveTimeout }, app);
+      const server = createServer({ keepAliveTimeout }, app);
       await once(server.listen({ host, port, backlog: 4096 }), 'listening');
       server.on('error', (error) => logger.error({ reason: error.message }, 'could not accept a connection'));
       servers.push(server);
