@@ -11,7 +11,9 @@ export async function startPrefixProxy(target: string) {
     const { url = '', method, headers } = incoming;
     if (down || !url.startsWith(`${prefix}/`)) return void outgoing.writeHead(down ? 502 : 404).end();
     const forwarded = request(target + url.slice(prefix.length), { method, headers }, (reply) =>
-      pipeline(reply, outgoing.writeHead(reply.statusCode!, reply.headers), () => {}),
+      outgoing.destroyed
+        ? reply.destroy()
+        : pipeline(reply, outgoing.writeHead(reply.statusCode!, reply.headers), () => {}),
     );
     incoming.pipe(forwarded.on('error', () => outgoing.destroy()));
   });
