@@ -273,6 +273,45 @@ test("an operator's edit keeps the address, the secret and unknown settings", as
   expect((await tenant.api('GET', 'defaults')).settings).toEqual({ instructions: 'Be brief.' });
 });
 
+test("a save or a deletion after someone else's is refused, and loses neither's changes", async () => {
+  const tenant = tenantOf(gateway);
+  const [id, token] = ['a2a-hermes-agent', tenant.token('root', 'admin')];
+  const saveElsewhere = (change: object) => tenant.api('PUT', `agents/${id}`, change);
+  await saveElsewhere({ metadata: onHermes });
+  const page = await open(tenant.link('agents', { edit: id, token }), /412/);
+  await field(page, 'Description').fill('Buys chairs');
+  await field(page, 'Name').fill('Buyer');
+  await saveElsewhere({ status: 'inactive', metadata: { ...onHermes, require_approval: true } });
+  await button(page, 'Save agent').click();
+  await see(page.getByRole('alert'), /Someone else changed.*status.*require_approval/);
+  expect(await field(page, 'Require approval').inputValue()).toBe('true');
+  await button(page, 'Save agent').click();
+  await link(page.getByRole('article', { name: 'Buyer' }), 'Edit').click();
+  expect(await tenant.api('GET', `agents/${id}`)).toMatchObject({
+    status: 'inactive',
+    description: 'Buys chairs',
+    requiresApproval: true,
+  });
+
+  await button(page, 'Delete agent').click();
+  const dialog = page.getByRole('dialog');
+  await see(dialog, 'it will be active');
+  await saveElsewhere({ name: 'Renamed' });
+  await button(dialog, 'Delete agent').click();
+  await see(dialog, 'Someone else changed name');
+  await button(dialog, 'Delete agent').click();
+  await see(page.getByRole('article', { name: id }), 'built in');
+
+  await link(page.getByRole('navigation'), 'Defaults').click();
+  await field(page, 'Instructions').fill('Be brief.');
+  await tenant.api('PUT', 'defaults', { settings: { require_approval: true } });
+  await button(page, 'Save defaults').click();
+  await see(page.getByRole('alert'), 'Someone else changed require_approval');
+  await button(page, 'Save defaults').click();
+  await see(page, /^Saved$/);
+  expect((await tenant.api('GET', 'defaults')).settings).toEqual({ require_approval: true, instructions: 'Be brief.' });
+});
+
 test('a key signs in until it is revoked, and signing in again loses nothing that was typed', async () => {
   const tenant = await gatedTenant();
   const owner = await open(tenant.link('keys', { token: tenant.token('olga', 'operator') }));

@@ -60,6 +60,20 @@ test('a misspelt setting and a forgotten partition are pointed out', async () =>
   });
 });
 
+test("changes at once keep each other's settings, and removing a built-in agent says that it is back", async () => {
+  const agent = 'a2a-hermes-agent -p a2a#edits';
+  const results = await Promise.all(
+    ['--require-approval', '--set a=1', '--set b=2'].map((flag) => run(`agents add ${agent} ${flag}`)),
+  );
+  expect(results.map(({ code }) => code)).toEqual([0, 0, 0]);
+  expect((await json('agents list -p a2a#edits')).agents[0].metadata).toEqual({
+    require_approval: true,
+    a: '1',
+    b: '2',
+  });
+  expect((await run(`agents remove ${agent}`)).stderr).toMatch(/is now active.*need no approval/);
+});
+
 test('a key works until it is revoked, and a login gives a token', async () => {
   const { id, key } = await json('keys create billing --expires 1h');
   expect(await run(`send Hi --token ${key}`)).toMatchObject({ code: 0, stdout: 'Echo: Hi\n' });

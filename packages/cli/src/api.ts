@@ -42,6 +42,8 @@ export interface Agent {
   type: string | null;
   /** It has no row. `PUT` gives it one, and `DELETE` takes that away again. */
   builtIn: boolean;
+  /** Its row stands in for a built-in agent, which `DELETE` brings back: active, and with its built-in settings. */
+  overridesBuiltIn: boolean;
   isDefault: boolean;
   requiresApproval: boolean;
   url: string;
@@ -51,6 +53,9 @@ export interface Agent {
   metadata: Settings | null;
   /** Why it cannot run. */
   problem: string | null;
+  /** Stored settings that look like a mistake. A gateway of the first release leaves it out. */
+  warnings?: readonly string[];
+  etag: string;
   updatedAt: string | null;
   updatedBy: string | null;
 }
@@ -71,6 +76,7 @@ export interface Health {
 
 export interface Defaults {
   settings: Settings;
+  etag: string;
   updatedAt: string | null;
   updatedBy: string | null;
 }
@@ -175,17 +181,23 @@ export interface Paged {
   total: number;
 }
 
+/** A write that is refused with 412 if someone else's came first. */
+export interface Conditional {
+  /** The `etag` that was read, sent as `If-Match`; or null if there was nothing, sent as `If-None-Match: *`. */
+  etag?: string | null;
+}
+
 /** The routes under `/{endpoint}/{part}/api/` that answer with JSON: what each takes, and its reply. */
 export interface Routes {
   'GET handlers': { reply: Handlers };
   'GET agents': { reply: { agents: Agent[] } };
   'GET agents/{id}': { id: string; reply: Agent };
-  'PUT agents/{id}': { id: string; body: AgentChange; reply: Agent };
-  'DELETE agents/{id}': { id: string; reply: undefined };
+  'PUT agents/{id}': Conditional & { id: string; body: AgentChange; reply: Agent };
+  'DELETE agents/{id}': Conditional & { id: string; reply: undefined };
   'GET agents/{id}/health': { id: string; query?: { timeout?: number }; reply: Health };
   'POST agents/{id}/test': { id: string; query?: { timeout?: number }; body: AgentChange; reply: Health };
   'GET defaults': { reply: Defaults };
-  'PUT defaults': { body: { settings: Settings }; reply: Defaults };
+  'PUT defaults': Conditional & { body: { settings: Settings }; reply: Defaults };
   'GET tasks': { query?: TaskQuery; reply: Paged & { tasks: TaskSummary[] } };
   'GET tasks/{id}': { id: string; reply: Task };
   'POST tasks/{id}/cancel': { id: string; reply: Task };
@@ -206,6 +218,9 @@ export interface Streams {
 export type Route = keyof Routes;
 export type Reply<R extends Route> = Routes[R]['reply'];
 export type Input<R extends Route> = Omit<Routes[R], 'reply'>;
+
+/** The input of any route, as a client reads it. */
+export type AnyInput = Conditional & { id?: string; query?: object; body?: object };
 
 /** What a client's method takes after the route: its input, which may be left out when none of it is required. */
 export type InputArgument<R extends Route> = object extends Input<R> ? [input?: Input<R>] : [input: Input<R>];

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { EventSourceMessage } from 'eventsource-parser';
 import { EventSourceParserStream } from 'eventsource-parser/stream';
-import type { InputArgument, Reply, Role, Route, TaskEvent } from './api.ts';
+import type { AnyInput, InputArgument, Reply, Role, Route, TaskEvent } from './api.ts';
 import { CliError, messageOf } from './exit.ts';
 
 /** What a token is to say. */
@@ -138,11 +138,12 @@ export class GatewayClient {
 
   /** Calls the operator API of the target's partition, as in `api('GET tasks/{id}', { id })`. */
   async api<R extends Route>(route: R, ...[input]: InputArgument<R>): Promise<Reply<R>> {
-    const { id = '', query = {}, body } = (input ?? {}) as { id?: string; query?: object; body?: object };
+    const { id = '', query = {}, body, etag } = (input ?? {}) as AnyInput;
+    const headers = etag === undefined ? undefined : { [etag === null ? 'If-None-Match' : 'If-Match']: etag ?? '*' };
     const [method, template = ''] = route.split(' ');
     const search = new URLSearchParams(Object.entries(query).filter(([, value]) => value !== undefined));
     const address = `/${template.replace('{id}', () => path`${id}`)}${search.size > 0 ? `?${search}` : ''}`;
-    return this.json(this.apiPath(address), { method, body });
+    return this.json(this.apiPath(address), { method, headers, body });
   }
 
   /** A task's snapshot, and then its events until it ends, the connection does, or you leave the loop. */

@@ -6,6 +6,7 @@ export { checkHealth } from './agents/check-health.ts';
 export { settingName } from './agents/levels.ts';
 export { settingKeys } from './agents/resolve-backend.ts';
 export { policySchema } from './agents/resolve-policy.ts';
+export type { Precondition } from './agents/save-row.ts';
 export { mask, policySecrets } from './agents/secret-mask.ts';
 export { settingsFromEnv } from './agents/settings-from-env.ts';
 export { DaemonError, type DaemonErrorCode } from './daemon-error.ts';

@@ -1,4 +1,4 @@
-import type { InputArgument, Reply, Route } from '@a2a-gateway/cli/api';
+import type { AnyInput, InputArgument, Reply, Route } from '@a2a-gateway/cli/api';
 import { ApiError, hasStatus, request } from './http.ts';
 
 export interface OutgoingMessage {
@@ -26,11 +26,12 @@ export class PartitionApi {
   }
 
   async call<R extends Route>(route: R, ...[input]: InputArgument<R>): Promise<Reply<R>> {
-    const { id = '', query = {}, body } = (input ?? {}) as { id?: string; query?: object; body?: object };
+    const { id = '', query = {}, body, etag } = (input ?? {}) as AnyInput;
+    const headers = etag === undefined ? undefined : { [etag === null ? 'If-None-Match' : 'If-Match']: etag ?? '*' };
     const [method, template = ''] = route.split(' ');
     const search = new URLSearchParams(Object.entries(query).filter(([, value]) => value));
     const address = `api/${template.replace('{id}', () => path`${id}`)}${search.size > 0 ? `?${search}` : ''}`;
-    const response = await this.#request(address, { method, body: JSON.stringify(body) });
+    const response = await this.#request(address, { method, headers, body: JSON.stringify(body) });
     return response.status === 204 ? undefined : response.json();
   }
 

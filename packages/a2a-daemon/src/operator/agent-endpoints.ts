@@ -20,6 +20,7 @@ import { z } from 'zod';
 import { agentUrl } from '../protocol/cards/agent-address.ts';
 import type { Services } from '../protocol/services.ts';
 import type { Endpoint, EndpointCall } from './endpoint.ts';
+import { etagOf, preconditionOf } from './preconditions.ts';
 
 const jsonObject = z.custom<Json>((value) => isJsonObject(value as Json), 'expected a JSON object');
 const agentChange = z.strictObject({
@@ -40,6 +41,11 @@ function notFound(id: string): HttpError {
   return new HttpError(404, `There is no agent ${JSON.stringify(id.slice(0, 256))} in this partition.`);
 }
 
+function tagged<Shown extends { etag: string }>({ response }: EndpointCall, shown: Shown): Shown {
+  response.setHeader('ETag', shown.etag);
+  return shown;
+}
+
 /** Handlers, agents and the partition's defaults. @internal */
 export function agentEndpoints({ engine: { agents, catalog }, cards }: Services): Endpoint[] {
   const known = new Set([
@@ -56,7 +62,7 @@ export function agentEndpoints({ engine: { agents, catalog }, cards }: Services)
     );
   }
 
-  function showAgent({ access, context }: EndpointCall, { source, agent, problem }: AgentEntry): Agent {
+  function showAgent({ access, context }: EndpointCall, { source, agent, problem, warnings }: AgentEntry): Agent {
     const url = agentUrl(cards.baseUrl(context.publicUrl), access.partition, source.id);
     const description = agent?.metadata.description;
     const manages = isManager(access.principal);
@@ -68,6 +74,7 @@ export function agentEndpoints({ engine: { agents, catalog }, cards }: Services)
       capabilities: parseCapabilities(source.capabilities),
       type: agent?.handler.name ?? null,
       builtIn: source.createdAt === undefined,
+      overridesBuiltIn: source.createdAt !== undefined && catalog.isBuiltIn(source.id),
       isDefault: source.id === agents.defaultAgentId,
       requiresApproval: agent?.policy.requireApproval ?? false,
       url,
@@ -75,6 +82,8 @@ export function agentEndpoints({ engine: { agents, catalog }, cards }: Services)
       endpointUrl: source.endpointUrl ?? null,
       metadata: manages ? inSchemaSpelling(source.metadata) : null,
       problem: problem ?? null,
+      warnings,
+      etag: etagOf(source),
       updatedAt: source.updatedAt?.toISOString() ?? null,
       updatedBy: source.updatedBy ?? null,
     };
@@ -82,7 +91,12 @@ export function agentEndpoints({ engine: { agents, catalog }, cards }: Services)
 
   function showDefaults(row: SettingRecord | undefined): Defaults {
     const { setting, updatedAt, updatedBy = null } = row ?? {};
-    return { settings: inSchemaSpelling(setting), updatedAt: updatedAt?.toISOString() ?? null, updatedBy };
+    return {
+      settings: inSchemaSpelling(setting),
+      etag: etagOf(row),
+      updatedAt: updatedAt?.toISOString() ?? null,
+      updatedBy,
+    };
   }
 
   async function findAgent({ access, id }: EndpointCall): Promise<AgentEntry> {
@@ -112,15 +126,17 @@ export function agentEndpoints({ engine: { agents, catalog }, cards }: Services)
       name: 'get_agent',
       method: 'GET',
       path: 'agents/{id}',
-      serve: async (call) => showAgent(call, await findAgent(call)),
+      serve: async (call) => tagged(call, showAgent(call, await findAgent(call))),
     },
     {
       name: 'put_agent',
       method: 'PUT',
       path: 'agents/{id}',
       async serve(call) {
-        await catalog.saveAgent(call.access, { ...(await call.body(agentChange)), id: call.id });
-        return showAgent(call, await findAgent(call));
+        const change = { ...(await call.body(agentChange)), id: call.id };
+        const source = await catalog.saveAgent(call.access, change, preconditionOf(call.headers, 'this agent'));
+        // The tag must be that of this save, even if another has followed.
+        return tagged(call, showAgent(call, { ...(await findAgent(call)), source }));
       },
     },
     {
@@ -128,10 +144,11 @@ export function agentEndpoints({ engine: { agents, catalog }, cards }: Services)
       method: 'DELETE',
       path: 'agents/{id}',
       async serve(call) {
-        if (!(await catalog.deleteAgent(call.access, call.id))) {
+        if (!(await catalog.deleteAgent(call.access, call.id, preconditionOf(call.headers, 'this agent')))) {
           await findAgent(call);
           throw new HttpError(409, 'This agent is built in and cannot be deleted. Set its status to inactive.');
         }
+        if (catalog.isBuiltIn(call.id)) call.response.setHeader('X-Built-In-Agent', 'active');
         call.response.status(204).end();
       },
     },
@@ -162,15 +179,20 @@ export function agentEndpoints({ engine: { agents, catalog }, cards }: Services)
       name: 'get_defaults',
       method: 'GET',
       path: 'defaults',
-      serve: async ({ access }) => showDefaults(await catalog.getSetting(access, defaultsId)),
+      serve: async (call) => tagged(call, showDefaults(await catalog.getSetting(call.access, defaultsId))),
     },
     {
       name: 'put_defaults',
       method: 'PUT',
       path: 'defaults',
-      async serve({ access, body }) {
-        const { settings } = await body(z.strictObject({ settings: jsonObject }));
-        return showDefaults(await catalog.saveSetting(access, { id: defaultsId, setting: settings }));
+      async serve(call) {
+        const { settings } = await call.body(z.strictObject({ settings: jsonObject }));
+        const precondition = preconditionOf(call.headers, 'this set of defaults');
+        // The defaults can be read before they have a row, so they always have a tag.
+        const row = await catalog.saveSetting(call.access, { id: defaultsId, setting: settings }, (current) =>
+          precondition(current ?? {}),
+        );
+        return tagged(call, showDefaults(row));
       },
     },
   ];

@@ -2,7 +2,7 @@ import type { Reply, Route, Streams } from '@a2a-gateway/cli/api';
 import type { Access } from '@a2a-gateway/engine';
 import { DaemonError, type DaemonErrorCode } from '@a2a-gateway/engine';
 import { type EntryPoint, HttpError, type RequestContext } from '@a2a-gateway/gateway-core';
-import type { Response } from 'express';
+import type { Request, Response } from 'express';
 import type { z } from 'zod';
 
 /** One request to the operator API. */
@@ -11,6 +11,7 @@ export interface EndpointCall {
   /** The path's `{id}`. */
   id: string;
   context: RequestContext;
+  headers: Request['headers'];
   response: Response;
   query<T>(schema: z.ZodType<T>): T;
   body<T>(schema: z.ZodType<T>): Promise<T>;
@@ -63,12 +64,14 @@ export function toEntryPoint({ serve }: Endpoint): EntryPoint {
     try {
       const reply = await serve({
         ...{ context, response },
+        headers: request.headers,
         access: { principal, partition },
         id: String(request.params.id),
         query: (schema) => parse(schema, Object.fromEntries(given), 'The query'),
         body: async (schema) => parse(schema, await context.readJson(), 'The body'),
       });
-      if (reply !== undefined) response.json(reply);
+      // `json` would answer 304 by the ETag, which does not cover what an agent takes from the defaults.
+      if (reply !== undefined) response.type('json').end(JSON.stringify(reply));
     } catch (error) {
       if (!DaemonError.is(error)) throw error;
       throw new HttpError(statuses[error.code] ?? 400, error.message, { cause: error });

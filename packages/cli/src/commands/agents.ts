@@ -18,6 +18,8 @@ interface AddOptions {
   unset?: string[];
 }
 
+const maxTries = 5;
+
 function pairs(flag: string, given: readonly string[] = [], convert: (text: string) => Json): [string, Json][] {
   return given.map((pair) => {
     const [, key, text = ''] = /^([^=]+)=(.*)$/s.exec(pair) ?? [];
@@ -65,14 +67,39 @@ async function warnOfUnknownSettings(client: GatewayClient, { type, metadata }: 
   }
 }
 
-async function add({ client, host, json }: Session, id: string, options: AddOptions): Promise<void> {
-  const stored = await client.api('GET agents/{id}', { id }).catch((error: unknown) => {
-    if (!(error instanceof CliError && error.kind === 'notFound')) throw error;
+function findAgent(client: GatewayClient, id: string): Promise<Agent | undefined> {
+  return client.api('GET agents/{id}', { id }).catch((error: unknown) => {
+    if (error instanceof CliError && error.kind === 'notFound') return undefined;
+    throw error;
   });
-  const body = { name: options.name, metadata: changedMetadata(host, stored?.metadata ?? {}, options) };
-  const agent = await client.api('PUT agents/{id}', { id, body });
+}
+
+/** The options name only what changes, so after someone else's save they are applied to that one's result. */
+async function save(
+  { client, host }: Session,
+  id: string,
+  options: AddOptions,
+): Promise<{ agent: Agent; isNew: boolean }> {
+  for (let tries = 1; ; tries += 1) {
+    const stored = await findAgent(client, id);
+    const body = { name: options.name, metadata: changedMetadata(host, stored?.metadata ?? {}, options) };
+    try {
+      return {
+        agent: await client.api('PUT agents/{id}', { id, body, etag: stored ? stored.etag : null }),
+        isNew: !stored,
+      };
+    } catch (error) {
+      if (!(error instanceof CliError && error.status === 412) || tries === maxTries) throw error;
+    }
+  }
+}
+
+async function add(session: Session, id: string, options: AddOptions): Promise<void> {
+  const { client, json } = session;
+  const { agent, isNew } = await save(session, id, options);
   if (json) return printJson(agent);
-  print(safeLine(`${stored ? 'Updated' : 'Added'} ${agent.id} (${agent.type}). Its card: ${agent.cardUrl}`));
+  print(safeLine(`${isNew ? 'Added' : 'Updated'} ${agent.id} (${agent.type}). Its card: ${agent.cardUrl}`));
+  for (const warning of agent.warnings ?? []) remark(safeLine(warning), 'red');
   await warnOfUnknownSettings(client, agent);
   const { status, detail } = await client.api('GET agents/{id}/health', { id });
   if (status !== 'ok' && status !== 'unchecked') remark(`It cannot run yet. ${safeLine(detail ?? status)}`, 'red');
@@ -87,6 +114,7 @@ async function list({ client, json }: Session): Promise<void> {
       agent.builtIn && 'built in',
       agent.requiresApproval && 'needs approval',
       agent.problem,
+      ...(agent.warnings ?? []),
     ]
       .filter(Boolean)
       .join('; ');
@@ -97,9 +125,17 @@ async function list({ client, json }: Session): Promise<void> {
 }
 
 async function remove({ client, json }: Session, id: string): Promise<void> {
-  await client.api('DELETE agents/{id}', { id });
-  if (json) printJson({ removed: id });
-  else print(`Removed ${safeLine(id)}.`);
+  const { etag } = await client.api('GET agents/{id}', { id });
+  await client.api('DELETE agents/{id}', { id, etag });
+  const restored = await findAgent(client, id);
+  if (!restored?.builtIn) return json ? printJson({ removed: id }) : print(`Removed ${safeLine(id)}.`);
+  if (json) printJson({ removed: id, restored });
+  else print(`Removed the settings of ${safeLine(id)}.`);
+  const approval = restored.requiresApproval ? 'Its tasks need approval' : 'Its tasks need no approval';
+  remark(
+    safeLine(`${id} is built in, so it is now ${restored.status} with its built-in settings. ${approval}.`),
+    'red',
+  );
 }
 
 export function addAgents(program: Command, host: Host): void {

@@ -9,7 +9,7 @@ import type { AgentRecord, Filter, SettingRecord } from '../store/records.ts';
 import type { Store } from '../store/store.ts';
 import type { Agent } from './agent.ts';
 import { type AgentRegistry, type AgentSource, defaultsId, isAgentId } from './agent-registry.ts';
-import { saveRow } from './save-row.ts';
+import { deleteRow, type Precondition, saveRow } from './save-row.ts';
 import { checkGivenSettings, SettingsGuard, type UrlCheck } from './settings-guard.ts';
 
 /** A field that is left out keeps its value. `metadata` replaces the whole of the stored one. */
@@ -37,6 +37,8 @@ export interface AgentEntry {
   source: AgentSource;
   agent?: Agent;
   problem?: string;
+  /** Stored settings that look like a mistake. Only a manager gets them. */
+  warnings: string[];
 }
 
 const maxListed = 1_000;
@@ -111,17 +113,19 @@ export class Catalog {
     const wanted = [...sources.values()].filter(
       (source) => (id === undefined || source.id === id) && mayUseAgent(access.principal, source.id),
     );
+    const inherited = this.#guard.warnings(defaults).map((warning) => `In the defaults, ${warning}`);
     return Promise.all(
       wanted.map(async (source) => ({
         source: this.#showAgent(access, source),
+        warnings: isManager(access.principal) ? [...this.#guard.warnings(source.metadata), ...inherited] : [],
         ...(await this.#resolve(access, source, defaults)),
       })),
     );
   }
 
-  async saveAgent(access: Access, change: AgentChange): Promise<AgentRecord> {
+  async saveAgent(access: Access, change: AgentChange, precondition?: Precondition): Promise<AgentRecord> {
     const saved = await saveRow(this.#store.agents, access.partition, async () => {
-      const { record, row, defaults, isUnchanged } = await this.#planAgent(access, change);
+      const { record, row, defaults, isUnchanged } = await this.#planAgent(access, change, precondition);
       // An agent that is already broken can still be renamed or switched off.
       if (!isUnchanged) await this.#validate(access, record, defaults);
       return { record, row };
@@ -137,14 +141,22 @@ export class Catalog {
   }
 
   /** Says whether there was a row. A built-in agent with the same id takes its place. */
-  async deleteAgent(access: Access, id: string): Promise<boolean> {
+  async deleteAgent(access: Access, id: string, precondition?: Precondition): Promise<boolean> {
     this.#requireAgentManager(access, id);
-    const row = await this.#agentRow(access, id);
-    if (!row) return false;
-    this.#guard.checkAddresses(access.principal, row.metadata, this.#builtIn(id)?.metadata);
-    await this.#store.agents.delete(access.partition, id);
+    const deleted = await deleteRow(this.#store.agents, access.partition, async () => {
+      const row = await this.#agentRow(access, id);
+      if (!row) return undefined;
+      precondition?.(row);
+      this.#guard.checkAddresses(access.principal, row.metadata, this.#builtIn(id)?.metadata);
+      return row;
+    });
     this.#registry.invalidate();
-    return true;
+    return deleted;
+  }
+
+  /** Whether an agent with this id exists without a row. */
+  isBuiltIn(id: string): boolean {
+    return this.#builtIn(id) !== undefined;
   }
 
   async getSetting(access: Access, id: string): Promise<SettingRecord | undefined> {
@@ -162,13 +174,14 @@ export class Catalog {
     };
   }
 
-  async saveSetting(access: Access, change: SettingChange): Promise<SettingRecord> {
+  async saveSetting(access: Access, change: SettingChange, precondition?: Precondition): Promise<SettingRecord> {
     const { id, setting: given, updatedBy = access.principal.subject } = change;
     this.#requireSettingsManager(access);
     checkRowId(id, 'The setting id');
     checkName(updatedBy, 'updatedBy');
     const saved = await saveRow(this.#store.settings, access.partition, async () => {
       const row = await this.#settingRow(access, id);
+      precondition?.(row);
       const setting =
         given === undefined
           ? (row?.setting ?? {})
@@ -183,17 +196,20 @@ export class Catalog {
 
   async deleteSetting(access: Access, id: string): Promise<void> {
     this.#requireSettingsManager(access);
-    const row = await this.#settingRow(access, id);
-    if (!row) return;
-    this.#guard.checkAddresses(access.principal, row.setting, undefined);
-    if (id === defaultsId) this.#checkSwitch(access, [null, row.setting], [null, null]);
-    await this.#store.settings.delete(access.partition, id);
+    await deleteRow(this.#store.settings, access.partition, async () => {
+      const row = await this.#settingRow(access, id);
+      if (!row) return undefined;
+      this.#guard.checkAddresses(access.principal, row.setting, undefined);
+      if (id === defaultsId) this.#checkSwitch(access, [null, row.setting], [null, null]);
+      return row;
+    });
     this.#registry.invalidate();
   }
 
   async #planAgent(
     access: Access,
     change: AgentChange,
+    precondition?: Precondition,
   ): Promise<{ record: AgentRecord; row: AgentRecord | undefined; defaults: Json; isUnchanged: boolean }> {
     const { id, capabilities, updatedBy = access.principal.subject } = change;
     this.#requireAgentManager(access, id);
@@ -206,11 +222,13 @@ export class Catalog {
 
     const [row, defaults] = await Promise.all([this.#agentRow(access, id), this.#defaults(access)]);
     const before = row ?? this.#builtIn(id);
+    precondition?.(before);
     const stored = before?.metadata ?? {};
     const metadata =
       change.metadata === undefined
         ? stored
         : this.#guard.accept(access.principal, change.metadata, stored, 'metadata');
+    this.#guard.refuseMisspellings(metadata, stored, 'metadata');
     this.#checkSwitch(access, [stored, defaults], [metadata, defaults]);
     const now = new Date();
     const record: AgentRecord = {
@@ -236,7 +254,11 @@ export class Catalog {
     return agent;
   }
 
-  async #resolve({ partition }: Access, source: AgentSource, defaults: Json): Promise<Omit<AgentEntry, 'source'>> {
+  async #resolve(
+    { partition }: Access,
+    source: AgentSource,
+    defaults: Json,
+  ): Promise<Pick<AgentEntry, 'agent' | 'problem'>> {
     try {
       const agent = await this.#registry.build(partition, source, defaults);
       return { agent, problem: agent.backend.problem };
@@ -248,6 +270,7 @@ export class Catalog {
 
   async #checkDefaults(access: Access, before: Json | undefined, after: Json): Promise<void> {
     requireObject(after, 'setting');
+    this.#guard.refuseMisspellings(after, before, 'setting');
     await this.#registry.build(access.partition, { id: defaultsId }, after).catch(refuseMisconfigured);
     await checkGivenSettings(this.#registry.handlers, after);
     this.#checkSwitch(access, [null, before ?? null], [null, after]);

@@ -4,6 +4,16 @@ import type { EditedCollection } from '../store/records.ts';
 const maxTries = 10;
 
 /**
+ * Throws to refuse a save or a deletion. It is given the very version that would be replaced: undefined if there is
+ * none, and without `updatedAt` for a built-in agent.
+ */
+export type Precondition = (current: { updatedAt?: Date } | undefined) => void;
+
+function keptBusy(): DaemonError {
+  return new DaemonError('overloaded', 'Others keep saving this row, so nothing was changed. Try again.');
+}
+
+/**
  * Saves what `plan` makes of the row that it read. If someone else saved in between, it plans again: a save that was
  * checked against the old row could bring back an address that an admin has just changed.
  */
@@ -19,5 +29,30 @@ export async function saveRow<T extends { id: string; updatedAt: Date }>(
     const saved = { ...record, updatedAt };
     if (await rows.replace(partition, saved, row)) return saved;
   }
-  throw new DaemonError('overloaded', 'Others keep saving this row, so nothing was changed. Try again.');
+  throw keptBusy();
+}
+
+/** A store that cannot delete on a condition still lets only one of those who saw a version get past it. */
+async function claimAndDelete<T extends { id: string; updatedAt: Date }>(
+  rows: EditedCollection<T>,
+  partition: string,
+  row: T,
+): Promise<boolean> {
+  const claimed = await rows.replace(partition, { ...row, updatedAt: new Date(row.updatedAt.getTime() + 1) }, row);
+  if (claimed) await rows.delete(partition, row.id);
+  return claimed;
+}
+
+/** Deletes the row that `check` read and accepted, and no later one. It says whether there was a row. */
+export async function deleteRow<T extends { id: string; updatedAt: Date }>(
+  rows: EditedCollection<T>,
+  partition: string,
+  check: () => Promise<T | undefined>,
+): Promise<boolean> {
+  for (let tries = 0; tries < maxTries; tries++) {
+    const row = await check();
+    if (!row) return false;
+    if (await (rows.remove?.(partition, row) ?? claimAndDelete(rows, partition, row))) return true;
+  }
+  throw keptBusy();
 }

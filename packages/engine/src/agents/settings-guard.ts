@@ -4,13 +4,18 @@ import type { Principal } from '../access.ts';
 import { DaemonError } from '../daemon-error.ts';
 import { isJsonObject, storableJson } from '../storable.ts';
 import { type Level, settingName, toLevel } from './levels.ts';
+import { policyKeyNear } from './near-misses.ts';
 import { settingKeys } from './resolve-backend.ts';
+import { policySchema } from './resolve-policy.ts';
 import { isMasked, SecretMask } from './secret-mask.ts';
 
 /** Throws a `DaemonError` for a URL that webhooks may not be sent to. */
 export type UrlCheck = (url: string, field: string) => void;
 
 const maxSettingsLength = 256 * 1024;
+const maxMisspellings = 5;
+/** A listing looks at up to 1,000 rows, each of which may hold 20,000 keys. */
+const maxKeysWarnedOf = 100;
 
 function changedAddress({ config }: AgentHandler, before: Level, after: Level): string | undefined {
   return config.addresses?.map(settingName).find((key) => !isDeepStrictEqual(before[key], after[key]));
@@ -31,12 +36,14 @@ function checkSpellings(settings: Json, field: string): void {
 /** The rules for changing an agent's metadata or a settings row, which keep secrets where an admin sent them. */
 export class SettingsGuard {
   readonly #handlers: readonly AgentHandler[];
+  readonly #knownKeys: ReadonlySet<string>;
   readonly #mask: SecretMask;
   readonly #checkWebhookUrl: UrlCheck;
 
   constructor(handlers: readonly AgentHandler[], checkWebhookUrl: UrlCheck) {
     this.#checkWebhookUrl = checkWebhookUrl;
     this.#handlers = handlers;
+    this.#knownKeys = new Set([...handlers.flatMap(settingKeys), ...Object.keys(policySchema.shape)].map(settingName));
     this.#mask = new SecretMask(handlers);
   }
 
@@ -63,6 +70,28 @@ export class SettingsGuard {
     if (typeof url === 'string' && url !== before.approval_webhook_url)
       this.#checkWebhookUrl(url, `${field}.approval_webhook_url`);
     return settings;
+  }
+
+  /** A sentence for each stored key that looks like a misspelt policy key. */
+  warnings(settings: Json | undefined): string[] {
+    return this.#misspellings(Object.keys(toLevel(settings)).slice(0, maxKeysWarnedOf));
+  }
+
+  #misspellings(keys: readonly string[]): string[] {
+    const found = keys.flatMap((key) => {
+      const meant = this.#knownKeys.has(key) ? undefined : policyKeyNear(key);
+      return meant
+        ? `${JSON.stringify(key)} has no effect. Write ${meant}, or choose a name that is less like it.`
+        : [];
+    });
+    return found.slice(0, maxMisspellings);
+  }
+
+  /** A misspelt `require_approval` would let tasks run unasked. One that is already stored blocks no other change. */
+  refuseMisspellings(settings: Json, stored: Json | undefined, field: string): void {
+    const [before, after] = [toLevel(stored), toLevel(settings)];
+    const found = this.#misspellings(Object.keys(after).filter((key) => !isDeepStrictEqual(before[key], after[key])));
+    if (found.length > 0) throw new DaemonError('invalid-request', found.join(' '), { field });
   }
 
   /** Every handler's addresses count, not only the selected one's, because the type can be changed later. */

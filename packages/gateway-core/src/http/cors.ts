@@ -17,7 +17,7 @@ export function allowOrigins(origins: Origins): RequestHandler {
   return cors({
     origin: everyone ? '*' : namedOrigins(origins),
     credentials: !everyone,
-    exposedHeaders: ['X-Request-Id', 'Retry-After', 'ETag', 'WWW-Authenticate'],
+    exposedHeaders: ['X-Request-Id', 'Retry-After', 'ETag', 'WWW-Authenticate', 'X-Built-In-Agent'],
     maxAge: 600,
   });
 }

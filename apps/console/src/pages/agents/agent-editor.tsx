@@ -11,9 +11,10 @@ import { useWorkspace } from '../../workspace/workspace.ts';
 import { HealthBadge } from './health.tsx';
 import { applyEdits, type Edits, settingsOf } from './settings.ts';
 import { type Draft, SettingsFields } from './settings-fields.tsx';
+import { type Stored, useStored } from './use-stored.ts';
 
 interface AgentFormProps extends Handlers {
-  agent?: Agent;
+  stored: Stored<Agent>;
   defaults: Settings;
 }
 
@@ -22,15 +23,17 @@ const description = settingsOf({
   secrets: [],
 });
 
-function AgentForm({ agent, handlers, policy, defaults }: AgentFormProps): VNode {
+function AgentForm({ stored: { row: agent, write }, handlers, policy, defaults }: AgentFormProps): VNode {
   const { api, link } = useWorkspace();
-  const [basics, setBasics] = useState({
+  const [typed, setTyped] = useState<Record<string, string>>({});
+  const basics = {
     id: agent?.id ?? '',
     name: agent?.name ?? '',
     status: !agent || agent.status === 'active' ? 'active' : 'inactive',
     // A broken agent has no type to report, and must not pass for one of the first handler.
     type: agent ? (agent.type ?? String(agent.metadata?.agent_type ?? '')) : (handlers[0]?.name ?? ''),
-  });
+    ...typed,
+  };
   const [edits, setEdits] = useState<Edits>({});
   const [health, setHealth] = useState<Health>();
   const { run, busy, error } = useAction();
@@ -47,7 +50,7 @@ function AgentForm({ agent, handlers, policy, defaults }: AgentFormProps): VNode
   };
   const bind = (key: keyof typeof basics): { value: string; onInput(event: Event): void } => ({
     value: basics[key],
-    onInput: (event) => setBasics({ ...basics, [key]: (event.currentTarget as HTMLInputElement).value }),
+    onInput: (event) => setTyped({ ...typed, [key]: (event.currentTarget as HTMLInputElement).value }),
   });
 
   function change(): AgentChange {
@@ -56,7 +59,7 @@ function AgentForm({ agent, handlers, policy, defaults }: AgentFormProps): VNode
     return { name: basics.name.trim() || id, status: basics.status as AgentChange['status'], metadata };
   }
 
-  /** `PUT` would replace it without a word. */
+  /** The gateway refuses it too, in words that are meant for programs. */
   async function refuseTakenId(): Promise<void> {
     const { agents } = await api.call('GET agents');
     const taken = agents.some((other) => other.id === id);
@@ -65,7 +68,7 @@ function AgentForm({ agent, handlers, policy, defaults }: AgentFormProps): VNode
 
   async function save(): Promise<void> {
     if (!agent) await refuseTakenId();
-    await api.call('PUT agents/{id}', { id, body: change() });
+    await write((etag) => api.call('PUT agents/{id}', { id, body: change(), etag }));
     location.hash = link('agents');
   }
 
@@ -140,10 +143,16 @@ function AgentForm({ agent, handlers, policy, defaults }: AgentFormProps): VNode
   );
 }
 
+function consequenceOfDeleting({ overridesBuiltIn }: Agent): string {
+  const removal = 'Its settings and secrets are removed for good. Its tasks are kept.';
+  if (!overridesBuiltIn) return removal;
+  return `This agent is built in, so it does not go away: it will be active and take tasks, without any approval rule that is set here. To switch it off, keep it and make it inactive. ${removal}`;
+}
+
 /** Without an `id`, it adds an agent. */
 export function AgentEditor({ id }: { id?: string }): VNode {
   const { api, me, link } = useWorkspace();
-  const load = useLoad(async (): Promise<AgentFormProps> => {
+  const load = useLoad(async () => {
     const [handlers, agent, defaults] = await Promise.all([
       api.call('GET handlers'),
       id === undefined ? undefined : api.call('GET agents/{id}', { id }),
@@ -151,10 +160,15 @@ export function AgentEditor({ id }: { id?: string }): VNode {
     ]);
     return { ...handlers, agent, defaults: defaults?.settings ?? {} };
   });
-  const agent = load.data?.agent;
+  const stored = useStored(
+    load.data?.agent,
+    () => api.call('GET agents/{id}', { id: id ?? '' }),
+    ({ name, status, metadata }) => ({ ...metadata, name, status }),
+  );
+  const agent = stored.row;
 
   async function remove(agentId: string): Promise<void> {
-    await api.call('DELETE agents/{id}', { id: agentId });
+    await stored.write((etag) => api.call('DELETE agents/{id}', { id: agentId, etag }));
     location.hash = link('agents');
   }
 
@@ -165,12 +179,12 @@ export function AgentEditor({ id }: { id?: string }): VNode {
           <ConfirmButton
             label="Delete agent"
             question={`Delete ${agent.name}?`}
-            consequence="Its settings and secrets are removed for good. Its tasks are kept."
+            consequence={consequenceOfDeleting(agent)}
             act={() => remove(agent.id)}
           />
         )}
       </PageHeader>
-      <Loaded load={load}>{(props) => <AgentForm {...props} />}</Loaded>
+      <Loaded load={load}>{(props) => <AgentForm {...props} stored={stored} />}</Loaded>
     </div>
   );
 }

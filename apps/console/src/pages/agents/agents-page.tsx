@@ -35,6 +35,11 @@ function AgentCard({ agent, health }: { agent: Agent; health: Health | undefined
       <ul class="tags">{traits.map((trait) => trait && <li key={trait}>{trait}</li>)}</ul>
       {agent.description && <p>{agent.description}</p>}
       {problem && health?.status !== 'unchecked' && <p class="caution">{problem}</p>}
+      {agent.warnings?.map((warning) => (
+        <p key={warning} class="caution">
+          {warning}
+        </p>
+      ))}
       <CopyField label="card URL" value={agent.cardUrl} />
       <footer class="row">
         {isActive && <a href={link('playground', { agent: agent.id })}>Chat</a>}

@@ -1,4 +1,4 @@
-import type { Defaults, Handlers, Settings } from '@a2a-gateway/cli/api';
+import type { Defaults, Handlers } from '@a2a-gateway/cli/api';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { Badge } from '../../ui/badge.tsx';
@@ -9,14 +9,20 @@ import { useLoad } from '../../ui/use-load.ts';
 import { useWorkspace } from '../../workspace/workspace.ts';
 import { applyEdits, type Edits, settingsOf } from './settings.ts';
 import { type Draft, SettingsFields } from './settings-fields.tsx';
+import { useStored } from './use-stored.ts';
 
-function DefaultsForm({ handlers, policy, settings }: Handlers & Defaults): VNode {
+function DefaultsForm({ handlers, policy, loaded }: Handlers & { loaded: Defaults }): VNode {
   const { api } = useWorkspace();
-  const [saved, setSaved] = useState<Settings>();
+  const { row = loaded, write } = useStored(
+    loaded,
+    () => api.call('GET defaults'),
+    ({ settings }) => settings,
+  );
+  const [saved, setSaved] = useState(false);
   const [edits, setEdits] = useState<Edits>({});
   const { run, busy, error } = useAction();
   const draft: Draft = {
-    stored: saved ?? settings,
+    stored: row.settings,
     inherited: {},
     edits,
     edit: (key, text) => setEdits((last) => ({ ...last, [key]: text })),
@@ -24,7 +30,9 @@ function DefaultsForm({ handlers, policy, settings }: Handlers & Defaults): VNod
 
   async function save(): Promise<void> {
     const changed = applyEdits(draft.stored, [policy, ...handlers].flatMap(settingsOf), edits);
-    setSaved((await api.call('PUT defaults', { body: { settings: changed } })).settings);
+    setSaved(false);
+    await write((etag) => api.call('PUT defaults', { body: { settings: changed }, etag }));
+    setSaved(true);
     setEdits({});
   }
 
@@ -71,7 +79,7 @@ export function DefaultsPage(): VNode {
   return (
     <div class="page narrow">
       <PageHeader title="Defaults" about="Settings for every agent in this partition that does not have its own." />
-      <Loaded load={load}>{([handlers, defaults]) => <DefaultsForm {...handlers} {...defaults} />}</Loaded>
+      <Loaded load={load}>{([handlers, defaults]) => <DefaultsForm {...handlers} loaded={defaults} />}</Loaded>
     </div>
   );
 }
