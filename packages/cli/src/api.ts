@@ -1,7 +1,26 @@
 // The operator API, declared once for the server, the command line and the console. This file holds only types.
-import type { Artifact, Json, Part, Progress } from '@a2a-gateway/handler';
+// It imports nothing, so that it compiles for a browser.
 
-export type { Artifact, Json, Part, Progress };
+export type Json = string | number | boolean | null | Json[] | { [key: string]: Json };
+
+export type Part =
+  | { type: 'text'; text: string }
+  | { type: 'data'; data: Json }
+  | ({ type: 'file'; mediaType: string; filename?: string } & (
+      | { base64: string; url?: undefined }
+      | { url: string; base64?: undefined }
+    ));
+
+export interface Artifact {
+  id: string;
+  name?: string;
+  description?: string;
+  parts: Part[];
+}
+
+export type Progress =
+  | { kind: 'tool'; tool: string; status: 'started' | 'completed' | 'failed'; detail?: string }
+  | { kind: 'reasoning' | 'note'; detail?: string };
 
 export type Role = 'admin' | 'operator' | 'approver' | 'caller';
 export type Settings = Record<string, Json>;

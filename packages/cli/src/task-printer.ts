@@ -1,5 +1,5 @@
-import { type Artifact, type Progress, textOf } from '@a2a-gateway/handler';
-import type { Approval, Task, TaskEvent } from './api.ts';
+import { textOf } from '@a2a-gateway/handler';
+import type { Approval, Artifact, Progress, Task, TaskEvent } from './api.ts';
 import type { Session } from './session.ts';
 import { isFinal } from './task-status.ts';
 import { print, remark, safeLine, safeText, shellWord } from './terminal.ts';
