@@ -8,6 +8,8 @@ export interface AgentPolicy {
   approvalWebhookUrl?: string;
   systemPrompt?: string;
   historyMessages?: number;
+  /** What a binding puts in the last piece of a streamed answer. */
+  finalChunk: 'empty' | 'whole';
 }
 
 /** `key` is the same for agents that share a backend. A `problem` fails the agent's tasks but not its card. */

@@ -21,6 +21,10 @@ export const policySchema = z.object({
     .describe('Told of each pending approval.'),
   instructions: z.string().optional().describe('The system prompt.'),
   num_of_messages: z.coerce.number().int().nonnegative().optional().describe('Earlier messages sent to the model.'),
+  final_chunk: z
+    .enum(['empty', 'whole'])
+    .default('empty')
+    .describe('With whole, a stream closes with the whole answer, for clients that keep only its last piece.'),
 });
 
 /** An unreadable policy stops the agent: guessing could skip an approval. */
@@ -38,5 +42,6 @@ export function resolvePolicy(levels: Levels): AgentPolicy {
     approvalWebhookUrl: data.approval_webhook_url,
     systemPrompt: data.instructions,
     historyMessages: data.num_of_messages,
+    finalChunk: data.final_chunk,
   };
 }

@@ -1,10 +1,13 @@
 import type { Part } from '@a2a-gateway/handler';
 import { z } from 'zod';
+import type { TaskMessage } from '../log/task-event.ts';
 
 export interface ApprovalAnswer {
   id?: string;
   approved: boolean;
   reason?: string;
+  /** "Yes" or "no", which people say to much else. */
+  isCasual?: boolean;
 }
 
 const dataAnswer = z.object({
@@ -15,7 +18,9 @@ const dataAnswer = z.object({
   }),
 });
 /** Every id has a digit, which tells "no k3f9x2" from "no thanks". */
-const textAnswer = /^(approve|yes|deny|no)(?:\s+([a-z]*\d[a-z\d-]*))?$/;
+const textAnswer = /^(approve|yes|deny|no)(?:\s+([a-z]*\d[a-z\d-]*))?[.!]?$/;
+/** The part with which Google's ADK opens what it relays from other agents. */
+const contextOpening = /^For context:($| below is a transcript)/;
 
 function fromData(part: Part): ApprovalAnswer[] {
   const answer = part.type === 'data' ? dataAnswer.safeParse(part.data).data?.approval : undefined;
@@ -27,7 +32,20 @@ function fromData(part: Part): ApprovalAnswer[] {
 function fromText(part: Part): ApprovalAnswer | undefined {
   const [, word, id] =
     (part.type === 'text' && part.text.length < 300 && textAnswer.exec(part.text.trim().toLowerCase())) || [];
-  return word === undefined ? undefined : { id, approved: word === 'approve' || word === 'yes' };
+  if (word === undefined) return undefined;
+  return { id, approved: word === 'approve' || word === 'yes', isCasual: word === 'yes' || word === 'no' };
+}
+
+/**
+ * The parts that can answer an approval. A framework may add context, which other agents and tools wrote, and then
+ * marks the person's own parts with `is_user_input`.
+ */
+export function ownParts({ parts, extras }: Pick<TaskMessage, 'parts' | 'extras'>): readonly Part[] {
+  const marks = parts.map((_, index) => extras?.parts?.[index]?.metadata?.is_user_input);
+  const hasContext =
+    marks.some((mark) => typeof mark === 'boolean') ||
+    parts.some((part) => part.type === 'text' && contextOpening.test(part.text));
+  return hasContext ? parts.filter((_, index) => marks[index] === true) : parts;
 }
 
 /** Unlike "yes", these can mean nothing but an answer to an approval. */

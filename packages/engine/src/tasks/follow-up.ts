@@ -4,7 +4,7 @@ import { DaemonError } from '../daemon-error.ts';
 import type { TaskLimits } from '../limits.ts';
 import type { TaskEvent, TaskMessage, TaskPause } from '../log/task-event.ts';
 import { isFinished, type TaskState } from '../log/task-state.ts';
-import { type ApprovalAnswer, dataAnswers, howToAnswer, parseApprovalAnswer } from './approval-answer.ts';
+import { type ApprovalAnswer, dataAnswers, howToAnswer, ownParts, parseApprovalAnswer } from './approval-answer.ts';
 import { checkAccepted } from './send-request.ts';
 
 /** A `notice` says why a message left the task as it was. */
@@ -92,7 +92,7 @@ function converse(state: TaskState, { access, message, accepts, agent }: FollowU
   return { type: 'follow-up', message };
 }
 
-function isRetry(state: TaskState, { id, sender, parts }: TaskMessage): boolean {
+export function isRetry(state: TaskState, { id, sender, parts }: Omit<TaskMessage, 'at'>): boolean {
   const isSame = (earlier: TaskMessage): boolean => JSON.stringify(earlier.parts) === JSON.stringify(parts);
   return state.messages.some((earlier) => earlier.id === id && earlier.sender === sender && isSame(earlier));
 }
@@ -110,10 +110,11 @@ export function decideFollowUp(state: TaskState, followUp: FollowUp): FollowUpOu
     const hint = 'To continue the conversation, send the message with only its contextId and no taskId.';
     throw new DaemonError('task-finished', `The task is ${status} and takes no more messages. ${hint}`);
   }
-  const answer = parseApprovalAnswer(message.parts);
+  const said = ownParts(message);
+  const answer = parseApprovalAnswer(said);
   if (pause?.kind === 'approval') return answerApproval(state, pause, followUp, answer);
   // A late answer must not reach the model as if it were an instruction.
-  const [stray] = dataAnswers(message.parts);
+  const [stray] = dataAnswers(said);
   if (stray) refuseStale(state, stray.id);
   const isLate = pause
     ? state.decisions.some(({ approvalId }) => approvalId === answer?.id)

@@ -14,7 +14,10 @@ export interface MessageContent {
   acceptedOutputModes?: readonly string[];
   extensions?: readonly string[];
   referenceTaskIds?: readonly string[];
-  /** What else each part carried, kept so that a binding can show the message again as it was sent. */
+  /**
+   * What else each part carried, kept so that a binding can show the message again as it was sent. Once any
+   * part has `metadata.is_user_input`, only those where it is true can answer an approval.
+   */
   partExtras?: MessageExtras['parts'];
 }
 

@@ -8,6 +8,7 @@ import type { TaskUpdate, TaskView } from '../log/task-view.ts';
 import { interrupt } from '../work/fail-task.ts';
 import { acceptTask } from './accept-task.ts';
 import { requireRoom } from './admit.ts';
+import { answerInContext } from './answer-in-context.ts';
 import { continueTask } from './continue-task.ts';
 import { change, type Desk, viewOf, withTask } from './desk.ts';
 import { updatesFrom, waitFor } from './follow-task.ts';
@@ -46,9 +47,8 @@ export class TaskClient implements Tasks {
 
   async stream(request: SendRequest): Promise<Subscription> {
     const checked = checkSendRequest(request, this.#desk.limits);
-    return checked.taskId === undefined
-      ? acceptTask(this.#desk, this.#access, checked)
-      : continueTask(this.#desk, this.#access, checked.taskId, checked);
+    if (checked.taskId !== undefined) return continueTask(this.#desk, this.#access, checked.taskId, checked);
+    return (await answerInContext(this.#desk, this.#access, checked)) ?? acceptTask(this.#desk, this.#access, checked);
   }
 
   get(taskId: string): Promise<TaskView> {
