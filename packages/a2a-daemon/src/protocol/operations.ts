@@ -14,13 +14,14 @@ function hasValues(fields: object): boolean {
   return Object.values(fields).some((value) => value !== undefined);
 }
 
-function send(call: A2aCall, { message, metadata, push }: SendParams): Promise<Subscription> {
+function send(call: A2aCall, { message, metadata, acceptedOutputModes, push }: SendParams): Promise<Subscription> {
   const partExtras = message.parts.map(({ extras }) => extras);
   return call.services.engine.tasks(call.access).stream({
     messageId: message.messageId,
     parts: message.parts.map(({ part }) => part),
     partExtras: partExtras.some(hasValues) ? partExtras : undefined,
     metadata: message.metadata,
+    acceptedOutputModes,
     extensions: message.extensions,
     referenceTaskIds: message.referenceTaskIds,
     taskId: message.taskId,

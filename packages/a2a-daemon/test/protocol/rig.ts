@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import type { GatewayOptions } from '@a2a-gateway/gateway-core';
 import { freePort } from '@a2a-gateway/testbed/database/postgres-server';
+import { startGrpcServer } from '../../src/grpc.ts';
 import type { DaemonOptions } from '../../src/index.ts';
-import { startGrpcServer } from '../../src/protocol/grpc/index.ts';
 import { startTestGateway, type TestGateway } from '../support/gateway.ts';
 
 export async function startWithGrpc(

@@ -1,4 +1,4 @@
-import type { Admit } from '@a2a-gateway/gateway-core';
+import type { Admit, Principal } from '@a2a-gateway/gateway-core';
 import * as a2a from '@a2a-js/sdk';
 import type {
   handleServerStreamingCall,
@@ -6,13 +6,12 @@ import type {
   ServerUnaryCall,
   UntypedServiceImplementation,
 } from '@grpc/grpc-js';
-import type { KeySignIn } from '../../key-sign-in.ts';
 import { toA2aError } from '../a2a-error.ts';
 import type { A2aCall } from '../call.ts';
 import { v1Dialect } from '../dialects.ts';
 import { operations } from '../operations.ts';
 import type { Services } from '../services.ts';
-import type { TaskStream } from '../task-stream.ts';
+import type { Sink, TaskStream } from '../task-stream.ts';
 import { readVersion } from '../version.ts';
 import { addressOf } from './address.ts';
 import { toGrpcStatus } from './grpc-status.ts';
@@ -20,7 +19,7 @@ import type { GrpcStreams } from './grpc-streams.ts';
 import { checkMessageSize, type GrpcLimits } from './limits.ts';
 
 export interface GrpcServiceOptions {
-  services: Services & { keySignIn: KeySignIn };
+  services: Services & { keySignIn: { guardStream(principal: Principal, stream: Sink): Sink } };
   admit: Admit;
   publicUrl(): string;
   limits: GrpcLimits;

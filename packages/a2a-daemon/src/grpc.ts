@@ -3,10 +3,10 @@ import { promisify } from 'node:util';
 import type { Admit } from '@a2a-gateway/gateway-core';
 import { A2AService } from '@a2a-js/sdk/server/grpc';
 import { Server, ServerCredentials } from '@grpc/grpc-js';
-import { type Daemon, servicesKey } from '../../daemon.ts';
-import { createGrpcService } from './grpc-service.ts';
-import { GrpcStreams } from './grpc-streams.ts';
-import { type GrpcLimits, resolveLimits } from './limits.ts';
+import { type Daemon, servicesKey } from './daemon.ts';
+import { createGrpcService } from './protocol/grpc/grpc-service.ts';
+import { GrpcStreams } from './protocol/grpc/grpc-streams.ts';
+import { type GrpcLimits, resolveLimits } from './protocol/grpc/limits.ts';
 
 /** Settings for `startGrpcServer`. */
 export interface GrpcServerOptions {
