@@ -10,7 +10,7 @@ export interface RequestLimits {
   streamsPerPartition: number;
   /** How far a reader may fall behind, not counting its largest unread frame. Default: 16 MiB. */
   streamBufferBytes: number;
-  /** How long a reader may leave frames unread. Default: 60 s. */
+  /** How long an upload, a reply or a stream with unread frames may make no progress. Default: 60 s. */
   streamStallMs: number;
   /** Silence after which a stream gets a keep-alive. Default: 15 s. */
   keepAliveMs: number;

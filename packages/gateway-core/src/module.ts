@@ -1,5 +1,6 @@
 import type { Request, Response } from 'express';
 import type { Principal } from './access/principal.ts';
+import type { HttpError } from './http/http-error.ts';
 import type { Logger } from './logger.ts';
 import type { MemoryBudget } from './memory/memory-budget.ts';
 import type { EventStream, EventStreamOptions } from './sse/event-stream.ts';
@@ -22,6 +23,11 @@ export interface RequestContext {
   readJson(): Promise<unknown>;
   /** Answers with server-sent events. Throws an `HttpError` when the partition has too many open streams. */
   openStream(options?: EventStreamOptions): EventStream;
+  /**
+   * Holds memory for a reply that is about to be sent as JSON, or throws a 429 `HttpError` when it is large and there
+   * is none. Call it where a request has changed nothing. A gateway or router always gives it.
+   */
+  reserveReply?(value: unknown): void;
   /** How many event streams the gateway has open, in all partitions. */
   openStreams(): number;
 }
@@ -37,6 +43,8 @@ export interface Route {
   entryPoint: string;
   /** Whether credentials are required. Default: true. */
   auth?: boolean;
+  /** Fields to send beside `detail` when this route refuses a request, for clients that need their own. */
+  errorFields?(error: HttpError): object;
   /** `core` routes stay mounted under a manifest unless it turns them off; the rest are mounted only as it lists them. */
   core?: boolean;
 }

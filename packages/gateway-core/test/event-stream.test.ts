@@ -125,3 +125,16 @@ test('a reader that left before its stream opened holds nothing', async () => {
   expect((await opened.promise).closed).toBe(true);
   expect(gateway.openStreams()).toBe(0);
 });
+
+test('nothing that some reader takes for a line break is written raw', async () => {
+  const { response, stream } = await (await serveStreams()).open();
+  const breaks = [...'\v\f\x1c\x1d\x1e\x85\u2028\u2029'];
+  const words = `a${breaks.join('a')}\\${breaks.at(-1)}`;
+  stream.send(JSON.stringify({ words }), { event: words, id: words });
+  stream.send(words);
+  stream.end();
+  const [raw, events] = [await text(response), []];
+  createParser({ onEvent: (event) => events.push(event) }).feed(raw);
+  expect(breaks.filter((character) => raw.includes(character))).toEqual([]);
+  expect([JSON.parse(events[0].data), events[1].data]).toEqual([{ words }, `${'a\n'.repeat(8)}\\\n`]);
+});

@@ -39,6 +39,12 @@ test('unknown paths and methods get JSON, and replies name no framework', async 
   expect([status, headers.etag, headers['x-powered-by']]).toEqual([200, undefined, undefined]);
 });
 
+test('a route adds its own fields to the gateway’s refusals', async () => {
+  const errorFields = ({ status }) => ({ error: `E${status}` });
+  const { call } = await start({ modules: [moduleOf([{ path: '/own', errorFields, serve: says('') }])] });
+  expect((await call('/own')).body).toEqual({ error: 'E401', detail: 'Not authenticated' });
+});
+
 test('a body is JSON whatever its type, and malformed differs from past a limit', async () => {
   const { call } = await start({ limits: { bodyBytes: 100, jsonDepth: 3 } });
   const status = async (body, headers) => (await call('/json', { body, headers })).status;

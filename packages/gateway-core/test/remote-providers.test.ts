@@ -97,6 +97,28 @@ describe('oidc', () => {
     expect((await login('alice', 'password')).status).toBe(404);
   });
 
+  test('checks a token signed with EdDSA as strictly as any other', async () => {
+    const kid = await issuer.addKey('EdDSA');
+    const { call } = await start(await oidc.create());
+    const status = async (token) => (await call('/me', { token: await token })).status;
+    const signed = (claims) => issuer.token({ ...oidc.claims, ...claims }, kid);
+    const { privateKey } = await generateKeyPair('EdDSA');
+    const forged = new SignJWT({ ...oidc.claims, exp: inSeconds(60) }).setProtectedHeader({ alg: 'EdDSA', kid });
+    expect(await status(signed())).toBe(200);
+    const wrong = [{ aud: 'x' }, { iss: 'x' }, { exp: inSeconds(-1) }, { exp: undefined }, { nbf: inSeconds(99) }];
+    for (const token of [...wrong.map(signed), forged.sign(privateKey)]) expect(await status(token)).toBe(401);
+  });
+
+  test.each(['scp', 'scope'])('reads roles and groups from a space-separated %s, and no other claim', async (name) => {
+    const claims = { [name]: 'openid approver sales', roles: 'not admin' };
+    const groups = { sales: { partitions: ['a2a#sales'] } };
+    expect((await resolve(oidc, { claims: { roles: name } }, claims)).role).toBe('approver');
+    expect(await resolve(oidc, { claims: { groups: name }, groups }, claims)).toMatchObject({
+      role: 'caller',
+      partitions: ['a2a#sales'],
+    });
+  });
+
   test('reads renamed claims and groups', async () => {
     const options = {
       claims: { roles: 'realm_access.roles', partitions: 'https://example.com/partitions' },
@@ -127,6 +149,20 @@ describe('cognito', () => {
     expect((await resolve(cognito, {}, { token_use: 'refresh' })).detail).toContain('token_use');
     expect((await resolve(cognito, {}, { token_use: 'id', aud: 'other' })).detail).toContain('another app client');
     expect((await resolve(cognito, {}, { token_use: 'id', aud: 'client' })).subject).toBe('alice');
+  });
+
+  test('accepts both of a pool’s issuers, each with its own keys, and no other pool’s', async () => {
+    const keys = await (await fetch(pool.jwksUrl)).text();
+    const fetched = vi.spyOn(globalThis, 'fetch').mockImplementation(async () => new Response(keys));
+    onTestFinished(() => fetched.mockRestore());
+    const subject = async (iss) =>
+      (await resolve(cognito, { endpoint: undefined, jwksUrl: undefined }, { iss })).subject;
+    for (const host of ['cognito-idp', 'issuer-cognito-idp']) {
+      const iss = `https://${host}.eu-west-1.amazonaws.com/${pool.userPoolId}`;
+      expect(await subject(iss)).toBe('alice');
+      expect(fetched.mock.lastCall[0]).toBe(`${iss}/.well-known/jwks.json`);
+      expect(await subject(`${iss}x`)).toBeUndefined();
+    }
   });
 
   test('only groups grant roles and partitions', async () => {

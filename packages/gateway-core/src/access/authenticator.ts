@@ -7,8 +7,11 @@ import type { Principal } from './principal.ts';
  */
 export type Authenticator = (request: IncomingMessage) => Promise<Principal | undefined>;
 
-/** Exchanges a username and password for a token. Throws an `HttpError` to refuse. */
-export type Login = (username: string, password: string) => Promise<string>;
+/**
+ * Exchanges a username and password for a token. Throws an `HttpError` to refuse. `source` is the same for logins from
+ * one address, so that addresses can take turns.
+ */
+export type Login = (username: string, password: string, source?: string) => Promise<string>;
 
 /** A way to sign in. Spread it into the options of `createGateway`. */
 export interface AuthProvider {

@@ -4,7 +4,7 @@ import { silentLogger } from '../log-fields.ts';
 import { createCognitoLogin } from './cognito-login.ts';
 import { checkGroupGrants, type GroupGrants, grantsOf } from './groups.ts';
 import { checkHttpUrl, createKeySet, type KeySetOptions } from './key-set.ts';
-import { createJwtVerifier, invalidJwt, requireUnexpired } from './verify-jwt.ts';
+import { createJwtVerifier, invalidJwt, requireUnexpired, unverified } from './verify-jwt.ts';
 
 /** An Amazon Cognito user pool and one of its app clients. No AWS credentials are needed. */
 export interface CognitoProviderOptions extends KeySetOptions {
@@ -14,7 +14,7 @@ export interface CognitoProviderOptions extends KeySetOptions {
   clientSecret?: string;
   /** Default: the start of the pool's id. */
   region?: string;
-  /** Default: `https://cognito-idp.{region}.amazonaws.com`. The issuer is this, then the pool's id. */
+  /** Default: `https://cognito-idp.{region}.amazonaws.com`. Keys are fetched from it too. */
   endpoint?: string;
   /** Default: a group named `admin`, `operator` or `approver` is that role, and one like `a2a#acme` that partition. */
   groups?: GroupGrants;
@@ -27,13 +27,23 @@ export async function createCognitoProvider(options: CognitoProviderOptions): Pr
     throw new TypeError('The Cognito user pool id must look like us-east-1_AbCdEf123.');
   }
   if (!clientId) throw new TypeError('The Cognito app client id is empty.');
-  const region = options.region ?? userPoolId.slice(0, userPoolId.lastIndexOf('_'));
+  const primaryRegion = userPoolId.slice(0, userPoolId.lastIndexOf('_'));
+  const region = options.region ?? primaryRegion;
   const endpoint = options.endpoint?.replace(/\/$/, '') ?? `https://cognito-idp.${region}.amazonaws.com`;
   checkHttpUrl('Cognito endpoint', endpoint);
   checkGroupGrants(groups);
-  const issuer = `${endpoint}/${userPoolId}`;
-  const key = await createKeySet(() => `${issuer}/.well-known/jwks.json`, options);
-  const verify = createJwtVerifier({ key, algorithms: ['RS256'], issuer });
+  const original = `${endpoint}/${userPoolId}`;
+  // A pool signs as one or the other, and can be switched. This one always names the pool's primary region.
+  const updated = `https://issuer-cognito-idp.${primaryRegion}.amazonaws.com/${userPoolId}`;
+  const keysOf = (issuer: string): ReturnType<typeof createKeySet> =>
+    createKeySet(() => `${issuer}/.well-known/jwks.json`, options);
+  const originalKey = await keysOf(original);
+  const updatedKey = options.endpoint || options.jwksUrl ? originalKey : await keysOf(updated);
+  const verify = createJwtVerifier({
+    key: async (token) => (unverified(token, 'claims').iss === updated ? updatedKey : originalKey)(token),
+    algorithms: ['RS256'],
+    issuer: [original, updated],
+  });
 
   return {
     login: createCognitoLogin({ endpoint, clientId, clientSecret }, options.logger ?? silentLogger),

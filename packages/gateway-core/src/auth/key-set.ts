@@ -4,7 +4,7 @@ import { HttpError } from '../http/http-error.ts';
 import { positive } from '../limits.ts';
 import { describeError, silentLogger } from '../log-fields.ts';
 import type { Logger } from '../logger.ts';
-import { invalidJwt } from './verify-jwt.ts';
+import { invalidJwt, unverified } from './verify-jwt.ts';
 
 /** Where an issuer's public keys come from. */
 export interface KeySetOptions {
@@ -61,8 +61,8 @@ export async function createKeySet(
   }
 
   return async (token) => {
-    const { kid, alg } = headerOf(token);
-    if (typeof alg !== 'string' || !/^[RPE]S\d+$/.test(alg)) throw invalidJwt('invalid algorithm');
+    const { kid, alg } = unverified(token, 'header');
+    if (typeof alg !== 'string' || !/^([RPE]S\d+|EdDSA|Ed25519)$/.test(alg)) throw invalidJwt('invalid algorithm');
     const cached = Date.now() < trustedUntil ? find(kid) : undefined;
     if (cached) return cached;
     fetching ??= refresh();
@@ -82,12 +82,4 @@ export async function fetchJson<T>(url: string): Promise<T> {
 
 export function checkHttpUrl(name: string, text: string): void {
   if (!/^https?:$/.test(URL.parse(text)?.protocol ?? '')) throw new TypeError(`The ${name} must be an http(s) URL.`);
-}
-
-function headerOf(token: string): { kid?: unknown; alg?: unknown } {
-  try {
-    return { ...JSON.parse(Buffer.from(token.split('.', 1)[0] ?? '', 'base64url').toString()) };
-  } catch {
-    throw invalidJwt('jwt malformed');
-  }
 }

@@ -3,6 +3,7 @@ import type { IncomingMessage } from 'node:http';
 import type { Authenticator, AuthProvider } from '../access/authenticator.ts';
 import { principalFromClaims } from '../access/claims.ts';
 import { unauthorized } from '../http/http-error.ts';
+import { PasswordChecker } from './password-checker.ts';
 import { defaultLifetimeSeconds, expiryAfter, type SigningOptions, secretKey, signClaims } from './sign-token.ts';
 import type { LocalUser } from './users-file.ts';
 import { createJwtVerifier, requireUnexpired } from './verify-jwt.ts';
@@ -22,6 +23,7 @@ export async function createLocalProvider(options: LocalProviderOptions): Promis
   const { admin, users = [], tokenLifetimeSeconds = defaultLifetimeSeconds } = options;
   const key = secretKey(options);
   const verify = createJwtVerifier({ key: async () => key, algorithms: [options.algorithm ?? 'HS256'] });
+  const passwords = new PasswordChecker();
   expiryAfter(tokenLifetimeSeconds);
 
   const authenticate: Authenticator = async (request) => {
@@ -33,14 +35,14 @@ export async function createLocalProvider(options: LocalProviderOptions): Promis
     return principal;
   };
 
-  async function login(username: string, password: string): Promise<string> {
+  async function login(username: string, password: string, source?: string): Promise<string> {
     if (admin?.password && username === admin.username && sameText(password, admin.password)) {
       return admin.staticToken || signClaims({ username, role: 'admin', perm: true }, options);
     }
     const user = users.find((candidate) => candidate.username === username);
     // An unknown name is checked against someone's hash too, so that timing does not tell which names exist.
     const passwordHash = (user ?? users[0])?.passwordHash;
-    const matches = passwordHash !== undefined && (await (await import('bcryptjs')).compare(password, passwordHash));
+    const matches = passwordHash !== undefined && (await passwords.matches(password, passwordHash, source));
     if (!user || !matches) throw unauthorized('Invalid credentials');
     const { roles, partitions, agents } = user;
     return signClaims({ username, roles, partitions, agents, exp: expiryAfter(tokenLifetimeSeconds) }, options);

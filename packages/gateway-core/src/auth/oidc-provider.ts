@@ -1,7 +1,8 @@
-import type { AuthProvider } from '../access/authenticator.ts';
+import { type AuthProvider, bearerToken } from '../access/authenticator.ts';
 import { type Claims, names, principalFromClaims } from '../access/claims.ts';
 import { checkGroupGrants, type GroupGrants, grantsOf } from './groups.ts';
 import { checkHttpUrl, createKeySet, fetchJson, type KeySetOptions } from './key-set.ts';
+import { isEdDsa, verifyEdDsa } from './verify-eddsa.ts';
 import { createJwtVerifier, requireUnexpired } from './verify-jwt.ts';
 
 /** An OpenID Connect issuer whose access tokens are JWTs. */
@@ -23,16 +24,16 @@ export async function createOidcProvider(options: OidcProviderOptions): Promise<
   checkHttpUrl('OIDC issuer', issuer);
   if (audience.length === 0) throw new TypeError('Set the OIDC audience, or tokens for any other app would work here.');
   checkGroupGrants(groups);
+  const rules = { key: await createKeySet(() => discoverJwksUrl(issuer), options), issuer, audience };
   const verify = createJwtVerifier({
-    key: await createKeySet(() => discoverJwksUrl(issuer), options),
+    ...rules,
     algorithms: ['RS256', 'RS384', 'RS512', 'PS256', 'PS384', 'PS512', 'ES256', 'ES384', 'ES512'],
-    issuer,
-    audience,
   });
 
   return {
     async authenticate(request) {
-      const claims = await verify(request);
+      const token = bearerToken(request);
+      const claims = await (token && isEdDsa(token) ? verifyEdDsa(token, rules) : verify(request));
       if (!claims) return undefined;
       requireUnexpired(claims);
       const granted = grantsOf(names(claimAt(claims, renamed.groups ?? 'groups')), groups);
@@ -58,6 +59,9 @@ async function discoverJwksUrl(issuer: string): Promise<string> {
 }
 
 function claimAt(claims: Claims, name: string): unknown {
+  // OAuth writes scopes as one string. Any other claim stays whole, or a group "not admin" would make an admin.
+  const scopes = name === 'scp' || name === 'scope' ? claims[name] : undefined;
+  if (typeof scopes === 'string') return scopes.split(' ').filter(Boolean);
   // Namespaced claims, such as `https://example.com/roles`, have dots of their own.
   if (Object.hasOwn(claims, name)) return claims[name];
   return name.split('.').reduce<unknown>((value, step) => (value as Claims | undefined)?.[step], claims);

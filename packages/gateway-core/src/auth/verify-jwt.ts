@@ -14,7 +14,7 @@ export interface JwtRules {
   audience?: string | string[];
 }
 
-const clockSkewSeconds = 30;
+export const clockSkewSeconds = 30;
 
 export function invalidJwt(reason: string): HttpError {
   return unauthorized(`Invalid JWT (${reason})`);
@@ -53,6 +53,15 @@ export function createJwtVerifier(rules: JwtRules): (request: IncomingMessage) =
       // Passport has just replaced this, and `request.login` of a host app's own Passport would use ours.
       Reflect.set(request, '_sessionManager', sessionManager);
     });
+}
+
+/** For choosing a key. Anyone can write these. */
+export function unverified(token: string, part: 'header' | 'claims'): Claims {
+  try {
+    return { ...JSON.parse(Buffer.from(token.split('.', 2)[part === 'header' ? 0 : 1] ?? '', 'base64url').toString()) };
+  } catch {
+    throw invalidJwt('jwt malformed');
+  }
 }
 
 export function requireUnexpired(claims: Claims): void {

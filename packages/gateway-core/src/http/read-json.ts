@@ -5,13 +5,23 @@ import { HttpError } from './http-error.ts';
 import { jsonInForm } from './json-in-form.ts';
 import { readBody, tooLarge } from './read-body.ts';
 
-/** Throws 400 for a body that is not JSON, and 413 for one that is too large, deep or wide. */
-export async function readJson(request: Request, limits: RequestLimits): Promise<unknown> {
-  const bytes = request.readableEnded ? bodyReadByHost(request, limits) : await readBody(request, limits.bodyBytes);
-  if (bytes.length > limits.bodyBytes) throw tooLarge(limits.bodyBytes);
+/**
+ * Throws 400 for a body that is not JSON, and 413 for one that is too large, deep or wide. `reserve` asks for memory,
+ * first for the bytes and then for the items too.
+ */
+export async function readJson(
+  request: Request,
+  limits: RequestLimits,
+  reserve: (bytes: number, items?: number) => boolean,
+): Promise<unknown> {
+  const { bodyBytes: maxBytes, streamStallMs: stallMs } = limits;
+  const bytes = request.readableEnded
+    ? bodyReadByHost(request, limits)
+    : await readBody(request, { maxBytes, stallMs, reserve });
+  if (bytes.length > maxBytes) throw tooLarge(maxBytes);
   if (!isUtf8(bytes)) throw new HttpError(400, 'The request body is not valid JSON: it must be UTF-8.');
   const text = bytes.toString();
-  checkDepthAndWidth(text, limits);
+  reserve(bytes.length, countItems(text, limits));
   try {
     return JSON.parse(text.startsWith('\uFEFF') ? text.slice(1) : text);
   } catch {
@@ -32,18 +42,29 @@ function bodyReadByHost(request: Request, limits: RequestLimits): Buffer {
 }
 
 /** Runs before parsing, because megabytes of `[` or `{},` would take hundreds of megabytes to build. */
-function checkDepthAndWidth(text: string, limits: RequestLimits): void {
+function countItems(text: string, limits: RequestLimits): number {
   let depth = 0;
   let items = 1;
-  let inString = false;
+  let containers = 0;
   for (let at = 0; at < text.length; at++) {
     const character = text[at];
-    if (character === '"') inString = !inString;
-    else if (inString) at += character === '\\' ? 1 : 0;
+    if (character === '"') at = endOfString(text, at);
     else if (character === '}' || character === ']') depth--;
-    else if ((character === '{' || character === '[') && ++depth > limits.jsonDepth) throw tooDeep(limits);
-    else if (character === ',' && ++items > limits.jsonItems) throw tooWide(limits);
+    else if (character === '{' || character === '[') {
+      containers++;
+      if (++depth > limits.jsonDepth) throw tooDeep(limits);
+    } else if (character === ',' && ++items > limits.jsonItems) throw tooWide(limits);
   }
+  return items + containers;
+}
+
+function endOfString(text: string, start: number): number {
+  for (let end = text.indexOf('"', start + 1); end >= 0; end = text.indexOf('"', end + 1)) {
+    let backslashes = 0;
+    while (text[end - 1 - backslashes] === '\\') backslashes++;
+    if (backslashes % 2 === 0) return end;
+  }
+  return text.length;
 }
 
 function tooWide({ jsonItems }: RequestLimits): HttpError {

@@ -19,7 +19,12 @@ export function sendJson(
 }
 
 /** Only an `HttpError` speaks to the caller; anything else is logged and becomes a plain 500. */
-export function sendError(response: ServerResponse, error: unknown, logger: Logger): void {
+export function sendError(
+  response: ServerResponse,
+  error: unknown,
+  logger: Logger,
+  errorFields?: (error: HttpError) => object,
+): void {
   if (!isHttpError(error)) logger.error({ error: describeError(error) }, 'request failed');
   if (response.writableEnded) return;
   if (response.headersSent) {
@@ -28,5 +33,5 @@ export function sendError(response: ServerResponse, error: unknown, logger: Logg
     return;
   }
   const refusal = isHttpError(error) ? error : new HttpError(500, 'Internal server error');
-  sendJson(response, refusal.status, { detail: refusal.message }, refusal.headers);
+  sendJson(response, refusal.status, { ...errorFields?.(refusal), detail: refusal.message }, refusal.headers);
 }

@@ -37,7 +37,7 @@ export function bindEntry(module: GatewayModule, entry: Located<RouteEntry>, pro
 
   const methods = entry.value.methods ?? [type === 'sse' ? 'GET' : 'POST'];
   try {
-    return [bindRoute(module, { path, methods, auth, entryPoint })];
+    return [bindRoute(module, { path, methods, auth, entryPoint, errorFields: own[0]?.errorFields })];
   } catch (error) {
     return refuse('dispatch', (error as Error).message);
   }

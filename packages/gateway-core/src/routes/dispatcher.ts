@@ -1,14 +1,18 @@
 import { randomUUID } from 'node:crypto';
 import type { ErrorRequestHandler, Request, Response, Router } from 'express';
 import { type AdmissionOptions, type Admit, createAdmission } from '../access/admission.ts';
+import type { Principal } from '../access/principal.ts';
 import { namedOrigins } from '../http/cors.ts';
 import { refuseCrossSiteWrite } from '../http/cross-site.ts';
+import { createPipeline } from '../http/pipelining.ts';
 import { checkPublicUrl } from '../http/public-url.ts';
 import { readJson } from '../http/read-json.ts';
 import { sendError } from '../http/respond.ts';
 import { type RequestLimits, resolveLimits } from '../limits.ts';
 import { describeError, silentLogger, withFields } from '../log-fields.ts';
-import type { MemoryBudget } from '../memory/memory-budget.ts';
+import { Backlogs } from '../memory/backlogs.ts';
+import { createMemoryBudget, type MemoryBudget } from '../memory/memory-budget.ts';
+import { type MemoryHost, RequestMemory } from '../memory/request-memory.ts';
 import type { GatewayModule, RequestContext } from '../module.ts';
 import { createStreamManager } from '../sse/stream-manager.ts';
 import { HttpAdmission, WithPublicUrl } from './request-facts.ts';
@@ -47,6 +51,11 @@ export interface Dispatcher extends Omit<Serving, 'close'> {
   shutDown(closeServer?: () => Promise<void>): Promise<void>;
 }
 
+/** Anyone can name a partition on an open route, so only a caller who has signed in draws on its memory. */
+function ownerOf(principal: Principal | undefined, partition: string | undefined): string | undefined {
+  return principal && (partition ?? `${principal.subject} in ${principal.partitions.join(', ')}`);
+}
+
 export function createDispatcher(options: RouterOptions, ownRoutes: readonly BoundRoute[] = []): Dispatcher {
   const baseLogger = options.logger ?? silentLogger;
   const limits = resolveLimits(options.limits);
@@ -56,29 +65,45 @@ export function createDispatcher(options: RouterOptions, ownRoutes: readonly Bou
     options.manifest?.routes ?? modules.flatMap((module) => module.routes.map((route) => bindRoute(module, route)));
   const admit = createAdmission(options);
   const streams = createStreamManager(limits, baseLogger);
+  const memoryHost: MemoryHost = {
+    budget: options.memory ?? modules.find((module) => module.memory)?.memory ?? createMemoryBudget(),
+    backlogs: new Backlogs(),
+    stallMs: limits.streamStallMs,
+    logger: baseLogger,
+  };
+  const awaitTurn = createPipeline();
   let shuttingDown: Promise<void> | undefined;
   const trustedOrigins = [...namedOrigins(options.corsOrigins), ...(publicUrl ? [new URL(publicUrl).origin] : [])];
 
   async function serve(route: BoundRoute, request: Request, response: Response): Promise<void> {
     const requestId = String(response.getHeader('x-request-id') ?? randomUUID());
     const logger = withFields(baseLogger, { requestId });
+    if (response.socket === null) await awaitTurn(response);
+    let release: (() => void) | undefined;
     try {
       if (!route.crossSite) refuseCrossSiteWrite(request, response, trustedOrigins);
       const { principal, partition } = await admit(new HttpAdmission(request, route.auth));
       response.locals.gateway = { subject: principal?.subject, partition };
+      const memory = new RequestMemory(memoryHost, ownerOf(principal, partition), response);
+      release = () => memory.served();
+      // Nor may a stranger use up a partition's streams.
+      const streamOwner = principal ? partition : `open ${partition}`;
       let body: Promise<unknown> | undefined;
       const context: Omit<RequestContext, 'publicUrl'> = {
         requestId,
         logger,
         principal,
         partition,
-        readJson: () => (body ??= readJson(request, limits)),
-        openStream: (streamOptions) => streams.open(response, partition, streamOptions),
+        readJson: () => (body ??= readJson(request, limits, (bytes, items) => memory.reserveBody(bytes, items))),
+        openStream: (streamOptions) => streams.open(response, memory, streamOwner, streamOptions),
+        reserveReply: (value) => memory.reserveReply(value),
         openStreams: streams.count,
       };
       await route.serve(request, response, Object.assign(new WithPublicUrl(request, publicUrl), context));
     } catch (error) {
-      sendError(response, error, logger);
+      sendError(response, error, logger, route.errorFields);
+    } finally {
+      release?.();
     }
   }
 

@@ -10,6 +10,7 @@ export interface BoundRoute {
   auth: boolean;
   /** Any site's page may write to it. Only for a route to which cookies mean nothing. */
   crossSite?: boolean;
+  errorFields?: Route['errorFields'];
   serve: EntryPoint;
 }
 
@@ -28,7 +29,7 @@ export function bindRoute(module: GatewayModule, route: Route): BoundRoute {
     throw new TypeError(`The module "${module.name}" has no entry point "${route.entryPoint}". It has: ${known}.`);
   }
   const methods = route.methods.map((method) => method.toUpperCase());
-  return { path: route.path, methods, auth: route.auth !== false, serve };
+  return { path: route.path, methods, auth: route.auth !== false, errorFields: route.errorFields, serve };
 }
 
 /** An Express route for each. A path that is known under other methods only is passed on as a 405 error. */

@@ -9,7 +9,8 @@ import { addressKey } from '../rate-limit/address-key.ts';
 import { createLimiter, type RateLimitOptions } from '../rate-limit/limiter.ts';
 import type { BoundRoute } from '../routes/route-table.ts';
 
-const maxFormBytes = 16 * 1024;
+/** No larger than a request's headers may be. It draws on no memory budget, so a full one stops no login. */
+const formRules = { maxBytes: 16 * 1024, stallMs: 5000, reserve: () => false };
 const usernamesPerAddress = 5;
 const noStore = { 'Cache-Control': 'no-store' };
 
@@ -27,7 +28,7 @@ export function accountRoutes({ login, loginLimit, loginFromAnySite, logger }: A
 
   const issueToken: EntryPoint = async (request, response) => {
     if (!login) throw new HttpError(404, 'This gateway has no password login. Get a token from its identity provider.');
-    const form = new URLSearchParams((await readBody(request, maxFormBytes)).toString());
+    const form = new URLSearchParams((await readBody(request, formRules)).toString());
     const username = form.get('username');
     const password = form.get('password');
     if (!username || !password) {
@@ -38,7 +39,7 @@ export function accountRoutes({ login, loginLimit, loginFromAnySite, logger }: A
     const user = `${address}\n${hash('sha256', username.toLowerCase())}`;
     await perUser.take(user);
     await perAddress.take(address);
-    const token = await login(username, password);
+    const token = await login(username, password, address);
     perUser.giveBack(user);
     perAddress.giveBack(address);
     sendJson(response, 200, { access_token: token, token_type: 'bearer' }, noStore);

@@ -1,5 +1,7 @@
 import type { ServerResponse } from 'node:http';
 import type { RequestLimits } from '../limits.ts';
+import type { RequestMemory } from '../memory/request-memory.ts';
+import { toFrame } from './frame.ts';
 
 /** An open response of server-sent events. */
 export interface EventStream {
@@ -32,13 +34,11 @@ export interface StreamHost {
   onListenerError(error: unknown): void;
 }
 
-const lineBreaks = /\r\n|\r|\n/g;
-const notInField = /[\r\n\0]/g;
-
 /** A class, so that ten thousand streams share one set of methods. */
 export class ResponseStream implements EventStream {
   readonly #response: ServerResponse;
   readonly #host: StreamHost;
+  readonly #memory: RequestMemory;
   readonly #options: EventStreamOptions;
   #closed = false;
   #listeners: (() => void)[] = [];
@@ -49,8 +49,9 @@ export class ResponseStream implements EventStream {
   #idleMs = 0;
   #stalledMs = 0;
 
-  constructor(response: ServerResponse, host: StreamHost, options: EventStreamOptions) {
+  constructor(response: ServerResponse, memory: RequestMemory, host: StreamHost, options: EventStreamOptions) {
     this.#response = response;
+    this.#memory = memory;
     this.#host = host;
     this.#options = options;
   }
@@ -74,11 +75,7 @@ export class ResponseStream implements EventStream {
   }
 
   send(data: string, fields?: { event?: string; id?: string }): void {
-    const lines = data.includes('\n') || data.includes('\r') ? data.replace(lineBreaks, '\ndata: ') : data;
-    let frame = `data: ${lines}\n\n`;
-    if (fields?.id !== undefined) frame = `id: ${fields.id.replace(notInField, '')}\n${frame}`;
-    if (fields?.event !== undefined) frame = `event: ${fields.event.replace(notInField, '')}\n${frame}`;
-    this.#write(frame);
+    if (!this.#closed) this.#write(toFrame(data, fields));
   }
 
   end(): void {
@@ -107,6 +104,9 @@ export class ResponseStream implements EventStream {
   /** Called when the socket has room again. */
   drained(): void {
     this.#stalledMs = 0;
+    // What it took no longer counts, and nor does the time that it was behind.
+    this.#memory.holdUnread(0);
+    this.#holdUnread();
     this.flush();
   }
 
@@ -138,6 +138,7 @@ export class ResponseStream implements EventStream {
       this.#largestUnread = frame.length;
       this.#held = frame;
       this.#host.flushSoon(this);
+      this.#holdUnread();
       return;
     }
     this.#held += frame;
@@ -145,6 +146,11 @@ export class ResponseStream implements EventStream {
     this.#largestUnread = Math.max(this.#largestUnread, frame.length);
     const behind = response.writableLength + this.#held.length - this.#largestUnread;
     if (behind > this.#host.limits.streamBufferBytes) this.#cutOff();
+    else this.#holdUnread();
+  }
+
+  #holdUnread(): void {
+    if (!this.#memory.holdUnread(this.#response.writableLength + this.#held.length)) this.markClosed();
   }
 
   #cutOff(): void {

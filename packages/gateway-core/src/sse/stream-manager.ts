@@ -3,10 +3,16 @@ import { HttpError } from '../http/http-error.ts';
 import type { RequestLimits } from '../limits.ts';
 import { describeError } from '../log-fields.ts';
 import type { Logger } from '../logger.ts';
+import type { RequestMemory } from '../memory/request-memory.ts';
 import { type EventStream, type EventStreamOptions, ResponseStream, type StreamHost } from './event-stream.ts';
 
 export interface StreamManager {
-  open(response: ServerResponse, partition: string | undefined, options?: EventStreamOptions): EventStream;
+  open(
+    response: ServerResponse,
+    memory: RequestMemory,
+    partition: string | undefined,
+    options?: EventStreamOptions,
+  ): EventStream;
   count(): number;
   /** Ends every stream and refuses new ones. */
   close(): void;
@@ -65,7 +71,7 @@ export function createStreamManager(limits: RequestLimits, logger: Logger): Stre
   }
 
   return {
-    open(response, partition, options = {}) {
+    open(response, memory, partition, options = {}) {
       if (closed) throw new HttpError(503, 'The gateway is shutting down.', { headers: { 'Retry-After': '1' } });
       const open = openIn.get(partition) ?? 0;
       if (open >= limits.streamsPerPartition) {
@@ -73,7 +79,8 @@ export function createStreamManager(limits: RequestLimits, logger: Logger): Stre
           headers: { 'Retry-After': '5' },
         });
       }
-      const stream = new ResponseStream(response, host, options);
+      memory.reserveStream();
+      const stream = new ResponseStream(response, memory, host, options);
       if (response.destroyed) {
         // The reader left while its request was being checked, so no `close` event is coming.
         stream.markClosed();
