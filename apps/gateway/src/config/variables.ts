@@ -32,6 +32,14 @@ export class Variables {
     if (this.#problems.size > 0) throw new ConfigError([...this.#problems]);
   }
 
+  /** Runs `read` on the same environment, with each problem as a warning that ends in `outcome`. */
+  tolerate<T>(outcome: string, read: (variables: Variables) => T): T {
+    const lenient = new Variables(this.env);
+    const value = read(lenient);
+    for (const problem of lenient.#problems) this.warnings.push(`${problem} ${outcome}`);
+    return value;
+  }
+
   /** The first of these names that is set. */
   nameOf(names: Names): string | undefined {
     return [names].flat().find((name) => this.env[name]?.trim());

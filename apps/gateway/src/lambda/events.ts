@@ -5,19 +5,22 @@ export interface LambdaContext {
   getRemainingTimeInMillis(): number;
 }
 
-/** Payload format 2.0 (function URLs, HTTP APIs) or 1.0 (REST APIs). */
+/** Payload format 2.0 (function URLs, HTTP APIs) or 1.0 (REST APIs), or a load balancer's. */
 export interface HttpEvent {
   headers?: Record<string, string> | null;
+  multiValueHeaders?: Record<string, string[]> | null;
   body?: string | null;
   isBase64Encoded?: boolean;
   rawPath?: string;
   rawQueryString?: string;
   httpMethod?: string;
   path?: string;
+  queryStringParameters?: Record<string, string> | null;
   multiValueQueryStringParameters?: Record<string, string[]> | null;
   requestContext: {
     domainName?: string;
     stage?: string;
+    elb?: object;
     http?: { method: string; sourceIp: string };
     identity?: { sourceIp: string };
   };
@@ -41,11 +44,13 @@ export function classify(event: unknown): LambdaEvent {
     return { kind: 'http', event: fields };
   if (fields['detail-type'] === 'Scheduled Event') return { kind: 'scheduled' };
   if ('method' in fields) return { kind: 'direct', event: fields };
-  throw new Error('Send a function URL or API Gateway proxy event, a scheduled event, or a JSON-RPC request.');
+  throw new Error(
+    'Send a function URL, API Gateway proxy or load balancer event, a scheduled event, or a JSON-RPC request.',
+  );
 }
 
 export function isFromApiGateway({ requestContext }: HttpEvent): boolean {
-  return !requestContext.domainName?.includes('.lambda-url.');
+  return !requestContext.elb && !requestContext.domainName?.includes('.lambda-url.');
 }
 
 export function partitionOf({ partition_key, endpoint_id, part_id, metadata }: DirectEvent): string {

@@ -9,27 +9,28 @@ export function endToEndHeaders(headers: Record<string, string | string[] | unde
   return Object.fromEntries(entries.filter(([name = '']) => !connectionHeaders.includes(name)));
 }
 
-function targetOf({
-  rawPath,
-  rawQueryString,
-  path = '/',
-  multiValueQueryStringParameters,
-  requestContext,
-}: HttpEvent): string {
+function queryOf({ queryStringParameters, multiValueQueryStringParameters, requestContext }: HttpEvent): string {
+  const pairs = Object.entries(multiValueQueryStringParameters ?? queryStringParameters ?? {}).flatMap(
+    ([name, values]) => [values].flat().map((value): [string, string] => [name, value]),
+  );
+  // API Gateway decodes names and values, and a load balancer does not.
+  return requestContext.elb ? pairs.map((pair) => pair.join('=')).join('&') : String(new URLSearchParams(pairs));
+}
+
+function targetOf(event: HttpEvent): string {
+  const { rawPath, path = '/' } = event;
   const url = new URL('http://localhost');
   // Format 2.0 keeps a named stage in the path.
-  const stage = `/${requestContext.stage}`;
+  const stage = `/${event.requestContext.stage}`;
   url.pathname = rawPath?.startsWith(`${stage}/`) ? rawPath.slice(stage.length) : (rawPath ?? path);
-  url.search = rawQueryString ?? '';
-  if (rawQueryString === undefined) {
-    for (const [name, values] of Object.entries(multiValueQueryStringParameters ?? {}))
-      for (const value of values) url.searchParams.append(name, value);
-  }
+  url.search = event.rawQueryString ?? queryOf(event);
   return url.pathname + url.search;
 }
 
-function headersOf({ headers, requestContext }: HttpEvent): Record<string, string> {
-  const { 'x-forwarded-host': _claimed, ...given } = endToEndHeaders(headers ?? {});
+function headersOf({ headers, multiValueHeaders, requestContext }: HttpEvent): Record<string, string> {
+  const { 'x-forwarded-host': _claimed, ...given } = endToEndHeaders(headers ?? multiValueHeaders ?? {});
+  // A load balancer has put the caller's address last, and set the protocol.
+  if (requestContext.elb) return given;
   const source = (requestContext.http ?? requestContext.identity)?.sourceIp ?? '';
   // The last address counts, and only Lambda's word for it can be trusted.
   const earlier = given['x-forwarded-for']?.split(/\s*,\s*/).filter((address) => address !== source) ?? [];

@@ -40,7 +40,7 @@ async function serveHttp(app: LambdaApp, event: HttpEvent, reply: Reply, cutOff:
       throw error;
     },
   );
-  return reply.send(answer, cutOff);
+  return reply.send(answer, event, cutOff);
 }
 
 /** IAM has already decided who may invoke the function, so the event carries no token. The result is JSON text. */

@@ -1,7 +1,9 @@
 import { isUtf8 } from 'node:buffer';
 import { once } from 'node:events';
+import { STATUS_CODES } from 'node:http';
 import type { Writable } from 'node:stream';
 import { finished } from 'node:stream/promises';
+import type { HttpEvent } from './events.ts';
 
 export interface HttpAnswer {
   statusCode: number;
@@ -13,7 +15,7 @@ export interface HttpAnswer {
 export interface Reply {
   streams: boolean;
   /** Reads the whole answer, and gives what the handler should return. */
-  send(answer: HttpAnswer, signal: AbortSignal): Promise<unknown>;
+  send(answer: HttpAnswer, event: HttpEvent, signal: AbortSignal): Promise<unknown>;
 }
 
 /** The global `awslambda` of Lambda's Node.js runtime. */
@@ -22,7 +24,14 @@ export interface StreamingRuntime {
   HttpResponseStream: { from(stream: Writable, head: Omit<HttpAnswer, 'body'>): Writable };
 }
 
-const maxBufferedBytes = 6 * 1024 * 1024;
+const lambdaLimit = {
+  bytes: 6 * 1024 * 1024,
+  advice: "The response is over Lambda's limit of 6 MB. Ask with historyLength 0, or deploy the streaming handler.",
+};
+const loadBalancerLimit = {
+  bytes: 1_000_000,
+  advice: "The response is over the load balancer's limit of 1 MB. Ask with historyLength 0, or use a function URL.",
+};
 
 export function refusal(statusCode: number, detail: string): HttpAnswer {
   return {
@@ -32,16 +41,25 @@ export function refusal(statusCode: number, detail: string): HttpAnswer {
   };
 }
 
+/** With multi-value headers turned on, a load balancer sends only those, and ignores any others in the answer. */
+function headFor({ requestContext, multiValueHeaders }: HttpEvent, { statusCode, headers }: HttpAnswer): object {
+  if (!requestContext.elb) return { statusCode, headers };
+  const status = { statusCode, statusDescription: `${statusCode} ${STATUS_CODES[statusCode] ?? ''}` };
+  if (!multiValueHeaders) return { ...status, headers };
+  const lists = Object.entries(headers).map(([name, value]) => [name, [value]]);
+  return { ...status, multiValueHeaders: Object.fromEntries(lists) };
+}
+
 export const bufferedReply: Reply = {
   streams: false,
-  async send({ statusCode, headers, body }, signal) {
-    const bytes = Buffer.concat(await Array.fromAsync(body));
+  async send(answer, event, signal) {
+    const bytes = Buffer.concat(await Array.fromAsync(answer.body));
     const isBase64Encoded = !isUtf8(bytes);
-    const result = { statusCode, headers, isBase64Encoded, body: bytes.toString(isBase64Encoded ? 'base64' : 'utf8') };
-    if (Buffer.byteLength(JSON.stringify(result)) <= maxBufferedBytes) return result;
-    const detail =
-      "The response is over Lambda's limit of 6 MB. Ask with historyLength 0, or deploy the streaming handler.";
-    return bufferedReply.send(refusal(502, detail), signal);
+    const body = bytes.toString(isBase64Encoded ? 'base64' : 'utf8');
+    const result = { ...headFor(event, answer), isBase64Encoded, body };
+    const { bytes: maxBytes, advice } = event.requestContext.elb ? loadBalancerLimit : lambdaLimit;
+    if (Buffer.byteLength(JSON.stringify(result)) <= maxBytes) return result;
+    return bufferedReply.send(refusal(502, advice), event, signal);
   },
 };
 
@@ -52,7 +70,7 @@ export function streamedReply(
 ): Reply & { end(result: unknown): Promise<void> } {
   return {
     streams: true,
-    async send({ body, ...head }, signal) {
+    async send({ body, ...head }, _event, signal) {
       const response = runtime.HttpResponseStream.from(stream, head);
       // The status and headers go out with the first write, which an empty body would never make.
       response.write('');

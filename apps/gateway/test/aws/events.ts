@@ -49,6 +49,24 @@ export function restApiEvent({ path = agentPath, query, body, headers }: Request
   };
 }
 
+/** As AWS documents it: the query is not decoded, and there are either single values or lists. */
+export function loadBalancerEvent({ path = agentPath, query = '', body }: Request, hasLists: boolean) {
+  const wrap = (pairs: string[][]) =>
+    Object.fromEntries(pairs.map(([name, value]) => [name, hasLists ? [value] : value]));
+  const forwarded = { host: 'agents.example', 'x-forwarded-for': '203.0.113.7', 'x-forwarded-proto': 'http' };
+  return {
+    requestContext: { elb: { targetGroupArn: 'arn:aws:elasticloadbalancing:us-east-1:1:targetgroup/a2a/1' } },
+    httpMethod: body ? 'POST' : 'GET',
+    path,
+    [hasLists ? 'multiValueQueryStringParameters' : 'queryStringParameters']: wrap(
+      query ? query.split('&').map((pair) => pair.split('=')) : [],
+    ),
+    [hasLists ? 'multiValueHeaders' : 'headers']: wrap(Object.entries({ ...forwarded, ...signedIn })),
+    body: body ? JSON.stringify(body) : '',
+    isBase64Encoded: false,
+  };
+}
+
 export const rpc = (method: string, params: object) => ({ jsonrpc: '2.0', id: 1, method, params });
 
 export function send(text: string, { taskId, method = 'SendMessage', ...configuration }: Record<string, unknown> = {}) {

@@ -4,7 +4,17 @@ import { startLocalFunction } from '@a2a-gateway/testbed/lambda/local-function';
 import { startFakeOpenClaw } from '@a2a-gateway/testbed/openclaw/fake-openclaw';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { sharedDatabases } from '../support/databases.ts';
-import { agentPath, httpApiEvent, restApiEvent, rpc, scheduled, send, taskIn, urlEvent } from './events.ts';
+import {
+  agentPath,
+  httpApiEvent,
+  loadBalancerEvent,
+  restApiEvent,
+  rpc,
+  scheduled,
+  send,
+  taskIn,
+  urlEvent,
+} from './events.ts';
 import { lambdaJourney } from './lambda-journey.ts';
 import { invokeOnce, useLambda } from './lambda-rig.ts';
 
@@ -72,6 +82,24 @@ describe('a warm function on DynamoDB', () => {
     const { supportedInterfaces } = JSON.parse((await invoke(card)).body);
     expect(supportedInterfaces[0].url).toBe(`https://${card.requestContext.domainName}${agentPath}`);
     expect(JSON.parse((await invoke(toEvent({ path: '/me', query: 'resolved=a%26b' }))).body).subject).toBe('alice');
+  });
+
+  test.each([false, true])('a load balancer’s event keeps its query and address (lists: %s)', async (hasLists) => {
+    const ask = (request) => invoke(loadBalancerEvent(request, hasLists));
+    const contextId = `a b&${hasLists}%41`;
+    const message = { messageId: contextId, contextId, role: 'ROLE_USER', parts: [{ text: 'x'.repeat(600_000) }] };
+    expect(await ask({ body: rpc('SendMessage', { message }) })).toMatchObject({
+      statusDescription: '502 Bad Gateway',
+      body: expect.stringContaining('1 MB'),
+    });
+    const listed = await ask({ path: `${agentPath}tasks`, query: `contextId=${encodeURIComponent(contextId)}` });
+    expect(JSON.parse(listed.body).tasks).toMatchObject([{ contextId }]);
+    const type = 'application/json';
+    expect(listed).toMatchObject(
+      hasLists ? { multiValueHeaders: { 'content-type': [type] } } : { headers: { 'content-type': type } },
+    );
+    const card = JSON.parse((await ask({ path: `${agentPath}.well-known/agent-card.json` })).body);
+    expect(card.supportedInterfaces[0].url).toBe(`http://agents.example${agentPath}`);
   });
 
   test('a 4 MB message works, and an answer that Lambda would refuse says why', async () => {

@@ -144,3 +144,16 @@ test('a protocol that is not offered is named, with those that are', async () =>
     'OTEL_EXPORTER_OTLP_PROTOCOL must be one of http/protobuf, http/json',
   );
 });
+
+test.each([
+  [{ OTEL_TRACES_SAMPLER: 'xray' }, { sampler: 'parentbased_always_on' }],
+  [{ OTEL_TRACES_SAMPLER_ARG: 'endpoint=http://127.0.0.1:2000' }, { ratio: 1 }],
+  [{ OTEL_EXPORTER_OTLP_PROTOCOL: 'grpc' }, { protocol: 'http/protobuf' }],
+  [{ OTEL_SDK_DISABLED: 'maybe' }, { ratio: 1 }],
+  [{ OTEL_TRACES_EXPORTER: 'console,OTLP' }, { ratio: 1 }],
+  [{ OTEL_TRACES_EXPORTER: 'console' }, undefined],
+  [{ OTEL_EXPORTER_OTLP_ENDPOINT: '127.0.0.1:4317' }, undefined],
+])('%j gets a warning, and the gateway goes on', async (env, tracing) => {
+  const config = await loadConfig({ OTEL_EXPORTER_OTLP_ENDPOINT: 'http://127.0.0.1:4318', ...env });
+  expect(config).toMatchObject({ tracing, warnings: [expect.stringContaining(Object.keys(env)[0])] });
+});
