@@ -1,7 +1,7 @@
 import { type ChildProcess, execFile, execFileSync, spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { globSync } from 'node:fs';
+import { globSync, realpathSync } from 'node:fs';
 import { chown, mkdtemp, rm } from 'node:fs/promises';
 import { type AddressInfo, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
@@ -12,7 +12,7 @@ import postgres from 'postgres';
 
 const chosen = process.env.TEST_POSTGRES_BIN;
 const folders = chosen ? [chosen] : ['/usr/lib/postgresql/*/bin', ...(process.env.PATH ?? '').split(':')];
-const [initdb] = globSync(folders.map((folder) => join(folder, 'initdb')));
+const [initdb] = globSync(folders.map((folder) => join(folder, 'initdb'))).map((path) => realpathSync(path));
 if (chosen && !initdb) throw new Error(`TEST_POSTGRES_BIN is ${chosen}, which has no initdb.`);
 
 /** Tests on PostgreSQL skip where it is not installed, except in CI, where they then fail. */
