@@ -92,6 +92,8 @@ test.each([
     { DATABASE_URL: 'postgres://u@pooler/d', DATABASE_PGBOUNCER: 'True', DATABASE_LISTEN_URL: 'postgres://u@h/d' },
     { pooled: true, listenUrl: 'postgres://u@h/d' },
   ],
+  [{ DATABASE_URL: 'postgres://u:p4s@h1:5432,[::1]:5433/d' }, { url: 'postgres://u:p4s@h1:5432,[::1]:5433/d' }],
+  [{ DATABASE_URL: 'postgres://u@/d?host=/run/postgresql' }, { url: 'postgres://u@/d?host=/run/postgresql' }],
 ])('%j selects PostgreSQL', async (env, options) => {
   expect((await loadConfig(env)).database).toMatchObject({ backend: 'postgresql', options });
 });

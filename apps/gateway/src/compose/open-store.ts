@@ -21,8 +21,9 @@ export async function openStore(database: DatabaseConfig, dataDirectory: string,
   try {
     return await openPostgresStore({ ...database.options, logger });
   } catch (error) {
-    const { host, pathname } = new URL(database.options.url);
+    // Leaves out the credentials and the settings, which may hold a password too.
+    const place = database.options.url.replace(/^\w+:\/\/([^/?]*@)?|\?.*$/gs, '');
     const reason = messageOf((error instanceof Error && error.cause) || error);
-    throw new Error(`Could not use PostgreSQL at ${host}${pathname} (set by DATABASE_URL or PG_*): ${reason}`);
+    throw new Error(`Could not use PostgreSQL at ${place} (set by DATABASE_URL or PG_*): ${reason}`);
   }
 }

@@ -18,13 +18,21 @@ const pg = {
   database: ['PG_DB', 'db_schema'],
 };
 
+/** `URL` takes exactly one host. libpq also takes a list, or none. */
+function withEachHost(url: string): string[] {
+  const [, before = '', hosts = '', after = url] = /^(\w+:\/\/(?:[^/?]*@)?)([^/?]*)(.*)$/s.exec(url) ?? [];
+  return hosts.split(',').map((host) => `${before}${host || 'localhost'}${after}`);
+}
+
 function readUrl(variables: Variables, name: string): string | undefined {
   const expected =
     'like postgres://user:password@host:5432/database, with any @, /, # or % in the password percent-encoded';
   return variables.parse(name, expected, (text) => {
     // SQLAlchemy's URLs name a Python driver.
     const url = text.replace(/^(postgres(?:ql)?)\+\w+:/, '$1:');
-    return /^postgres(ql)?:\/\/([^#%]|%[\da-f]{2})+$/i.test(url) && URL.canParse(url) ? url : undefined;
+    return /^postgres(ql)?:\/\/([^#%]|%[\da-f]{2})+$/i.test(url) && withEachHost(url).every((one) => URL.canParse(one))
+      ? url
+      : undefined;
   });
 }
 
@@ -44,7 +52,7 @@ function urlFromParts(variables: Variables): string {
 
 function readPostgres(variables: Variables): PostgresStoreOptions {
   const url = variables.nameOf('DATABASE_URL') ? (readUrl(variables, 'DATABASE_URL') ?? '') : urlFromParts(variables);
-  const { username, password } = URL.parse(url) ?? {};
+  const { username, password } = URL.parse(withEachHost(url)[0] ?? '') ?? {};
   if (password && (password === username || isPlaceholder(password))) {
     variables.warnings.push(
       'The database password is easy to guess. Change it before the database is reachable by others.',
