@@ -1,6 +1,7 @@
 import type { Store } from '@a2a-gateway/engine/store';
 import { DynamoDBClient, type DynamoDBClientConfig } from '@aws-sdk/client-dynamodb';
 import { DynamoDBDocumentClient } from '@aws-sdk/lib-dynamodb';
+import { readClock } from './dynamo/clock.ts';
 import { openTables } from './dynamo/open-tables.ts';
 import { createLeases } from './log/leases.ts';
 import { createListing } from './log/listing.ts';
@@ -44,7 +45,7 @@ export async function openDynamoDbStore(options: DynamoDbStoreOptions = {}): Pro
         ...createTaskLog(gateway, tasks, projector),
         ...createListing(gateway),
         ...createLeases(gateway, projector),
-        exchanges: (partition, conversationKey, limit) => messages.exchanges(partition, conversationKey, limit),
+        exchanges: (...request) => messages.exchanges(...request),
       },
       agents: new EditedRows(tables.agents, gateway, agentShape),
       settings: new EditedRows(tables.settings, gateway, settingShape),
@@ -53,6 +54,7 @@ export async function openDynamoDbStore(options: DynamoDbStoreOptions = {}): Pro
       messages,
       exclusive: false,
       countRate: createRateCounter(gateway),
+      now: () => readClock(client, gateway.name),
       async ping() {
         await gateway.within('', 'ping').get('ping');
       },

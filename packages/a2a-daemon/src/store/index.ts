@@ -2,6 +2,7 @@ export type {
   Commit,
   Store,
   StoredEntry,
+  StoredSummary,
   TaskLogStore,
   TaskPosition,
   TaskQuery,

@@ -1,7 +1,9 @@
 import type { Store } from '@a2a-gateway/engine/store';
 import type { Logger } from '@a2a-gateway/gateway-core';
 import postgres from 'postgres';
+import { readConnectionUrl } from './connection-url.ts';
 import { ChangeChannel } from './sql/change-channel.ts';
+import { isReadOnly } from './sql/database-error.ts';
 import { type Driver, type Rows, textTypeIds } from './sql/driver.ts';
 import { openSqlStore } from './sql/sql-store.ts';
 
@@ -10,7 +12,10 @@ export interface PostgresStoreOptions {
   url: string;
   /** Default: 10. */
   maxConnections?: number;
-  /** `url` is a pooler in transaction mode, such as PgBouncer: nothing is prepared, and nothing listens through it. */
+  /**
+   * `url` is a pooler in transaction mode, such as PgBouncer: nothing is prepared, and nothing listens through it.
+   * Default: whether the URL has `pgbouncer=true`.
+   */
   pooled?: boolean;
   /** A direct connection on which to hear of other replicas' changes. A pooled store without one polls. */
   listenUrl?: string;
@@ -20,6 +25,7 @@ export interface PostgresStoreOptions {
 }
 
 const queryTimeoutSeconds = 10;
+const reconnectAfterMs = 500;
 /** Asks the server to infer a parameter's type. */
 const unknownTypeId = 705;
 const asText = (value: string): string => value;
@@ -42,7 +48,7 @@ function connect(
   }) as unknown as postgres.Sql;
 }
 
-function createDriver(url: string, pool: postgres.Sql, prepare: boolean): Driver {
+function createDriver(url: string, pool: postgres.Sql, prepare: boolean, onReadOnly: () => void): Driver {
   // Left to itself, the library stops in mid-transaction to ask for types. A replica that froze there would keep its locks.
   const untyped = (value: unknown): postgres.Parameter<string> => pool.typed(value as string, unknownTypeId);
   return {
@@ -50,8 +56,13 @@ function createDriver(url: string, pool: postgres.Sql, prepare: boolean): Driver
       const queries = statements.map(({ sql, params, replan }) =>
         pool.unsafe(sql, params.map(untyped), { prepare: prepare && !replan }).values(),
       );
-      // The library's types leave `values()` queries out of `batch`, which runs them.
-      return (await pool.batch(queries as never[])) as Rows[];
+      try {
+        // The library's types leave `values()` queries out of `batch`, which runs them.
+        return (await pool.batch(queries as never[])) as Rows[];
+      } catch (error) {
+        if (isReadOnly(error)) onReadOnly();
+        throw error;
+      }
     },
     async script(sql) {
       const untimed = connect(url, { max: 1, prepare: false });
@@ -67,7 +78,9 @@ function createDriver(url: string, pool: postgres.Sql, prepare: boolean): Driver
 
 /** Opens a store on PostgreSQL, which any number of replicas may share. It throws unless row-level security holds. */
 export async function openPostgresStore(options: PostgresStoreOptions): Promise<Store> {
-  const { url, listenUrl, pooled = false, maxConnections = 10, migrate = true } = options;
+  const { url, pooled: saysPooled } = readConnectionUrl(options.url);
+  const { pooled = saysPooled, maxConnections = 10, migrate = true } = options;
+  const listenUrl = options.listenUrl === undefined ? undefined : readConnectionUrl(options.listenUrl).url;
   const pool = connect(url, {
     max: maxConnections,
     prepare: !pooled,
@@ -75,10 +88,19 @@ export async function openPostgresStore(options: PostgresStoreOptions): Promise<
     // PgBouncer 1.18 loses the answer to a transaction that is sent before the last one has been answered.
     ...(pooled && { max_pipeline: 1 }),
   });
-  const store = await openSqlStore(createDriver(url, pool, !pooled), { migrate, exclusive: false });
+  const changes = new ChangeChannel(pool, () => connect(listenUrl ?? url, { max: 1, prepare: false }), options.logger);
 
-  const listener = listenUrl === undefined ? pool : connect(listenUrl, { max: 1, prepare: false });
-  const changes = new ChangeChannel(pool, listener, options.logger);
+  // A demoted server keeps its connections, and only a new one finds where the address leads now.
+  let reconnecting: NodeJS.Timeout | undefined;
+  const reconnectSoon = (): void => {
+    reconnecting ??= setTimeout(() => {
+      reconnecting = undefined;
+      void pool.close();
+      changes.listenAnew();
+    }, reconnectAfterMs).unref();
+  };
+  const store = await openSqlStore(createDriver(url, pool, !pooled, reconnectSoon), { migrate, exclusive: false });
+
   return {
     ...store,
     log: {
@@ -91,8 +113,9 @@ export async function openPostgresStore(options: PostgresStoreOptions): Promise<
     },
     watch: pooled && listenUrl === undefined ? undefined : (onChange) => changes.watch(onChange),
     async close() {
-      await changes.flush();
-      await Promise.all([store.close(), listener.end({ timeout: 2 })]);
+      clearTimeout(reconnecting);
+      await changes.close();
+      await store.close();
     },
   };
 }

@@ -1,4 +1,11 @@
-import { hasPostgres, type PostgresServer, runSql, startPostgres } from '@a2a-gateway/testbed/database/postgres-server';
+import {
+  hasPostgres,
+  type Login,
+  logins,
+  type PostgresServer,
+  runSql,
+  startPostgres,
+} from '@a2a-gateway/testbed/database/postgres-server';
 import { getTableColumns, getTableName } from 'drizzle-orm';
 import postgres from 'postgres';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
@@ -14,7 +21,7 @@ describe.skipIf(!hasPostgres)('row-level security', () => {
   });
   afterAll(() => server.close());
 
-  async function migrated(login: 'superuser' | 'owner') {
+  async function migrated(login: Login) {
     const url = await server.createDatabase(login);
     await (await openPostgresStore({ url })).close();
     return url;
@@ -44,7 +51,7 @@ describe.skipIf(!hasPostgres)('row-level security', () => {
     a2a_rate_counters: "values (KEY, 'same', 1, now())",
   };
 
-  describe.each(['superuser', 'owner'] as const)('with a login that is %s', (login) => {
+  describe.each(logins)('with a login that is %s', (login) => {
     test('a query with no filter sees one tenant, one with no tenant sees nothing, and a cross-tenant write fails', async () => {
       const query = await storesDatabase(await migrated(login));
       for (const table of tenantTables.map(getTableName)) {
@@ -100,11 +107,22 @@ describe.skipIf(!hasPostgres)('row-level security', () => {
     expect(rows.map(({ name }) => name)).toEqual(expect.arrayContaining(wanted));
   });
 
-  test.each(['superuser', 'owner'] as const)('replicas that start together as %s migrate once', async (login) => {
+  test.each(logins)('replicas that start together as %s migrate once', async (login) => {
     const url = await server.createDatabase(login);
     const stores = await Promise.all([1, 2, 3, 4].map(() => openPostgresStore({ url })));
     await Promise.all(stores.map((store) => store.close()));
     expect(await runSql(url, 'select version from a2a_gateway_migrations')).toEqual([{ version: 1 }]);
+  });
+
+  test('hosted logins that share a server each get a role to take', async () => {
+    const alone = await startPostgres();
+    onTestFinished(alone.close);
+    for (const _ of ['creates the role', 'finds it there']) {
+      const url = await alone.createDatabase('hosted');
+      await (await openPostgresStore({ url })).close();
+      const query = await storesDatabase(url);
+      expect(await query('a#a', "select row_security_active('a2a_tasks')")).toEqual([[true]]);
+    }
   });
 
   test('a schema that is missing or from a later release is refused with the fix', async () => {

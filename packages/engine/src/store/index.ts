@@ -10,4 +10,14 @@ export {
   type SettingRecord,
   type TaskRecord,
 } from './records.ts';
-export type { Commit, Store, StoredEntry, TaskLogStore, TaskPosition, TaskQuery, TaskRef, Work } from './store.ts';
+export type {
+  Commit,
+  Store,
+  StoredEntry,
+  StoredSummary,
+  TaskLogStore,
+  TaskPosition,
+  TaskQuery,
+  TaskRef,
+  Work,
+} from './store.ts';

@@ -79,8 +79,12 @@ export type Filter<T> = { [Key in keyof T as T[Key] extends string | null ? Key 
 /** One kind of record. Every call is confined to its partition. */
 export interface Collection<T extends { id: string }> {
   get(partition: string, id: string): Promise<T | undefined>;
-  /** Newest `createdAt` first. */
-  list(partition: string, filter: Filter<T>, page: { offset: number; limit: number }): Promise<T[]>;
+  /** Newest `createdAt` first. With `withoutExchange`, a message's `exchange` will not be used, and may be null. */
+  list(
+    partition: string,
+    filter: Filter<T>,
+    page: { offset: number; limit: number; withoutExchange?: boolean },
+  ): Promise<T[]>;
   /** Stops counting at `atMost`. */
   count(partition: string, filter: Filter<T>, atMost: number): Promise<number>;
   /** Inserts or replaces. Returns false, and writes nothing, over a task that has a log. */

@@ -28,13 +28,21 @@ export interface Work {
 
 /** An entry and what follows from it. None of the rest may take effect if the entry loses its race. */
 export interface Commit extends TaskRef, StoredEntry {
-  /** Always present with entry 1, and afterwards when the status changes. */
+  /** Always present with entry 1, and afterwards when it or the summary changes. */
   record?: TaskRecord;
+  /** What listings show beyond `record`, in at most 30,000 bytes. It may be empty. A record without one ends the last. */
+  summary?: string;
   message?: MessageRecord;
   /** Absent: unchanged. Null: nothing is due any more. */
   work?: Work | null;
   /** This entry restates all since entry 1, so those between may be deleted. */
   compacts?: boolean;
+}
+
+/** A task's latest record, and the summary that came with it. */
+export interface StoredSummary {
+  record: TaskRecord;
+  summary: string;
 }
 
 /** Selects tasks that have a log. */
@@ -63,6 +71,10 @@ export interface TaskLogStore {
   append(commit: Commit): Promise<boolean>;
   /** The entries after `afterSeq`, in order. */
   read(ref: TaskRef, afterSeq: number): Promise<StoredEntry[]>;
+  /** The bytes of the task's entries, without reading them: 0 for no task. Compacted entries may still count. */
+  size?(ref: TaskRef): Promise<number>;
+  /** Of those tasks whose summary is certain to be current, in any order. The engine reads the logs of the others. */
+  summaries?(partition: string, taskIds: readonly string[]): Promise<StoredSummary[]>;
   /** The last `seq` of each of these tasks that exists. */
   heads(partition: string, taskIds: readonly string[]): Promise<Map<string, number>>;
   list(partition: string, query: TaskQuery, page: { after?: TaskPosition; limit: number }): Promise<TaskPosition[]>;
@@ -70,8 +82,8 @@ export interface TaskLogStore {
   count(partition: string, query: TaskQuery, atMost: number): Promise<number>;
   /** How many tasks, in all partitions, have a record that is `awaitingApproval`. It may lag a little. */
   countPendingApprovals(): Promise<number>;
-  /** The `exchange` of a conversation's latest messages, newest first. */
-  exchanges(partition: string, conversationKey: string, limit: number): Promise<string[]>;
+  /** The `exchange` of a conversation's latest messages, newest first. It may stop at the one that would pass `maxBytes`. */
+  exchanges(partition: string, conversationKey: string, limit: number, maxBytes?: number): Promise<string[]>;
   /** Leases due work, in any partition, to `owner`. No two callers get the same task for one lease. */
   claimDue(lease: { owner: string; leaseMs: number; limit: number; only?: TaskRef }): Promise<TaskRef[]>;
   /** Extends the lease of each of these tasks that has one. Its holder is not checked: the log decides who owns a task. */
@@ -94,6 +106,9 @@ export interface Store {
   watch?(listener: (changed: TaskRef[]) => void): void;
   /** Adds to a counter, shared by all replicas, that restarts `windowMs` after its first use. */
   countRate(key: string, amount: number, windowMs: number): Promise<{ count: number; resetsInMs: number }>;
+  /** The store's time, to within a second. A replica whose own clock is far from it refuses to serve. */
+  now?(): Promise<Date>;
+  /** Rejects unless the store can be reached and, as far as it can tell, takes writes. */
   ping(): Promise<void>;
   close(): Promise<void>;
 }

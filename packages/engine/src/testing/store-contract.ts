@@ -5,6 +5,7 @@ import { bodies, claims, newRef, writeLog } from './fixtures.ts';
 import { leaseContract } from './leases.ts';
 import { listingContract } from './listing.ts';
 import { logContract } from './log.ts';
+import { optionalContract } from './optional.ts';
 
 /** A database on which a store can be opened, closed and opened again. */
 export interface TestDatabase {
@@ -29,6 +30,7 @@ export function storeContract(create: () => Promise<TestDatabase>): void {
   describe('listings', () => listingContract(() => store));
   describe('leases and counters', () => leaseContract(() => store));
   describe('collections', () => collectionContract(() => store));
+  describe('optional members', () => optionalContract(() => store));
 
   test('logs and due work outlast the store that wrote them', async () => {
     const ref = newRef();

@@ -33,6 +33,13 @@ export async function readChunks(items: Items, prefix: string): Promise<string |
   return joinChunks(await Array.fromAsync(items.query(startsWith(itemId, `${prefix}/`))));
 }
 
+/** The bytes of a text but for its last chunk, learned from the first chunk's count. */
+export async function leastBytes(items: Items, prefix: string): Promise<number> {
+  for await (const { chunks } of items.query(startsWith(itemId, `${prefix}/`), { expected: 1, attributes: ['chunks'] }))
+    return (Number(chunks) - 1) * chunkBytes;
+  return 0;
+}
+
 export function deleteChunks(items: Items, prefix: string): Promise<void> {
   return items.deleteRange(startsWith(itemId, `${prefix}/`));
 }

@@ -1,6 +1,6 @@
 import type { Commit, StoredEntry } from '@a2a-gateway/engine/store';
 import { deleteChunks, joinChunks, readChunks, writeChunks } from '../dynamo/chunks.ts';
-import { between } from '../dynamo/expression.ts';
+import { between, startsWith } from '../dynamo/expression.ts';
 import type { Items } from '../dynamo/items.ts';
 import { withDates } from '../records/codec.ts';
 import type { Head } from './head.ts';
@@ -8,7 +8,7 @@ import type { Head } from './head.ts';
 // Each writer stores its entry under its own write id before it commits. The head names the last winner, and each
 // entry names the one before it, so what a loser or a crashed writer left is never read.
 
-export type Effects = Pick<Commit, 'record' | 'message'>;
+export type Effects = Pick<Commit, 'record' | 'summary' | 'message'>;
 
 function place(logId: string, seq: number): string {
   return `${logId}/${String(seq).padStart(10, '0')}`;
@@ -20,8 +20,8 @@ function prefixOf({ log_id, seq, last_id }: Head): string {
 
 /** Stores the entry that `head` would make the last. Its effects go with it, for whoever has to finish them. */
 export function stageEntry(items: Items, head: Head, previousId: string | undefined, commit: Commit): Promise<void> {
-  const { record, message, body, seq } = commit;
-  const text = `${JSON.stringify({ record, message })}\n${body}`;
+  const { record, summary, message, body, seq } = commit;
+  const text = `${JSON.stringify({ record, summary, message })}\n${body}`;
   return writeChunks(items, prefixOf(head), text, { seq, write_id: head.last_id, previous_id: previousId });
 }
 
@@ -33,8 +33,8 @@ export function unstageEntry(items: Items, head: Head): Promise<void> {
 export async function readEffects(items: Items, head: Head): Promise<Effects | undefined> {
   const text = await readChunks(items, prefixOf(head));
   if (text === undefined) return undefined;
-  const { record, message } = JSON.parse(text.slice(0, text.indexOf('\n')));
-  return { record: record && withDates(record), message: message && withDates(message) };
+  const { record, summary, message } = JSON.parse(text.slice(0, text.indexOf('\n')));
+  return { record: record && withDates(record), summary, message: message && withDates(message) };
 }
 
 /** Gives nothing if an entry is gone, which means that `head` is out of date. */
@@ -52,6 +52,13 @@ export async function readEntries(items: Items, head: Head, afterSeq: number): P
     const previousSeq = id === head.log_id ? 1 : seq - 1;
     if (previousSeq <= afterSeq) return entries.reverse();
   }
+}
+
+/** The bytes of all that was written for a log, its effects included. It holds one page at a time. */
+export async function measureEntries(items: Items, { log_id }: Head): Promise<number> {
+  let bytes = 0;
+  for await (const { data } of items.query(startsWith('item_id', `${log_id}/`))) bytes += (data as Uint8Array).length;
+  return bytes;
 }
 
 /** Deletes all that was written for the entries from `from` up to, but not including, `before`. */

@@ -21,6 +21,11 @@ export interface Head {
   /** The write id of the last entry. A deleted task has none. */
   last_id?: string;
   chores?: Chore[];
+  /** The bytes of the entries up to `bytes_seq`, which falls behind `seq` if the first release appends. */
+  bytes?: number;
+  bytes_seq?: number;
+  /** The entry up to which the summary in the task's row holds. It falls behind in the same way. */
+  summary_seq?: number;
 }
 
 /** A chore of a later release cannot be done here, and must not be marked as done. */

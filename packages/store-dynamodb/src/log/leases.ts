@@ -8,7 +8,7 @@ import type { Projector } from './projector.ts';
 
 type Leases = Pick<TaskLogStore, 'claimDue' | 'renew' | 'dropWork' | 'countPendingApprovals'>;
 
-/** DynamoDB has no clock to offer, so leases run on the replicas'. */
+/** A condition cannot name DynamoDB's clock, so leases run on the replicas'. */
 export function createLeases(gateway: Table, projector: Projector): Leases {
   /** The index may lag, so it only suggests tasks. The conditional write decides. */
   async function candidates(limit: number): Promise<TaskRef[]> {

@@ -36,11 +36,11 @@ export class Projector {
     const items = taskItems(this.#gateway, ref);
     const effects = known ?? (await readEffects(items, head));
     if (!effects) return;
-    const { record, message } = effects;
+    const { record, summary, message } = effects;
     const version = { [logVersion]: versionOf(head) };
     const isNewer = join('OR', lacks(partitionKey), compare(logVersion, '<', versionOf(head)));
     await Promise.all([
-      record && this.#tasks.write(ref.partition, record, version, isNewer),
+      record && this.#tasks.write(ref.partition, record, { ...version, summary }, isNewer),
       message && this.#messages.write(ref.partition, message, version, isNewer),
       chores.includes('compact') && deleteEntries(items, head.log_id, 2, head.seq),
     ]);

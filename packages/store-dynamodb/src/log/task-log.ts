@@ -3,10 +3,11 @@ import { newWriteId } from '../dynamo/chunks.ts';
 import { unavailable } from '../dynamo/errors.ts';
 import { changes, compare, type Item, lacks } from '../dynamo/expression.ts';
 import { isKey } from '../dynamo/items.ts';
+import { inParallel } from '../dynamo/requests.ts';
 import { partitionKey } from '../dynamo/schema.ts';
 import type { Table } from '../dynamo/table.ts';
 import { logVersion, type Rows } from '../records/rows.ts';
-import { readEntries, stageEntry, unstageEntry } from './entries.ts';
+import { measureEntries, readEntries, stageEntry, unstageEntry } from './entries.ts';
 import {
   type Chore,
   choreAttributes,
@@ -20,11 +21,17 @@ import {
 } from './head.ts';
 import type { Projector } from './projector.ts';
 
-function nextHead({ seq, record, message, compacts }: Commit, previous: Head | undefined): Head {
+function nextHead({ seq, body, record, message, compacts }: Commit, previous: Head | undefined): Head {
   const id = newWriteId();
   const due: Partial<Record<Chore, unknown>> = { record, message, compact: compacts };
   const chores = (Object.keys(due) as Chore[]).filter((chore) => due[chore]);
-  return { seq, log_id: previous?.log_id ?? id, last_id: id, ...(chores.length > 0 && { chores }) };
+  const isSized = !previous || previous.bytes_seq === previous.seq;
+  return {
+    ...{ seq, log_id: previous?.log_id ?? id, last_id: id },
+    ...(chores.length > 0 && { chores }),
+    ...(isSized && { bytes: (previous?.bytes ?? 0) + Buffer.byteLength(body), bytes_seq: seq }),
+    ...((record || previous?.summary_seq === seq - 1) && { summary_seq: seq }),
+  };
 }
 
 function headAttributes({ partition, taskId, record, work }: Commit, head: Head): Item {
@@ -42,7 +49,12 @@ export function createTaskLog(
   gateway: Table,
   tasks: Rows<TaskRecord>,
   projector: Projector,
-): Pick<TaskLogStore, 'append' | 'read' | 'heads'> {
+): Pick<TaskLogStore, 'append' | 'read' | 'size' | 'summaries' | 'heads'> {
+  async function readHeads(partition: string, taskIds: readonly string[]): Promise<Item[]> {
+    const wanted = taskIds.filter(isKey).map((taskId) => ({ scope: taskScope(taskId), id: headId }));
+    return (await gateway.getMany(partition, wanted)).filter((head) => head.last_id);
+  }
+
   /** A row that SilvaEngine wrote has no head to reserve its id. */
   async function isPlainRecord({ partition, taskId, seq }: Commit): Promise<boolean> {
     const row = seq === 1 ? await tasks.item(partition, taskId) : undefined;
@@ -93,12 +105,30 @@ export function createTaskLog(
       }
     },
 
-    async heads(partition, taskIds) {
-      const heads = await gateway.getMany(
-        partition,
-        taskIds.filter(isKey).map((taskId) => ({ scope: taskScope(taskId), id: headId })),
+    async size(ref) {
+      const head = await readHead(gateway, ref);
+      if (!head?.last_id) return 0;
+      return head.bytes_seq === head.seq ? Number(head.bytes) : measureEntries(taskItems(gateway, ref), head);
+    },
+
+    async summaries(partition, taskIds) {
+      // A row is written after its head, so it is current only once the head's chores are done.
+      const current = (await readHeads(partition, taskIds)).filter(
+        (head) => head.summary_seq === head.seq && !head.chores,
       );
-      return new Map(heads.filter((head) => head.last_id).map((head) => [String(head.task_id), Number(head.seq)]));
+      const rows = await tasks.items(
+        partition,
+        current.map((head) => String(head.task_id)),
+      );
+      const found = await inParallel(rows, async (row) => {
+        const record = typeof row.summary === 'string' && (await tasks.load(partition, row));
+        return record ? [{ record, summary: String(row.summary) }] : [];
+      });
+      return found.flat();
+    },
+
+    async heads(partition, taskIds) {
+      return new Map((await readHeads(partition, taskIds)).map((head) => [String(head.task_id), Number(head.seq)]));
     },
   };
 }

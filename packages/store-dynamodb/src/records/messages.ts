@@ -39,12 +39,18 @@ export class Messages extends Rows<MessageRecord> {
     await super.deleteDependents(partition, item);
   }
 
-  async exchanges(partition: string, conversationKey: string, limit: number): Promise<string[]> {
+  async exchanges(
+    partition: string,
+    conversationKey: string,
+    limit: number,
+    maxBytes = Number.POSITIVE_INFINITY,
+  ): Promise<string[]> {
     const pointers = this.#conversation(partition, conversationKey).query(undefined, {
       descending: true,
       expected: limit,
     });
     const exchanges: string[] = [];
+    let room = maxBytes;
     while (exchanges.length < limit) {
       const places = new Map<unknown, string>();
       while (places.size < limit - exchanges.length) {
@@ -53,9 +59,16 @@ export class Messages extends Rows<MessageRecord> {
         places.set(value.item_id, String(value.message_id));
       }
       if (places.size === 0) break;
-      for (const message of await this.getMany(partition, [...new Set(places.values())])) {
-        if (message.conversationKey === conversationKey && places.has(placeOf(message)))
-          exchanges.push(String(message.exchange));
+      for (const item of await this.items(partition, [...new Set(places.values())])) {
+        const labels = decode<MessageRecord>(messageShape, item);
+        if (labels.conversationKey !== conversationKey || !places.has(placeOf(labels))) continue;
+        // Overflow is stored as JSON, which at most doubles an exchange.
+        if ((await this.overflowBytes(partition, item)) / 2 > room) return exchanges;
+        const exchange = (await this.load(partition, item))?.exchange;
+        if (typeof exchange !== 'string') continue;
+        room -= Buffer.byteLength(exchange);
+        if (room < 0) return exchanges;
+        exchanges.push(exchange);
       }
     }
     return exchanges;

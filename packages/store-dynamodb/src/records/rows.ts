@@ -1,5 +1,5 @@
 import type { Collection, Filter } from '@a2a-gateway/engine/store';
-import { deleteChunks, newWriteId, readChunks, writeChunks } from '../dynamo/chunks.ts';
+import { deleteChunks, leastBytes, newWriteId, readChunks, writeChunks } from '../dynamo/chunks.ts';
 import { type Condition, compare, type Item, lacks } from '../dynamo/expression.ts';
 import { type Items, isKey } from '../dynamo/items.ts';
 import { inParallel } from '../dynamo/requests.ts';
@@ -26,7 +26,7 @@ export class Rows<T extends { id: string }> implements Collection<T> {
   }
 
   async get(partition: string, id: string): Promise<T | undefined> {
-    return this.#load(partition, await this.item(partition, id));
+    return this.load(partition, await this.item(partition, id));
   }
 
   async item(partition: string, id: string): Promise<Item | undefined> {
@@ -34,19 +34,33 @@ export class Rows<T extends { id: string }> implements Collection<T> {
   }
 
   /** Those that exist, in the order asked for. */
-  async getMany(partition: string, ids: readonly string[]): Promise<T[]> {
+  async items(partition: string, ids: readonly string[]): Promise<Item[]> {
     const items = await this.#table.getMany(
       partition,
       ids.map((id) => ({ scope: [], id })),
     );
     const byId = new Map(items.map((item) => [this.#idOf(item), item]));
-    return this.#loadAll(
-      partition,
-      ids.map((id) => byId.get(id)),
-    );
+    return ids.map((id) => byId.get(id)).filter((item) => item !== undefined);
   }
 
-  async list(partition: string, filter: Filter<T>, { offset, limit }: { offset: number; limit: number }): Promise<T[]> {
+  /** The record of an item, with the fields that overflowed. */
+  async load(partition: string, item: Item | undefined): Promise<T | undefined> {
+    if (!item?.overflow) return item && decode(this.#shape, item);
+    const id = this.#idOf(item);
+    const text = await readChunks(this.#overflow(partition, id), String(item.overflow));
+    if (text !== undefined) return decode(this.#shape, { ...item, ...JSON.parse(text) });
+    const current = await this.item(partition, id);
+    // The row has been replaced, or else is half deleted.
+    return current?.overflow === item.overflow ? undefined : this.load(partition, current);
+  }
+
+  /** The least that `load` would read beyond the item. */
+  async overflowBytes(partition: string, item: Item): Promise<number> {
+    return item.overflow ? leastBytes(this.#overflow(partition, this.#idOf(item)), String(item.overflow)) : 0;
+  }
+
+  async list(partition: string, filter: Filter<T>, page: Parameters<Collection<T>['list']>[2]): Promise<T[]> {
+    const { offset, limit, withoutExchange } = page;
     const isSorted = this.#table.indexes.has(byCreation.name);
     const end = offset + limit;
     const found: Item[] = [];
@@ -57,7 +71,11 @@ export class Rows<T extends { id: string }> implements Collection<T> {
     }
     const order = (item: Item): string => `${item.created_at ?? ''} ${this.#idOf(item)}`;
     found.sort((a, b) => (order(a) < order(b) ? 1 : -1));
-    return this.#loadAll(partition, found.slice(offset, end));
+    const records = await inParallel(found.slice(offset, end), async (item) =>
+      // Only its exchange overflows from a message of a conversation.
+      withoutExchange && item.conversation_key ? decode(this.#shape, item) : this.load(partition, item),
+    );
+    return records.filter((record) => record !== undefined);
   }
 
   async count(partition: string, filter: Filter<T>, atMost: number): Promise<number> {
@@ -139,19 +157,5 @@ export class Rows<T extends { id: string }> implements Collection<T> {
     for await (const item of this.#candidates(partition, filter, expected)) {
       if (wanted.every(([field, value]) => item[this.#shape[field as keyof T]] === value)) yield item;
     }
-  }
-
-  async #loadAll(partition: string, items: (Item | undefined)[]): Promise<T[]> {
-    return (await inParallel(items, (item) => this.#load(partition, item))).filter((record) => record !== undefined);
-  }
-
-  async #load(partition: string, item: Item | undefined): Promise<T | undefined> {
-    if (!item?.overflow) return item && decode(this.#shape, item);
-    const id = this.#idOf(item);
-    const text = await readChunks(this.#overflow(partition, id), String(item.overflow));
-    if (text !== undefined) return decode(this.#shape, { ...item, ...JSON.parse(text) });
-    const current = await this.item(partition, id);
-    // The row has been replaced, or else is half deleted.
-    return current?.overflow === item.overflow ? undefined : this.#load(partition, current);
   }
 }

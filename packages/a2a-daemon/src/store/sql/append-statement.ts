@@ -7,32 +7,42 @@ import { entries, messages, tasks, work } from './schema.ts';
 
 const $ = sql.placeholder;
 
-/** The first step, `won`, yields a row only if the entry is next. The task row's lock decides races. */
+const ofTask = sql`partition_key = ${$('partition')} and task_id = ${$('taskId')}`;
+const isNext = sql`${ofTask} and last_seq = ${$('seq')} - 1`;
+
+/**
+ * The first step, `won`, yields a row only if the entry is next. The task row's lock decides races. Neither form waits
+ * for a row that another session has locked or changed.
+ */
 function claimPosition({ seq, record }: Commit): SQL {
   if (seq === 1) {
     return sql`
       insert into ${tasks} (
         partition_key, task_id, endpoint_id, part_id, caller, task_type, assigned_agent_id, context_id, status,
-        awaiting_approval, priority, input_data, output_data, updated_by, created_at, updated_at, completed_at, last_seq
-      ) values (
+        awaiting_approval, priority, input_data, output_data, updated_by, created_at, updated_at, completed_at,
+        summary, summary_seq, last_seq
+      ) select
         ${$('partition')}, ${$('taskId')}, ${$('endpointId')}, ${$('partId')}, ${$('caller')}, ${$('taskType')},
         ${$('agentId')}, ${$('contextId')}, ${$('status')}, ${$('awaitingApproval')}, ${$('priority')},
         ${$('inputData')}, ${$('outputData')}, ${$('updatedBy')}, ${$('createdAt')}, ${$('updatedAt')},
-        ${$('completedAt')}, 1
-      ) on conflict do nothing`;
+        ${$('completedAt')}, ${$('summary')}, 1, 1
+      where not exists (select from ${tasks} where ${ofTask}) on conflict do nothing`;
   }
-  const projection = sql`, status = ${$('status')}, awaiting_approval = ${$('awaitingApproval')},
-    output_data = ${$('outputData')}, updated_at = ${$('updatedAt')}, completed_at = ${$('completedAt')}`;
+  const projection = record
+    ? sql`status = ${$('status')}, awaiting_approval = ${$('awaitingApproval')}, output_data = ${$('outputData')},
+      updated_at = ${$('updatedAt')}, completed_at = ${$('completedAt')},
+      summary = ${$('summary')}, summary_seq = last_seq + 1`
+    : sql`summary_seq = summary_seq + 1`;
   return sql`
-    update ${tasks} set last_seq = last_seq + 1 ${record && projection}
-    where partition_key = ${$('partition')} and task_id = ${$('taskId')} and last_seq = ${$('seq')} - 1`;
+    update ${tasks} set last_seq = last_seq + 1, ${projection}
+    where ${isNext} and exists (select from ${tasks} where ${isNext} for no key update skip locked)`;
 }
 
 function consequences(commit: Commit): SQL[] {
-  const ofTask = sql`partition_key = ${$('partition')} and task_id = ${$('taskId')} and exists (select from won)`;
+  const ifWon = sql`${ofTask} and exists (select from won)`;
   const steps = [sql`insert into ${entries} select partition_key, task_id, last_seq, ${$('body')} from won`];
-  if (commit.compacts) steps.push(sql`delete from ${entries} where ${ofTask} and seq > 1`);
-  if (commit.work === null) steps.push(sql`delete from ${work} where ${ofTask}`);
+  if (commit.compacts) steps.push(sql`delete from ${entries} where ${ifWon} and seq > 1`);
+  if (commit.work === null) steps.push(sql`delete from ${work} where ${ifWon}`);
   if (commit.work) {
     steps.push(sql`
       insert into ${work} select
@@ -43,7 +53,7 @@ function consequences(commit: Commit): SQL[] {
   if (commit.work === undefined && commit.record) {
     steps.push(sql`
       update ${work} set awaiting_approval = ${$('awaitingApproval')}
-      where ${ofTask} and awaiting_approval <> ${$('awaitingApproval')}`);
+      where ${ifWon} and awaiting_approval <> ${$('awaitingApproval')}`);
   }
   if (commit.message) {
     steps.push(sql`
@@ -61,16 +71,17 @@ function consequences(commit: Commit): SQL[] {
 
 function build(commit: Commit): Template {
   const steps = consequences(commit).map((step, index) => sql`${sql.raw(`step${index}`)} as (${step})`);
+  const locked = sql`when exists (select from ${tasks} where ${isNext}) then 'locked'`;
   return compile(sql`
     with won as (
       ${claimPosition(commit)} returning partition_key, task_id, endpoint_id, part_id, last_seq, awaiting_approval
     ),
     ${sql.join(steps, sql`, `)}
-    select 1 from won`);
+    select case when exists (select from won) then 'won' ${commit.seq > 1 ? locked : undefined} else 'lost' end`);
 }
 
 /** Spelled out, because V8 is slow to spread several records into one. */
-function valuesOf({ partition, taskId, seq, body, record, message, work }: Commit): Record<string, unknown> {
+function valuesOf({ partition, taskId, seq, body, record, summary, message, work }: Commit): Record<string, unknown> {
   const isNew = seq === 1;
   const tenant = isNew ? tenantColumns(partition) : undefined;
   return {
@@ -78,6 +89,7 @@ function valuesOf({ partition, taskId, seq, body, record, message, work }: Commi
     taskId,
     seq,
     body,
+    summary: summary ?? null,
     endpointId: tenant?.endpointId,
     partId: tenant?.partId,
     owner: work?.owner,
@@ -107,7 +119,7 @@ function valuesOf({ partition, taskId, seq, body, record, message, work }: Commi
   };
 }
 
-/** Turns each commit into one statement, which returns a row if the commit won. */
+/** Turns each commit into one statement, which returns `won`, `lost` or `locked`. */
 export function createAppendStatements(): (commit: Commit) => TenantStatement {
   const templates = new Map<string, Template>();
   return (commit) => {

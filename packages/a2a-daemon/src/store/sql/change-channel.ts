@@ -14,36 +14,38 @@ const refSchema = z.tuple([z.string(), z.string()]);
 /** Tells other replicas which tasks changed. Channels ignore row-level security, so only ids are sent. */
 export class ChangeChannel {
   readonly #sender: Sql;
-  readonly #listener: Sql;
+  readonly #connectListener: () => Sql;
+  readonly #watchers: ((changed: TaskRef[]) => void)[] = [];
   readonly #logger: Logger | undefined;
   readonly #id = randomUUID();
   readonly #changed = new Set<string>();
   #timer: NodeJS.Timeout | undefined;
+  #listener: Sql | undefined;
+  #isClosed = false;
 
-  constructor(sender: Sql, listener: Sql, logger: Logger | undefined) {
+  constructor(sender: Sql, connectListener: () => Sql, logger: Logger | undefined) {
     this.#sender = sender;
-    this.#listener = listener;
+    this.#connectListener = connectListener;
     this.#logger = logger;
   }
 
   announce({ partition, taskId }: TaskRef): void {
     this.#changed.add(JSON.stringify([partition, taskId]));
-    this.#timer ??= setTimeout(() => void this.flush(), batchMs);
+    this.#timer ??= setTimeout(() => void this.#flush(), batchMs);
   }
 
-  watch(listener: (changed: TaskRef[]) => void): void {
-    const receive = (payload: string): void => {
-      if (payload.startsWith(this.#id)) return;
-      try {
-        const refs = payload.split('\n').slice(1);
-        listener(
-          refs.map((line) => refSchema.parse(JSON.parse(line))).map(([partition, taskId]) => ({ partition, taskId })),
-        );
-      } catch (error) {
-        this.#logger?.warn({ err: error }, 'Ignored a malformed change notification');
-      }
-    };
-    this.#listener.listen(channel, receive).catch((error: Error) => {
+  watch(watcher: (changed: TaskRef[]) => void): void {
+    if (this.#watchers.push(watcher) === 1) this.listenAnew();
+  }
+
+  /** Listens on a new connection, since the old one may lead to a server that is no longer the primary. */
+  listenAnew(): void {
+    if (this.#watchers.length === 0 || this.#isClosed) return;
+    void this.#listener?.end({ timeout: 0 });
+    const listener = this.#connectListener();
+    this.#listener = listener;
+    listener.listen(channel, this.#receive).catch((error: Error) => {
+      if (listener !== this.#listener || this.#isClosed) return;
       this.#logger?.warn(
         { reason: error.message },
         'Cannot listen for changes; other replicas are followed by polling',
@@ -51,7 +53,23 @@ export class ChangeChannel {
     });
   }
 
-  async flush(): Promise<void> {
+  async close(): Promise<void> {
+    this.#isClosed = true;
+    await Promise.all([this.#flush(), this.#listener?.end({ timeout: 2 })]);
+  }
+
+  readonly #receive = (payload: string): void => {
+    if (payload.startsWith(this.#id)) return;
+    try {
+      const lines = payload.split('\n').slice(1);
+      const refs = lines.map((line) => refSchema.parse(JSON.parse(line)));
+      for (const watcher of this.#watchers) watcher(refs.map(([partition, taskId]) => ({ partition, taskId })));
+    } catch (error) {
+      this.#logger?.warn({ err: error }, 'Ignored a malformed change notification');
+    }
+  };
+
+  async #flush(): Promise<void> {
     clearTimeout(this.#timer);
     this.#timer = undefined;
     const payloads: string[][] = [];

@@ -31,6 +31,8 @@ export async function countUpTo(
   return row?.total ?? 0;
 }
 
+const impatient = { impatient: true };
+
 const notInRecords = [
   ...['partition', 'endpointId', 'partId'],
   ...['lastSeq', 'summary', 'summarySeq', 'createdAtSdk', 'lastModified'],
@@ -70,10 +72,10 @@ export function createCollection<T extends { id: string }>(
       });
       return Object.fromEntries(values);
     },
-    async list(partition, filter, { offset, limit }) {
+    async list(partition, filter, { offset, limit, withoutExchange }) {
       const rows = await database.query(partition, (db) =>
         db
-          .select(fields)
+          .select(withoutExchange && fields.exchange ? { ...fields, exchange: sql`null` } : fields)
           .from(table)
           // Always true, and the condition of the tasks' index on this order.
           .where(and(matching(partition, filter), sql`${table.createdAt} > '-infinity'`))
@@ -86,17 +88,20 @@ export function createCollection<T extends { id: string }>(
     count: (partition, filter, atMost) =>
       countUpTo(database, partition, { table, where: matching(partition, filter), atMost }),
     async put(partition, record) {
-      const written = await database.query(partition, (db) =>
-        db
-          .insert(table)
-          .values({ ...record, ...tenantColumns(partition) })
-          .onConflictDoUpdate({ target: [table.partition, table.id], set: record, setWhere: replaceable })
-          .returning({ id: table.id }),
+      const written = await database.query(
+        partition,
+        (db) =>
+          db
+            .insert(table)
+            .values({ ...record, ...tenantColumns(partition) })
+            .onConflictDoUpdate({ target: [table.partition, table.id], set: record, setWhere: replaceable })
+            .returning({ id: table.id }),
+        impatient,
       );
       return written.length > 0;
     },
     async delete(partition, id) {
-      await database.query(partition, (db) => db.delete(table).where(matching(partition, { id })));
+      await database.query(partition, (db) => db.delete(table).where(matching(partition, { id })), impatient);
     },
   };
 }
@@ -114,16 +119,22 @@ export function createEditedCollection<T extends { id: string; updatedAt: Date }
   return {
     ...createCollection<T>(database, table),
     async replace(partition, record, seen) {
-      const written = await database.query(partition, (db) => {
-        const row = { ...record, ...tenantColumns(partition) };
-        if (!seen) return db.insert(table).values(row).onConflictDoNothing().returning({ id: table.id });
-        return db.update(table).set(row).where(asSeen(partition, seen)).returning({ id: table.id });
-      });
+      const written = await database.query(
+        partition,
+        (db) => {
+          const row = { ...record, ...tenantColumns(partition) };
+          if (!seen) return db.insert(table).values(row).onConflictDoNothing().returning({ id: table.id });
+          return db.update(table).set(row).where(asSeen(partition, seen)).returning({ id: table.id });
+        },
+        impatient,
+      );
       return written.length > 0;
     },
     async remove(partition, seen) {
-      const removed = await database.query(partition, (db) =>
-        db.delete(table).where(asSeen(partition, seen)).returning({ id: table.id }),
+      const removed = await database.query(
+        partition,
+        (db) => db.delete(table).where(asSeen(partition, seen)).returning({ id: table.id }),
+        impatient,
       );
       return removed.length > 0;
     },
@@ -145,7 +156,10 @@ export function createTaskCollection(database: Database): Collection<TaskRecord>
     ...createCollection<TaskRecord>(database, tasks, isNull(tasks.caller)),
     async delete(partition, id) {
       const values = { partition, id, messageId: exchangeId(id) };
-      await database.run(deletions.map((deletion) => ({ ...deletion(values), partition })));
+      await database.run(
+        deletions.map((deletion) => ({ ...deletion(values), partition })),
+        impatient,
+      );
     },
   };
 }

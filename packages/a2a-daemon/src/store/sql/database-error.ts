@@ -3,7 +3,7 @@ import { DaemonError } from '@a2a-gateway/engine';
 const readOnly = '25006';
 const lockTimeout = '55P03';
 // SQLSTATE classes for a lost connection, a conflict, exhausted resources, a shutdown and an I/O fault.
-const passingStates = new RegExp(`^(08|40|53|57|58|${readOnly}|${lockTimeout})`);
+const passingStates = new RegExp(`^(08|40|53|57|58|${lockTimeout})`);
 // What Node and the driver call a failure to reach the server: errno names, timeouts, TLS and the sign-in exchange.
 const connectionCodes =
   /^(E[A-Z]+|EAI_\w+|57014|CANCEL_UNANSWERED)$|^(CONNECT|AUTH|SASL_|CHANNEL_|UNABLE_TO_|ERR_(SOCKET|STREAM)_)|TIMEOUT|TLS|SSL|CERT/;
@@ -18,8 +18,12 @@ export function isLockTimeout(error: unknown): boolean {
   return Reflect.get(Object(original), 'code') === lockTimeout;
 }
 
-export function unavailable(cause: Error): DaemonError {
-  return new DaemonError('unavailable', 'The database is unavailable. Try again shortly.', { cause });
+export function isReadOnly(error: unknown): boolean {
+  return sqlState(error) === readOnly;
+}
+
+export function unavailable(cause: Error, state = 'unavailable'): DaemonError {
+  return new DaemonError('unavailable', `The database is ${state}. Try again shortly.`, { cause });
 }
 
 /**
@@ -30,6 +34,7 @@ export function toStoreError(error: unknown): Error {
   if (!(error instanceof Error)) return new Error(String(error));
   const code = 'code' in error ? String(error.code) : undefined;
   const cause = Object.assign(new Error(error.message || code), code && { code });
+  if (isReadOnly(error)) return unavailable(cause, 'read-only');
   if (sqlState(error)) return passingStates.test(String(code)) ? unavailable(cause) : cause;
   if (code && !(error instanceof TypeError) && connectionCodes.test(code)) return unavailable(cause);
   return Object.assign(cause, { name: error.name, stack: error.stack });

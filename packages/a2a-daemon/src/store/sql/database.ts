@@ -11,6 +11,13 @@ export interface TenantStatement extends Statement {
   partition: string;
 }
 
+interface RunOptions {
+  /** Soon gives up on a lock, so that writes to one stuck row cannot keep every connection. */
+  impatient?: boolean;
+}
+
+const lockWaitMs = 250;
+
 export type Template = (values: Record<string, unknown>) => Statement;
 
 /** Builds a query's text once, for the paths where Drizzle's per-call cost shows. */
@@ -32,10 +39,11 @@ export class Database {
   }
 
   /** Runs the statements as one transaction, each seeing only its own partition. */
-  async run(statements: readonly TenantStatement[]): Promise<Rows[]> {
+  async run(statements: readonly TenantStatement[], { impatient = false }: RunOptions = {}): Promise<Rows[]> {
     const batch: Statement[] = [];
     const positions = statements.map((statement, index) => {
-      if (statement.partition !== statements[index - 1]?.partition) batch.push(this.#enter(statement.partition));
+      const { partition } = statement;
+      if (partition !== statements[index - 1]?.partition) batch.push(this.#enter(partition, impatient && index === 0));
       return batch.push(statement) - 1;
     });
     try {
@@ -46,16 +54,16 @@ export class Database {
     }
   }
 
-  async rows(partition: string, statement: Statement): Promise<Rows> {
-    const [rows = []] = await this.run([{ ...statement, partition }]);
+  async rows(partition: string, statement: Statement, options?: RunOptions): Promise<Rows> {
+    const [rows = []] = await this.run([{ ...statement, partition }], options);
     return rows;
   }
 
   /** Runs one Drizzle query in a partition. */
-  async query<T>(partition: string, build: (db: PgRemoteDatabase) => PromiseLike<T>): Promise<T> {
+  async query<T>(partition: string, build: (db: PgRemoteDatabase) => PromiseLike<T>, options?: RunOptions): Promise<T> {
     try {
       return await build(
-        drizzle(async (sql, params) => ({ rows: await this.rows(partition, { sql, params, replan: true }) })),
+        drizzle(async (sql, params) => ({ rows: await this.rows(partition, { sql, params, replan: true }, options) })),
       );
     } catch (error) {
       // Drizzle's wrapper quotes the parameters, which hold prompts and secrets.
@@ -63,8 +71,9 @@ export class Database {
     }
   }
 
-  #enter(partition: string): Statement {
-    const tenant = "select set_config('app.tenant_id', $1, true)";
+  #enter(partition: string, impatient: boolean): Statement {
+    const patience = impatient ? `, set_config('lock_timeout', '${lockWaitMs}', true)` : '';
+    const tenant = `select set_config('app.tenant_id', $1, true)${patience}`;
     return this.#role === undefined
       ? { sql: tenant, params: [partition] }
       : { sql: `${tenant}, set_config('role', $2, true)`, params: [partition, this.#role] };

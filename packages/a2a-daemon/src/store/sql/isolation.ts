@@ -6,31 +6,48 @@ import { getTableName } from './drizzle.ts';
 import { setUpLock } from './migrate.ts';
 import { tenantTables, work } from './schema.ts';
 
-const tenantRole = 'a2a_gateway_tenant';
+const sharedRole = 'a2a_gateway_tenant';
 const tenantTableNames = tenantTables.map(getTableName);
 
-async function createTenantRole(driver: Driver): Promise<void> {
+/** Says whether the login may take the role, which it first creates if it can. */
+async function setUpRole(driver: Driver, role: string): Promise<boolean> {
   try {
     await driver.script(`
       ${setUpLock};
-      do $$ begin
-        if to_regrole('${tenantRole}') is null then
+      do $$
+      declare
+        -- From PostgreSQL 16, a role's creator is a member that may not yet take the role.
+        needed text := case when current_setting('server_version_num')::integer >= 160000 then 'set' else 'member' end;
+      begin
+        if to_regrole('${role}') is null then
           begin
-            create role ${tenantRole} nologin nobypassrls;
+            create role ${role} nologin nobypassrls;
           exception when duplicate_object or unique_violation then
             null; -- Roles span databases and the lock does not: another database's gateway got there first.
           end;
         end if;
-        if not pg_has_role('${tenantRole}', 'member') then grant ${tenantRole} to current_user; end if;
-        execute format('grant usage on schema %I to ${tenantRole}', current_schema());
+        if not pg_has_role('${role}', needed) then execute format('grant ${role} to %I', current_user); end if;
+        execute format('grant usage on schema %I to ${role}', current_schema());
       end $$;
-      grant select, insert, update, delete on ${[...tenantTableNames, getTableName(work)].join(', ')} to ${tenantRole};`);
+      grant select, insert, update, delete on ${[...tenantTableNames, getTableName(work)].join(', ')} to ${role};`);
+    return true;
   } catch (error) {
     if (sqlState(error) !== '42501') throw error;
-    throw new Error(
-      `The database login bypasses row-level security and may not set up the role ${tenantRole}. Use a login without BYPASSRLS.`,
-    );
+    return false;
   }
+}
+
+/** The role to take for every query, if the login itself would bypass row-level security. */
+async function chooseRole(driver: Driver): Promise<string | undefined> {
+  const [[[bypasses, loginId] = []] = []] = await driver.batch([
+    { sql: 'select rolsuper or rolbypassrls, oid::text from pg_roles where rolname = current_user', params: [] },
+  ]);
+  if (bypasses !== true) return undefined;
+  // From PostgreSQL 16, only its creator may grant a role, so a second login on one server needs a role of its own.
+  for (const role of [sharedRole, `${sharedRole}_${Number(loginId)}`]) if (await setUpRole(driver, role)) return role;
+  throw new Error(
+    `The database login bypasses row-level security and may not set up the role ${sharedRole}. Use a login without BYPASSRLS.`,
+  );
 }
 
 async function unprotectedTables(database: Database): Promise<string[]> {
@@ -62,12 +79,7 @@ async function probeLeaks(database: Database): Promise<boolean> {
 
 /** Returns a database on which row-level security has been seen to hold, or throws. */
 export async function isolate(driver: Driver): Promise<Database> {
-  const [login] = await driver.batch([
-    { sql: 'select rolsuper or rolbypassrls from pg_roles where rolname = current_user', params: [] },
-  ]);
-  const bypasses = login?.[0]?.[0] === true;
-  if (bypasses) await createTenantRole(driver);
-  const database = new Database(driver, bypasses ? tenantRole : undefined);
+  const database = new Database(driver, await chooseRole(driver));
 
   const open = await unprotectedTables(database);
   if (open.length === 0 && (await probeLeaks(database))) open.push('a2a_settings');

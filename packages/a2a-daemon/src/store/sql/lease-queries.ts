@@ -44,7 +44,7 @@ export function createLeaseQueries(
       return Number(row?.[0]);
     },
     async dropWork(ref, owner) {
-      await database.rows(gatewayTenant, drop({ ...ref, owner }));
+      await database.rows(gatewayTenant, drop({ ...ref, owner }), { impatient: true });
     },
   };
 }

@@ -1,6 +1,6 @@
-import type { TaskLogStore, TaskQuery } from '@a2a-gateway/engine/store';
+import type { StoredSummary, TaskLogStore, TaskQuery } from '@a2a-gateway/engine/store';
 import type { SQL } from 'drizzle-orm';
-import { countUpTo } from './collections.ts';
+import { countUpTo, recordColumns } from './collections.ts';
 import { compile, type Database } from './database.ts';
 import { and, desc, eq, gte, inArray, isNotNull, sql } from './drizzle.ts';
 import { entries, messages, tasks } from './schema.ts';
@@ -21,7 +21,7 @@ function matching(partition: string, query: TaskQuery): SQL | undefined {
 
 export function createLogQueries(
   database: Database,
-): Pick<TaskLogStore, 'read' | 'heads' | 'list' | 'count' | 'exchanges'> {
+): Pick<TaskLogStore, 'read' | 'size' | 'heads' | 'summaries' | 'list' | 'count' | 'exchanges'> {
   const readEntries = compile(sql`
     select seq, body from ${entries}
     where partition_key = ${$('partition')} and task_id = ${$('taskId')} and seq > ${$('afterSeq')} order by seq`);
@@ -29,15 +29,35 @@ export function createLogQueries(
     select task_id, last_seq from ${tasks}
     where partition_key = ${$('partition')} and last_seq is not null
       and task_id = any (array(select json_array_elements_text(${$('taskIds')})))`);
+  // `octet_length` reads a large value's header, and not the value.
+  const readSize = compile(sql`
+    select coalesce(sum(octet_length(body)), 0) from ${entries}
+    where partition_key = ${$('partition')} and task_id = ${$('taskId')}`);
   const readExchanges = compile(sql`
-    select exchange from ${messages}
-    where partition_key = ${$('partition')} and conversation_key = ${$('conversationKey')}
-    order by created_at desc limit ${$('limit')}`);
+    select exchange from (
+      select exchange, sum(octet_length(exchange)) over (order by created_at desc rows unbounded preceding) as bytes
+      from ${messages} where partition_key = ${$('partition')} and conversation_key = ${$('conversationKey')}
+      order by created_at desc limit ${$('limit')}
+    ) as latest where bytes <= ${$('maxBytes')} order by bytes`);
 
   return {
     async read({ partition, taskId }, afterSeq) {
       const rows = await database.rows(partition, readEntries({ partition, taskId, afterSeq }));
       return rows.map(([seq, body]) => ({ seq: Number(seq), body: String(body) }));
+    },
+    async size(ref) {
+      const [row] = await database.rows(ref.partition, readSize({ ...ref }));
+      return Number(row?.[0]);
+    },
+    async summaries(partition, taskIds) {
+      const isCurrent = and(isNotNull(tasks.summary), eq(tasks.summarySeq, tasks.lastSeq));
+      const rows = await database.query(partition, (db) =>
+        db
+          .select({ record: recordColumns(tasks), summary: tasks.summary })
+          .from(tasks)
+          .where(and(eq(tasks.partition, partition), inArray(tasks.id, [...taskIds]), isCurrent)),
+      );
+      return rows as unknown as StoredSummary[];
     },
     async heads(partition, taskIds) {
       const rows = await database.rows(partition, readHeads({ partition, taskIds: JSON.stringify(taskIds) }));
@@ -56,8 +76,8 @@ export function createLogQueries(
     },
     count: (partition, query, atMost) =>
       countUpTo(database, partition, { table: tasks, where: matching(partition, query), atMost }),
-    async exchanges(partition, conversationKey, limit) {
-      const rows = await database.rows(partition, readExchanges({ partition, conversationKey, limit }));
+    async exchanges(partition, conversationKey, limit, maxBytes = Number.MAX_SAFE_INTEGER) {
+      const rows = await database.rows(partition, readExchanges({ partition, conversationKey, limit, maxBytes }));
       return rows.map(([exchange]) => String(exchange));
     },
   };

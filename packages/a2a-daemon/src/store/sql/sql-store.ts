@@ -1,7 +1,7 @@
 import type { Store } from '@a2a-gateway/engine/store';
 import { AppendBatcher } from './append-batcher.ts';
 import { createCollection, createEditedCollection, createTaskCollection } from './collections.ts';
-import { gatewayTenant } from './database.ts';
+import { type Database, gatewayTenant } from './database.ts';
 import type { Driver } from './driver.ts';
 import { isolate } from './isolation.ts';
 import { createLeaseQueries } from './lease-queries.ts';
@@ -9,6 +9,12 @@ import { createLogQueries } from './log-queries.ts';
 import { migrate } from './migrate.ts';
 import { createRateCounter } from './rate-counter.ts';
 import { agents, keys, messages, settings } from './schema.ts';
+
+async function readClock(database: Database): Promise<Date> {
+  const sql = 'select extract(epoch from clock_timestamp())::float8 * 1000';
+  const [row] = await database.rows(gatewayTenant, { sql, params: [] });
+  return new Date(Number(row?.[0]));
+}
 
 /** Migrates, proves isolation, and builds the store. If that fails, the driver is closed. */
 export async function openSqlStore(driver: Driver, options: { migrate: boolean; exclusive: boolean }): Promise<Store> {
@@ -30,8 +36,11 @@ export async function openSqlStore(driver: Driver, options: { migrate: boolean; 
       exclusive: options.exclusive,
       countRate: createRateCounter(database),
       async ping() {
-        await database.rows(gatewayTenant, { sql: 'select 1', params: [] });
+        // It changes nothing, but a read-only server refuses it.
+        await database.rows(gatewayTenant, { sql: 'delete from a2a_work where false', params: [] });
       },
+      // An exclusive store runs on this process's clock.
+      ...(!options.exclusive && { now: () => readClock(database) }),
       close: () => driver.close(),
     };
   } catch (error) {
