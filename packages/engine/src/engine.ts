@@ -14,6 +14,7 @@ import type { Replica } from './log/plan-commit.ts';
 import { silentLogger } from './logger.ts';
 import { MessageRows } from './records/message-rows.ts';
 import { TaskRows } from './records/task-rows.ts';
+import { guardClock } from './store/guard-clock.ts';
 import type { Desk } from './tasks/desk.ts';
 import { Readers } from './tasks/readers.ts';
 import { TaskClient } from './tasks/task-client.ts';
@@ -74,10 +75,11 @@ function withDefaults<T extends object>(defaults: T, given: Partial<NoInfer<T>> 
  * await engine.close();
  */
 export function createEngine(options: EngineOptions): Engine {
-  const { store, handlers, hooks = {}, webhooks = noWebhooks, onDemand = false } = options;
+  const { handlers, hooks = {}, webhooks = noWebhooks, onDemand = false } = options;
   const { observer = noObserver, logger = silentLogger } = options;
   const limits = withDefaults(defaultLimits, options.limits);
   const timing = withDefaults(defaultTiming, options.timing);
+  const store = guardClock(options.store, timing.clockToleranceMs, logger);
   const replica: Replica = { id: randomUUID(), leaseMs: timing.leaseMs, takesWork: true, limits };
   const common = { store, log: store.log, replica, hooks, limits, timing, observer, logger, onDemand };
 

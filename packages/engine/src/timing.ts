@@ -17,6 +17,8 @@ export interface TaskTiming {
   retryMs: number;
   /** How long a hook, or a handler's `answer`, `cancel` or `close`, may take. Default: 120 s. */
   callMs?: number;
+  /** How far this machine's clock may be from the store's before the replica refuses to serve. Default: 5 s. */
+  clockToleranceMs?: number;
 }
 
 /** With every default filled in but `pollMs`, which depends on the store. */
@@ -29,6 +31,7 @@ export const defaultTiming: Timing = {
   shutdownKeepMs: 0,
   retryMs: 1_000,
   callMs: 120_000,
+  clockToleranceMs: 5_000,
 };
 
 /** When to try again after `failures` failures, with jitter so that retries do not arrive together. */

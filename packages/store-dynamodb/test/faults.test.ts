@@ -225,6 +225,12 @@ test("a later release's unfinished write is left for it to finish", async () => 
   expect(await bodies(store, ref)).toEqual(['entry 1', 'entry 2']);
 });
 
+test("the store's time is DynamoDB's, not this machine's", async () => {
+  const stated = 'Thu, 01 Jan 2026 00:00:07 GMT';
+  proxy.intercept = async (call) => ({ ...(await call.forward()), headers: { date: stated } });
+  expect((await fragile.now?.())?.toUTCString()).toBe(stated);
+});
+
 test('unprocessed keys and items are sent again', async () => {
   const partition = newPartition();
   for (const id of ['a', 'b', 'c']) await writeLog(store, newRef(partition, id), 3);

@@ -14,6 +14,7 @@ export interface Call {
 export interface Answer {
   status: number;
   body: object;
+  headers?: Record<string, string>;
 }
 
 export interface FaultyProxy {
@@ -43,7 +44,7 @@ export async function startFaultyProxy(target: string): Promise<FaultyProxy> {
     if (answer === 'drop') response.destroy();
     else
       response
-        .writeHead(answer.status, { 'content-type': 'application/x-amz-json-1.0' })
+        .writeHead(answer.status, { 'content-type': 'application/x-amz-json-1.0', ...answer.headers })
         .end(JSON.stringify(answer.body));
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');

@@ -42,6 +42,7 @@ export function readTiming(variables: Variables): Each<TaskTiming> {
     shutdownGraceMs: variables.duration('A2A_SHUTDOWN_GRACE', { min: 0 }),
     shutdownKeepMs: variables.duration('A2A_SHUTDOWN_KEEP', { min: 0 }),
     callMs: variables.duration('A2A_CALL_TIMEOUT', { min: 0 }),
+    clockToleranceMs: variables.duration('A2A_CLOCK_TOLERANCE', { min: 1 }),
     retryMs: variables.duration('A2A_RETRY_DELAY'),
   };
 }

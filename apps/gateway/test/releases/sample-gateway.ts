@@ -46,7 +46,8 @@ export async function startSampleGateway(store: Store) {
     handlers: [handler],
     webhooks,
     publicUrl: 'https://gateway.test',
-    timing: { shutdownGraceMs: 0 },
+    // A test sets this process's clock back to when the sample was written.
+    timing: { shutdownGraceMs: 0, clockToleranceMs: Number.POSITIVE_INFINITY },
   });
   const { authenticate } = await createLocalProvider({ secret });
   const gateway = createGateway({ modules: [daemon], authenticate: [daemon.authenticate, authenticate] });

@@ -2,6 +2,7 @@ import type { Store } from '@a2a-gateway/engine/store';
 import type { Logger } from '@a2a-gateway/gateway-core';
 import postgres from 'postgres';
 import { readConnectionUrl } from './connection-url.ts';
+import { Reconnector } from './reconnector.ts';
 import { ChangeChannel } from './sql/change-channel.ts';
 import { isReadOnly } from './sql/database-error.ts';
 import { type Driver, type Rows, textTypeIds } from './sql/driver.ts';
@@ -25,7 +26,6 @@ export interface PostgresStoreOptions {
 }
 
 const queryTimeoutSeconds = 10;
-const reconnectAfterMs = 500;
 /** Asks the server to infer a parameter's type. */
 const unknownTypeId = 705;
 const asText = (value: string): string => value;
@@ -90,16 +90,12 @@ export async function openPostgresStore(options: PostgresStoreOptions): Promise<
   });
   const changes = new ChangeChannel(pool, () => connect(listenUrl ?? url, { max: 1, prepare: false }), options.logger);
 
-  // A demoted server keeps its connections, and only a new one finds where the address leads now.
-  let reconnecting: NodeJS.Timeout | undefined;
-  const reconnectSoon = (): void => {
-    reconnecting ??= setTimeout(() => {
-      reconnecting = undefined;
-      void pool.close();
-      changes.listenAnew();
-    }, reconnectAfterMs).unref();
-  };
-  const store = await openSqlStore(createDriver(url, pool, !pooled, reconnectSoon), { migrate, exclusive: false });
+  const reconnector = new Reconnector(pool, () => changes.listenAnew());
+  const driver = createDriver(url, pool, !pooled, () => reconnector.start());
+  const store = await openSqlStore(driver, { migrate, exclusive: false }).catch((error: unknown) => {
+    reconnector.close();
+    throw error;
+  });
 
   return {
     ...store,
@@ -113,7 +109,7 @@ export async function openPostgresStore(options: PostgresStoreOptions): Promise<
     },
     watch: pooled && listenUrl === undefined ? undefined : (onChange) => changes.watch(onChange),
     async close() {
-      clearTimeout(reconnecting);
+      reconnector.close();
       await changes.close();
       await store.close();
     },

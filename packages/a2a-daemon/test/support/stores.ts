@@ -11,7 +11,7 @@ export async function embeddedDatabase(): Promise<TestDatabase> {
 export async function postgresDatabase(login?: Login): Promise<TestDatabase> {
   const server = await startPostgres();
   const url = await server.createDatabase(login);
-  return { open: () => openPostgresStore({ url }), close: server.close };
+  return { open: () => openPostgresStore({ url }), close: server.close, mayLoseWrites: true };
 }
 
 export const databases = [

@@ -4,6 +4,7 @@ import { compact } from './compact.ts';
 import { never, wakeAt } from './due.ts';
 import { applyEvent, fold } from './fold.ts';
 import { toMessageRecord, toTaskRecord } from './projection.ts';
+import { changesSummary, encodeSummary } from './stored-summary.ts';
 import type { LogEntry, TaskEvent } from './task-event.ts';
 import type { TaskState } from './task-state.ts';
 
@@ -56,6 +57,7 @@ export function planCommit(
   if (ownership) state = applyEvent(state, ownership);
 
   const changed = state.current !== log.state?.current;
+  const relisted = changesSummary(log.state, state);
   const compacted =
     log.first && log.seq >= compactPast && events.some(({ type }) => type === 'finished')
       ? compact(log.first, [...log.since, ...events])
@@ -66,8 +68,9 @@ export function planCommit(
     taskId: ref.taskId,
     seq: log.seq + 1,
     body: JSON.stringify(body),
-    record: changed ? toTaskRecord(ref, state) : undefined,
-    message: changed && state.current.status === 'completed' ? toMessageRecord(ref, state) : undefined,
+    record: relisted ? toTaskRecord(ref, state) : undefined,
+    summary: relisted ? encodeSummary(ref, state) : undefined,
+    message: changed && state.current.status === 'completed' ? toMessageRecord(ref, state, replica.limits) : undefined,
     work: workAfter(state, wake, events, replica),
     compacts: compacted !== undefined,
   };

@@ -1,4 +1,5 @@
 import { type HistoryMessage, type Part, textOf } from '@a2a-gateway/handler';
+import { defaultLimits, type TaskLimits } from '../limits.ts';
 import { exchangeId, type MessageRecord, type TaskRecord } from '../store/records.ts';
 import type { TaskRef } from '../store/store.ts';
 import { conversationKey } from './ids.ts';
@@ -19,7 +20,7 @@ export const storedStatus: Record<TaskStatus, string> = {
 export const previewLength = 500;
 
 /** jsonb takes neither NUL nor a lone surrogate. The log has the exact text. */
-function preview(text: string): string {
+export function preview(text: string): string {
   return text.slice(0, previewLength).toWellFormed().replaceAll('\0', '\uFFFD');
 }
 
@@ -52,11 +53,19 @@ function withoutFile(part: Part): Part {
   return part.type === 'file' ? { type: 'text', text: `[file: ${part.filename ?? part.mediaType}]` } : part;
 }
 
-export function toMessageRecord({ partition, taskId }: TaskRef, state: TaskState): MessageRecord {
-  const exchange: HistoryMessage[] = exchangeOf(state).map(({ role, parts }) => ({
-    role,
-    parts: parts.map(withoutFile),
-  }));
+/** A message of a stored exchange. History ends at one that `isTooLong`; the first release sends its stand-in. */
+export type ExchangeMessage = HistoryMessage & { isTooLong?: true };
+
+/** A caller's message that could never fit in history is not stored a second time. Answers are, as GraphQL shows them. */
+function toExchangeMessage({ role, parts }: HistoryMessage, limits: TaskLimits): ExchangeMessage {
+  const kept = parts.map(withoutFile);
+  if (role === 'agent' || textOf(kept).length <= Math.max(limits.historyLength, defaultLimits.historyLength))
+    return { role, parts: kept };
+  return { role, parts: [{ type: 'text', text: '[a long message]' }], isTooLong: true };
+}
+
+export function toMessageRecord({ partition, taskId }: TaskRef, state: TaskState, limits: TaskLimits): MessageRecord {
+  const exchange = exchangeOf(state).map((message) => toExchangeMessage(message, limits));
   const at = new Date(state.current.at);
   return {
     id: exchangeId(taskId),

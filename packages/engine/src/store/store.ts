@@ -28,6 +28,11 @@ export interface Work {
 
 /** An entry and what follows from it. None of the rest may take effect if the entry loses its race. */
 export interface Commit extends TaskRef, StoredEntry {
+  /**
+   * The entry loses unless the body of the one before it starts with this. After a failover, the same `seq` can be
+   * another entry than the writer saw. A store that never loses a write may ignore it.
+   */
+  follows?: string;
   /** Always present with entry 1, and afterwards when it or the summary changes. */
   record?: TaskRecord;
   /** What listings show beyond `record`, in at most 30,000 bytes. It may be empty. A record without one ends the last. */

@@ -1,17 +1,45 @@
 import { type HistoryMessage, textOf } from '@a2a-gateway/handler';
+import type { Agent } from '../agents/agent.ts';
+import type { ExchangeMessage } from '../log/projection.ts';
+import type { Assignment } from './assignment.ts';
+
+interface Bounds {
+  messages: number;
+  length: number;
+}
+
+/** The most that history within the bounds can take as JSON, in which a character has up to six bytes. */
+function maxBytesOf({ messages, length }: Bounds): number {
+  const framingOfOneMessage = 4_000;
+  return 6 * length + messages * framingOfOneMessage;
+}
 
 /** The latest messages that fit both bounds, starting with one from the user. */
-export function trimHistory(
-  history: readonly HistoryMessage[],
-  bounds: { messages: number; length: number },
-): HistoryMessage[] {
+function trimHistory(history: readonly ExchangeMessage[], bounds: Bounds): HistoryMessage[] {
   let start = history.length;
   let length = 0;
   for (const message of history.toReversed()) {
     length += textOf(message.parts).length;
-    if (history.length - start >= bounds.messages || length > bounds.length) break;
+    if (message.isTooLong || history.length - start >= bounds.messages || length > bounds.length) break;
     start--;
   }
   while (start > 0 && history[start]?.role === 'agent') start++;
   return history.slice(start);
+}
+
+/** The conversation before the running turn. The store is asked for no more of it than could fit. */
+export async function loadHistory(assignment: Assignment, agent: Agent, key: string): Promise<HistoryMessage[]> {
+  const { task, services } = assignment;
+  const { request, earlierTurns } = task.state;
+  const messages = Math.min(agent.policy.historyMessages ?? Number.POSITIVE_INFINITY, services.limits.historyMessages);
+  const bounds = { messages, length: services.limits.historyLength };
+  let earlierTasks = request.history ?? [];
+  if (!request.history && request.continues && messages > 0) {
+    const maxBytes = Math.min(maxBytesOf(bounds), Number.MAX_SAFE_INTEGER);
+    const exchanges = await assignment.persist(() =>
+      services.log.exchanges(task.ref.partition, key, Math.ceil(messages / 2), maxBytes),
+    );
+    earlierTasks = exchanges.reverse().flatMap((exchange): ExchangeMessage[] => JSON.parse(exchange));
+  }
+  return trimHistory([...earlierTasks, ...earlierTurns], bounds);
 }

@@ -1,9 +1,9 @@
-import { HandlerError, type HistoryMessage, type Turn } from '@a2a-gateway/handler';
+import { HandlerError, type Turn } from '@a2a-gateway/handler';
 import type { Agent } from '../agents/agent.ts';
 import { DaemonError } from '../daemon-error.ts';
 import { conversationKey, derivedId } from '../log/ids.ts';
 import type { Assignment } from './assignment.ts';
-import { trimHistory } from './history.ts';
+import { loadHistory } from './history.ts';
 
 export interface PreparedTurn {
   agent: Agent;
@@ -26,20 +26,6 @@ async function findAgent(assignment: Assignment): Promise<Agent> {
     );
   }
   return agent;
-}
-
-async function loadHistory(assignment: Assignment, agent: Agent, key: string): Promise<HistoryMessage[]> {
-  const { task, services } = assignment;
-  const { request, earlierTurns } = task.state;
-  const messages = Math.min(agent.policy.historyMessages ?? Number.POSITIVE_INFINITY, services.limits.historyMessages);
-  let earlierTasks = request.history ?? [];
-  if (!request.history && request.continues && messages > 0) {
-    const exchanges = await assignment.persist(() =>
-      services.log.exchanges(task.ref.partition, key, Math.ceil(messages / 2)),
-    );
-    earlierTasks = exchanges.reverse().flatMap((exchange): HistoryMessage[] => JSON.parse(exchange));
-  }
-  return trimHistory([...earlierTasks, ...earlierTurns], { messages, length: services.limits.historyLength });
 }
 
 /** Builds what a handler is given. It throws a `HandlerError` when the agent can no longer be used. */

@@ -8,13 +8,22 @@ import { entries, messages, tasks, work } from './schema.ts';
 const $ = sql.placeholder;
 
 const ofTask = sql`partition_key = ${$('partition')} and task_id = ${$('taskId')}`;
-const isNext = sql`${ofTask} and last_seq = ${$('seq')} - 1`;
+
+function isNext({ follows }: Commit): SQL {
+  const byNumber = sql`${ofTask} and last_seq = ${$('seq')} - 1`;
+  if (follows === undefined) return byNumber;
+  // `substr` reads only the start of a large body.
+  return sql`${byNumber} and (
+    select substr(body, 1, length(${$('follows')})) from ${entries} where ${ofTask} and seq = ${$('seq')} - 1
+  ) = ${$('follows')}`;
+}
 
 /**
  * The first step, `won`, yields a row only if the entry is next. The task row's lock decides races. Neither form waits
  * for a row that another session has locked or changed.
  */
-function claimPosition({ seq, record }: Commit): SQL {
+function claimPosition(commit: Commit): SQL {
+  const { seq, record } = commit;
   if (seq === 1) {
     return sql`
       insert into ${tasks} (
@@ -35,7 +44,7 @@ function claimPosition({ seq, record }: Commit): SQL {
     : sql`summary_seq = summary_seq + 1`;
   return sql`
     update ${tasks} set last_seq = last_seq + 1, ${projection}
-    where ${isNext} and exists (select from ${tasks} where ${isNext} for no key update skip locked)`;
+    where ${ofTask} and exists (select from ${tasks} where ${isNext(commit)} for no key update skip locked)`;
 }
 
 function consequences(commit: Commit): SQL[] {
@@ -71,7 +80,7 @@ function consequences(commit: Commit): SQL[] {
 
 function build(commit: Commit): Template {
   const steps = consequences(commit).map((step, index) => sql`${sql.raw(`step${index}`)} as (${step})`);
-  const locked = sql`when exists (select from ${tasks} where ${isNext}) then 'locked'`;
+  const locked = sql`when exists (select from ${tasks} where ${isNext(commit)}) then 'locked'`;
   return compile(sql`
     with won as (
       ${claimPosition(commit)} returning partition_key, task_id, endpoint_id, part_id, last_seq, awaiting_approval
@@ -81,7 +90,8 @@ function build(commit: Commit): Template {
 }
 
 /** Spelled out, because V8 is slow to spread several records into one. */
-function valuesOf({ partition, taskId, seq, body, record, summary, message, work }: Commit): Record<string, unknown> {
+function valuesOf(commit: Commit): Record<string, unknown> {
+  const { partition, taskId, seq, body, follows, record, summary, message, work } = commit;
   const isNew = seq === 1;
   const tenant = isNew ? tenantColumns(partition) : undefined;
   return {
@@ -89,6 +99,7 @@ function valuesOf({ partition, taskId, seq, body, record, summary, message, work
     taskId,
     seq,
     body,
+    follows,
     summary: summary ?? null,
     endpointId: tenant?.endpointId,
     partId: tenant?.partId,
@@ -123,8 +134,8 @@ function valuesOf({ partition, taskId, seq, body, record, summary, message, work
 export function createAppendStatements(): (commit: Commit) => TenantStatement {
   const templates = new Map<string, Template>();
   return (commit) => {
-    const { seq, record, message, work, compacts } = commit;
-    const shape = [seq === 1, !record, !message, !work, work === null, !compacts].join();
+    const { seq, follows, record, message, work, compacts } = commit;
+    const shape = [seq === 1, follows === undefined, !record, !message, !work, work === null, !compacts].join();
     const template = templates.get(shape) ?? build(commit);
     templates.set(shape, template);
     const { sql, params } = template(valuesOf(commit));
