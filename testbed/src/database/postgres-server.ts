@@ -87,6 +87,8 @@ export async function startPostgres({ durable = false, standbyOf }: PostgresOpti
   const urlOf = (user: string, database: string): string => `postgres://${user}@127.0.0.1:${port}/${database}`;
   const admin = (script: string): Promise<unknown> => runSql(urlOf('postgres', 'postgres'), script);
   const flags = ['-D', directory, '-h', '127.0.0.1', '-p', String(port), '-k', '', ...(durable ? [] : ['-F'])];
+  // By default a standby that finds no log to replay sleeps for five seconds.
+  if (standbyOf !== undefined) flags.push('-c', 'wal_retrieve_retry_interval=50');
   let child: ChildProcess | undefined;
   const stopAtExit = (): void => void child?.kill('SIGQUIT');
   process.once('exit', stopAtExit);

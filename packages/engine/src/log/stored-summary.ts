@@ -9,7 +9,7 @@ import { type TaskView, toView } from './task-view.ts';
 type Extras = Partial<TaskStanding> & {
   /** Only where the record could not keep it exactly. */
   preview?: string;
-  isCut?: true;
+  isCut?: boolean;
 };
 
 /** A task rebuilt from its record and summary. */
