@@ -33,7 +33,7 @@ function summarize(
   };
 }
 
-/** The caller's tasks in the context, those that wait for an approval first, up to the one that `isEnough` takes. */
+/** The caller's tasks, in the context if one is named: those that wait first, up to one that `isEnough` takes. */
 async function readContext(
   desk: Desk,
   access: Access,
@@ -69,16 +69,17 @@ async function readContext(
 
 /**
  * Many clients keep a conversation's id but not a task's. So "approve" or "deny" with only a `contextId` goes to the
- * caller's approval that waits there. It gives nothing for a message that should start a task.
+ * caller's approval that waits there. A framework's tool call keeps neither, so an approval's own id is enough too.
+ * It gives nothing for a message that should start a task.
  */
 export async function answerInContext(
   desk: Desk,
   access: Access,
   request: CheckedRequest,
 ): Promise<Subscription | undefined> {
-  if (request.contextId === undefined || request.newTaskId !== undefined) return undefined;
   const answer = parseApprovalAnswer(ownParts(request.message));
-  if (!answer || answer.isCasual) return undefined;
+  if (!answer || answer.isCasual || request.newTaskId !== undefined) return undefined;
+  if (request.contextId === undefined && answer.id === undefined) return undefined;
 
   // A retry goes where its first attempt went, so it cannot decide a later approval.
   const isNamed = (task: ContextTask): boolean =>
@@ -88,7 +89,7 @@ export async function answerInContext(
   if (named) return continueTask(desk, access, named.taskId, request);
 
   const waiting = tasks.find(({ waitingId }) => waitingId !== undefined);
-  if (waiting?.waitingId === undefined) return undefined;
+  if (waiting?.waitingId === undefined || request.contextId === undefined) return undefined;
   const isOnlyApproval = isWhole && tasks.flatMap(({ approvalIds }) => approvalIds).length === 1;
   if (isOnlyApproval || answer.id !== undefined) return continueTask(desk, access, waiting.taskId, request);
   const notice = `This conversation may have had another approval, so answering needs the id. ${howToAnswer(waiting.waitingId)}`;

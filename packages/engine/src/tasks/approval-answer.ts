@@ -38,14 +38,20 @@ function fromText(part: Part): ApprovalAnswer | undefined {
 
 /**
  * The parts that can answer an approval. A framework may add context, which other agents and tools wrote, and then
- * marks the person's own parts with `is_user_input`.
+ * marks the person's own parts with `is_user_input`. Context also separates their turns, of which the latest counts.
  */
 export function ownParts({ parts, extras }: Pick<TaskMessage, 'parts' | 'extras'>): readonly Part[] {
   const marks = parts.map((_, index) => extras?.parts?.[index]?.metadata?.is_user_input);
-  const hasContext =
-    marks.some((mark) => typeof mark === 'boolean') ||
-    parts.some((part) => part.type === 'text' && contextOpening.test(part.text));
-  return hasContext ? parts.filter((_, index) => marks[index] === true) : parts;
+  const opening = parts.findIndex((part) => part.type === 'text' && contextOpening.test(part.text));
+  if (opening < 0 && !marks.some((mark) => typeof mark === 'boolean')) return parts;
+  // ADK 1 marks what it relays too: files and data as they are, and text after its author's name in brackets.
+  const isRelayed = (part: Part, index: number): boolean =>
+    opening >= 0 &&
+    index >= opening &&
+    (part.type !== 'text' || part.text.startsWith('[') || contextOpening.test(part.text));
+  const isOwn = parts.map((part, index) => marks[index] === true && !isRelayed(part, index));
+  const end = isOwn.lastIndexOf(true) + 1;
+  return parts.slice(isOwn.slice(0, end).lastIndexOf(false) + 1, end);
 }
 
 /** Unlike "yes", these can mean nothing but an answer to an approval. */

@@ -48,6 +48,10 @@ describe('which parts answer', () => {
     ['approved', message(['approve', true], ['For context:'], ['[root] called a tool'])],
     ['denied', message(['approve'], [approval], ['deny', true])],
     ['approved', message(['deny'], [approval, true])],
+    ['approved', message(['Approve.', true], ['For context:', true], ['[root] called a tool', true])],
+    ['approved', message(['And the weather?', true], ['For context:'], ['[sky] said: rain'], ['approve', true])],
+    [undefined, message(['approve', true], ['For context:'], ['[shop] said: done'], ['What is this one?', true])],
+    [undefined, message(['What is it?', true], ['For context:', true], [approval, true])],
     [undefined, message(['approve?'])],
     [undefined, message(['Approve. But keep the logs'])],
     [undefined, message(['approve'], ['some more'])],
@@ -103,6 +107,21 @@ describe('an answer with only the contextId', () => {
     expect(await outcomes(second.id)).toEqual([]);
     await say(`approve ${second.pause?.id}`);
     expect([await outcomes(second.id), backend.runs.length]).toEqual([['approved'], 2]);
+  });
+
+  test("needs no context with the id of the caller's own approval, and is a request with any other", async () => {
+    const { say, pause, outcomes, as } = converse();
+    const { id, pause: waiting } = await pause();
+    const alone = { contextId: undefined };
+    const approve = `approve ${waiting?.id}`;
+    for (const other of [
+      await say('approve', alone),
+      await say('approve po123', alone),
+      await say(approve, alone, as('bob', 'operator')),
+    ])
+      expect(other.id).not.toBe(id);
+    expect(await outcomes(id)).toEqual([]);
+    expect(await say(approve, alone)).toMatchObject({ id, decisions: [{ outcome: 'approved' }] });
   });
 
   test('picks between two that wait only by id', async () => {
