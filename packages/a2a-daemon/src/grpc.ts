@@ -1,12 +1,12 @@
 import { isIPv6 } from 'node:net';
 import { promisify } from 'node:util';
 import type { Admit } from '@a2a-gateway/gateway-core';
-import { A2AService } from '@a2a-js/sdk/server/grpc';
 import { Server, ServerCredentials } from '@grpc/grpc-js';
 import { type Daemon, servicesKey } from './daemon.ts';
-import { createGrpcService } from './protocol/grpc/grpc-service.ts';
+import { addGrpcServices } from './protocol/grpc/grpc-service.ts';
 import { GrpcStreams } from './protocol/grpc/grpc-streams.ts';
 import { type GrpcLimits, resolveLimits } from './protocol/grpc/limits.ts';
+import { Transfers } from './protocol/grpc/transfer.ts';
 
 /** Settings for `startGrpcServer`. */
 export interface GrpcServerOptions {
@@ -36,22 +36,23 @@ export interface GrpcServer {
 
 const closeTimeoutMs = 5_000;
 
-/** Serves A2A 1.0 over gRPC. Give the daemon `publicGrpcAddress` too, so that cards list it. */
+/** Serves A2A 1.0 and `Converse` over gRPC. Give the daemon `publicGrpcAddress` too, so that cards list it. */
 export async function startGrpcServer(options: GrpcServerOptions): Promise<GrpcServer> {
   const { daemon, admit, host = '127.0.0.1', credentials = ServerCredentials.createInsecure() } = options;
   const limits = resolveLimits(options.limits);
-  const streams = new GrpcStreams(limits);
+  const services = daemon[servicesKey];
+  const { memory, logger } = services;
+  const streams = new GrpcStreams(limits, memory);
+  const transfers = new Transfers({ admit, memory, limits, logger });
   const server = new Server({
+    interceptors: [transfers.interceptor],
     'grpc.max_receive_message_length': limits.bodyBytes,
     // Pings hold silent streams open through proxies, and find callers that are gone.
     'grpc.keepalive_time_ms': 15_000,
     'grpc.enable_channelz': 0,
   });
   const publicUrl = (): string => options.publicUrl.replace(/\/$/, '');
-  server.addService(
-    A2AService,
-    createGrpcService({ services: daemon[servicesKey], admit, publicUrl, limits, streams }),
-  );
+  addGrpcServices(server, { services, admit, publicUrl, limits, streams, transfers });
   const boundHost = isIPv6(host) ? `[${host}]` : host;
   const port = await promisify(server.bindAsync.bind(server))(`${boundHost}:${options.port ?? 0}`, credentials);
   return {

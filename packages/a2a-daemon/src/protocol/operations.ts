@@ -1,12 +1,13 @@
-import type { Subscription } from '@a2a-gateway/engine';
+import type { Subscription, TaskView } from '@a2a-gateway/engine';
 import { DaemonError, isFinal } from '@a2a-gateway/engine';
 import type { A2aCall, Operation } from './call.ts';
 import { createPushConfig, deletePushConfig, getPushConfig, listPushConfigs, toPushConfig } from './push-operations.ts';
+import { isFromAdk, streamReader } from './reader.ts';
 import { parseParams } from './requests/fields.ts';
 import { fromPageToken, toPageToken } from './requests/page-token.ts';
 import type { SendParams } from './requests/requests.ts';
 import { validTraceparent } from './requests/traceparent.ts';
-import { TaskStream } from './task-stream.ts';
+import { TaskStream, type TaskStreamOptions } from './task-stream.ts';
 
 const defaultPageSize = 50;
 
@@ -14,7 +15,10 @@ function hasValues(fields: object): boolean {
   return Object.values(fields).some((value) => value !== undefined);
 }
 
-function send(call: A2aCall, { message, metadata, acceptedOutputModes, push }: SendParams): Promise<Subscription> {
+export function send(
+  call: A2aCall,
+  { message, metadata, acceptedOutputModes, push }: SendParams,
+): Promise<Subscription> {
   const partExtras = message.parts.map(({ extras }) => extras);
   return call.services.engine.tasks(call.access).stream({
     messageId: message.messageId,
@@ -38,13 +42,27 @@ async function sendMessage(call: A2aCall): Promise<object> {
   if (params.blocking) call.onLeave(() => subscription.close());
   else subscription.close();
   const task = params.blocking ? await subscription.settled() : subscription.snapshot;
-  return call.dialect.writer.taskEvent(task, { historyLength: params.historyLength, notice: subscription.notice });
+  const isAdk = isFromAdk(call.access, params.message, task);
+  return call.dialect.writer.taskEvent(task, {
+    historyLength: params.historyLength,
+    notice: subscription.notice,
+    isAdk,
+  });
+}
+
+export async function streamOptions(
+  { services, access, dialect }: A2aCall,
+  { message, historyLength }: SendParams,
+  task: TaskView,
+): Promise<TaskStreamOptions> {
+  const reader = await streamReader(services, task, isFromAdk(access, message, task));
+  return { writer: dialect.writer, endsAtPause: true, historyLength, reader };
 }
 
 async function sendStreamingMessage(call: A2aCall): Promise<TaskStream> {
-  const { requests, writer } = call.dialect;
-  const params = parseParams(requests.send, call.params);
-  return new TaskStream(await send(call, params), { writer, endsAtPause: true, historyLength: params.historyLength });
+  const params = parseParams(call.dialect.requests.send, call.params);
+  const subscription = await send(call, params);
+  return new TaskStream(subscription, await streamOptions(call, params, subscription.snapshot));
 }
 
 async function subscribeToTask({ services, access, dialect, params }: A2aCall): Promise<TaskStream> {
@@ -54,7 +72,8 @@ async function subscribeToTask({ services, access, dialect, params }: A2aCall): 
   if (isFinal(status)) {
     throw new DaemonError('task-finished', `The task is ${status}, so it has no more updates. Get the task instead.`);
   }
-  return new TaskStream(subscription, { writer: dialect.writer, endsAtPause: false, historyLength });
+  const reader = await streamReader(services, subscription.snapshot);
+  return new TaskStream(subscription, { writer: dialect.writer, endsAtPause: false, historyLength, reader });
 }
 
 async function getTask({ services, access, dialect, params }: A2aCall): Promise<object> {

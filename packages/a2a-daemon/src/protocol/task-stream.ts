@@ -1,6 +1,7 @@
 import type { Subscription, TaskUpdate, TaskView } from '@a2a-gateway/engine';
 import { isFinal } from '@a2a-gateway/engine';
 import type { EventStream } from '@a2a-gateway/gateway-core';
+import type { Reader } from './reader.ts';
 import type { Writer } from './wire/writer.ts';
 
 /** Takes a stream's events as JSON text. */
@@ -15,8 +16,9 @@ export interface Envelope {
 export interface TaskStreamOptions {
   writer: Writer;
   /** The stream of a send ends when the task needs input. A subscription stays open. */
-  endsAtPause: boolean;
+  endsAtPause: boolean | (() => boolean);
   historyLength?: number;
+  reader?: Reader;
 }
 
 const emptyText = '"text":""';
@@ -43,9 +45,11 @@ export class TaskStream {
 
   #relay(sink: Sink, { before, after }: Envelope): void {
     const subscription = this.#subscription;
-    const { writer, endsAtPause, historyLength } = this.#options;
+    const { writer, endsAtPause, historyLength, reader: { keepsLastChunk, isAdk } = {} } = this.#options;
     const frame = (event: object): string => before + JSON.stringify(event) + after;
-    const endsAt = ({ status }: TaskView): boolean => isFinal(status) || (endsAtPause && status === 'input-required');
+    const endsAt = ({ status }: TaskView): boolean =>
+      isFinal(status) ||
+      (status === 'input-required' && (typeof endsAtPause === 'function' ? endsAtPause() : endsAtPause));
     const { notice } = subscription;
     let task = subscription.snapshot;
     let hasAnswer = task.answer !== '';
@@ -55,20 +59,23 @@ export class TaskStream {
     const textEnd = token.lastIndexOf(emptyText) + emptyText.length;
     const [tokenStart, tokenEnd] = [token.slice(0, textEnd - 2), token.slice(textEnd)];
 
-    function replaceAnswer(answer: string): void {
-      hasAnswer = true;
-      sink.send(frame(writer.answerEvent(task, answer, {})));
+    function closeAnswer(): void {
+      const text = keepsLastChunk ? task.answer : '';
+      sink.send(frame(writer.answerEvent(task, text, { append: !keepsLastChunk, lastChunk: true })));
     }
 
     function relay(update: TaskUpdate): void {
       switch (update.type) {
         case 'text':
-          if (hasAnswer) sink.send(tokenStart + JSON.stringify(update.text) + tokenEnd);
-          // Clients drop an append to an artifact that they have not seen.
-          else replaceAnswer(update.text);
+          // Clients drop an append to an artifact that they have not seen. ADK's task opens with an empty one.
+          if (hasAnswer || isAdk) sink.send(tokenStart + JSON.stringify(update.text) + tokenEnd);
+          else sink.send(frame(writer.answerEvent(task, update.text, {})));
+          hasAnswer = true;
           break;
         case 'replace':
-          replaceAnswer(update.answer);
+          // ADK would show it as an answer, and then the last piece as another.
+          if (!isAdk) sink.send(frame(writer.answerEvent(task, update.answer, {})));
+          hasAnswer = true;
           break;
         case 'artifact':
           sink.send(frame(writer.artifactEvent(task, update.artifact)));
@@ -78,18 +85,17 @@ export class TaskStream {
           break;
         case 'status':
           task = update.task;
-          if (hasAnswer && isFinal(task.status)) {
-            sink.send(frame(writer.answerEvent(task, '', { append: true, lastChunk: true })));
-          }
-          sink.send(frame(writer.statusEvent(task, { final: endsAt(task) })));
+          if (hasAnswer && isFinal(task.status)) closeAnswer();
+          sink.send(frame(writer.statusEvent(task, { final: endsAt(task), isAdk })));
           if (endsAt(task)) sink.end();
       }
     }
 
     sink.onClose(() => subscription.close());
-    sink.send(frame(writer.taskEvent(task, { historyLength, notice })));
+    sink.send(frame(writer.taskEvent(task, { historyLength, notice, isAdk, streams: !endsAt(task) })));
     if (endsAt(task)) {
-      sink.send(frame(writer.statusEvent(task, { final: true, notice })));
+      // ADK would ask its user twice.
+      if (!isAdk) sink.send(frame(writer.statusEvent(task, { final: true, notice })));
       sink.end();
     } else {
       subscription.listen(relay, () => sink.end());

@@ -47,6 +47,10 @@ test('a request past the size, depth or item limit is refused', async () => {
   await expect(client.send(message('', { parts: [{ data: wide }] }))).rejects.toThrow('limit of 1000 list items');
 });
 
+test('a page size of 0 is the default size', async () => {
+  expect((await (await open('pages')).list({ pageSize: 0 })).pageSize).toBe(50);
+});
+
 test('a partition has only so many streams, and gets one back when its reader leaves', async () => {
   const client = await open('streams');
   const { id } = await client.send(message(rig.handler.script({ ask: 'Go on?' })));

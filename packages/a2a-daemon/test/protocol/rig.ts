@@ -8,7 +8,7 @@ import { startTestGateway, type TestGateway } from '../support/gateway.ts';
 export async function startWithGrpc(
   daemonOptions: Partial<DaemonOptions> = {},
   gatewayOptions: Partial<GatewayOptions> = {},
-): Promise<TestGateway> {
+): Promise<TestGateway & { grpcAddress: string }> {
   // Cards list the port, so it must be known before the daemon starts.
   const port = await freePort();
   const rig = await startTestGateway({ ...daemonOptions, publicGrpcAddress: `127.0.0.1:${port}` }, gatewayOptions);
@@ -22,6 +22,7 @@ export async function startWithGrpc(
   });
   return {
     ...rig,
+    grpcAddress: grpc.address,
     async close() {
       await grpc.close();
       await rig.close();

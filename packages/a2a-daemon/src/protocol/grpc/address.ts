@@ -1,3 +1,5 @@
+import type { Admit } from '@a2a-gateway/gateway-core';
+import type { Metadata } from '@grpc/grpc-js';
 import { invalidField } from '../requests/fields.ts';
 
 export interface AgentAddress {
@@ -16,6 +18,15 @@ export function addressOf(tenant: string): AgentAddress {
   const [endpoint, part, agentId] = pieces.map(decode);
   if (endpoint && part && agentId) return { endpoint, part, agentId };
   throw invalidField('tenant', 'must be the one in the agent’s card, such as a2a/acme/agents/helper');
+}
+
+/** Who is calling. A peer is `address:port`, with an IPv6 address in brackets or not. */
+export function admissionOf(metadata: Metadata | undefined, peer: string): Parameters<Admit>[0] {
+  const entries = Object.entries(metadata?.getMap() ?? {}).map(([name, value]) => [name, String(value)]);
+  return {
+    request: { headers: Object.fromEntries(entries) },
+    address: peer.replace(/:\d+$/, '').replace(/^\[|\]$/g, ''),
+  };
 }
 
 function decode(piece: string): string | undefined {

@@ -1,60 +1,80 @@
 import type { Admit, Principal } from '@a2a-gateway/gateway-core';
 import * as a2a from '@a2a-js/sdk';
+import { A2AService } from '@a2a-js/sdk/server/grpc';
 import type {
+  handleBidiStreamingCall,
   handleServerStreamingCall,
   handleUnaryCall,
+  MethodDefinition,
+  Server,
   ServerUnaryCall,
-  UntypedServiceImplementation,
+  UntypedHandleCall,
 } from '@grpc/grpc-js';
 import { toA2aError } from '../a2a-error.ts';
 import type { A2aCall } from '../call.ts';
 import { v1Dialect } from '../dialects.ts';
 import { operations } from '../operations.ts';
+import { invalidField } from '../requests/fields.ts';
 import type { Services } from '../services.ts';
-import type { Sink, TaskStream } from '../task-stream.ts';
+import type { TaskStream } from '../task-stream.ts';
 import { readVersion } from '../version.ts';
-import { addressOf } from './address.ts';
+import { addressOf, admissionOf } from './address.ts';
+import { Conversation } from './conversation.ts';
 import { toGrpcStatus } from './grpc-status.ts';
-import type { GrpcStreams } from './grpc-streams.ts';
-import { checkMessageSize, type GrpcLimits } from './limits.ts';
+import type { GrpcSink, GrpcStreams, StreamingCall } from './grpc-streams.ts';
+import { checkMessageSize, decodeWithin, type GrpcLimits } from './limits.ts';
+import { hasRoom, noRoom, smallBytes, type Transfers } from './transfer.ts';
 
 export interface GrpcServiceOptions {
-  services: Services & { keySignIn: { guardStream(principal: Principal, stream: Sink): Sink } };
+  services: Services & { keySignIn: { guardStream(principal: Principal, stream: GrpcSink): GrpcSink } };
   admit: Admit;
   publicUrl(): string;
   limits: GrpcLimits;
   streams: GrpcStreams;
+  transfers: Transfers;
 }
 
 type Addressed = { tenant: string };
+type Method<Request, Reply> = Pick<
+  MethodDefinition<Request, Reply>,
+  'path' | 'requestDeserialize' | 'responseSerialize'
+>;
 type RequestCodec<Request> = { toJSON(request: Request): unknown };
+type GrpcCall = Pick<ServerUnaryCall<Buffer, Buffer>, 'metadata' | 'getPeer' | 'cancelled'> & NodeJS.EventEmitter;
 
-/** A peer is `address:port`, with an IPv6 address in brackets or not. */
-function ipOf(peer: string): string {
-  return peer.replace(/:\d+$/, '').replace(/^\[|\]$/g, '');
-}
+/** As in proto/conversation.proto. */
+const conversePath = '/a2a_gateway.v1.ConversationService/Converse';
 
-/** Requests become 1.0 JSON and replies come from it, so gRPC shares the other bindings' validation. */
-export function createGrpcService({
-  services,
-  admit,
-  publicUrl,
-  limits,
-  streams,
-}: GrpcServiceOptions): UntypedServiceImplementation {
+/** Go's client cannot leave a number out, and sends 0 for none. */
+const listCodec: RequestCodec<a2a.ListTasksRequest> = {
+  toJSON: (request) => a2a.ListTasksRequest.toJSON({ ...request, pageSize: request.pageSize || undefined }),
+};
+
+/**
+ * Requests become 1.0 JSON and replies come from it, so gRPC shares the other bindings' validation. Handlers take and
+ * give bytes, so that a message is counted before it is decoded and for as long as it is unread.
+ */
+export function addGrpcServices(server: Server, options: GrpcServiceOptions): void {
+  const { services, admit, publicUrl, limits, streams, transfers } = options;
+  const statusOf = (error: unknown): object => toGrpcStatus(toA2aError(error, services.logger));
+
+  function register(path: string, type: 'unary' | 'serverStream' | 'bidi', handler: UntypedHandleCall): void {
+    const asIs = (bytes: Buffer): Buffer => bytes;
+    server.register(path, handler, asIs, asIs, type);
+  }
+
   async function toCall<Request extends Addressed>(
-    call: Pick<ServerUnaryCall<Request, unknown>, 'request' | 'metadata' | 'getPeer' | 'cancelled'> &
-      NodeJS.EventEmitter,
+    call: GrpcCall,
+    request: Request,
     codec: RequestCodec<Request>,
   ): Promise<A2aCall> {
-    const headers = Object.fromEntries(
-      Object.entries(call.metadata.getMap()).map(([name, value]) => [name, String(value)]),
-    );
-    const { agentId, ...address } = addressOf(call.request.tenant);
-    const { principal, partition } = await admit({ request: { headers }, address: ipOf(call.getPeer()), ...address });
+    const caller = admissionOf(call.metadata, call.getPeer());
+    const { headers } = caller.request;
+    const { agentId, ...address } = addressOf(request.tenant);
+    const { principal, partition } = await admit({ ...caller, ...address });
     if (!principal || partition === undefined) throw new Error('admit must give a principal and a partition');
-    readVersion(headers['a2a-version'], ['1.0']);
-    const params = codec.toJSON(call.request);
+    readVersion(headers['a2a-version']?.toString(), ['1.0']);
+    const params = codec.toJSON(request);
     checkMessageSize(params, limits);
     return {
       ...{ services, params, publicUrl },
@@ -65,61 +85,122 @@ export function createGrpcService({
     };
   }
 
+  function toStreaming(call: StreamingCall['call'] & GrpcCall): StreamingCall {
+    const fail = (error: unknown): void => void (call.cancelled || call.emit('error', statusOf(error)));
+    return { call, transfer: transfers.of(call), fail };
+  }
+
+  function openSink(streaming: StreamingCall, { access }: A2aCall): GrpcSink {
+    return services.keySignIn.guardStream(access.principal, streams.open(streaming, access));
+  }
+
   function unary<Request extends Addressed, Reply>(
+    { path, requestDeserialize, responseSerialize }: Method<Request, Reply>,
     operation: (call: A2aCall) => Promise<object | null>,
     codec: RequestCodec<Request>,
     reply: { fromJSON(json: unknown): Reply },
-  ): handleUnaryCall<Request, Reply> {
-    return async (call, respond) => {
+  ): void {
+    const handler: handleUnaryCall<Buffer, Buffer> = async (call, respond) => {
       try {
-        respond(null, reply.fromJSON(await operation(await toCall(call, codec))));
+        const transfer = transfers.of(call);
+        await transfer.accept(call.request);
+        const admitted = await toCall(call, decodeWithin(call.request, requestDeserialize, limits), codec);
+        const bytes = responseSerialize(reply.fromJSON(await operation(admitted)));
+        const { partition } = admitted.access;
+        if (bytes.length > smallBytes && !hasRoom(services.memory, partition, bytes.length)) {
+          throw noRoom('the reply, although the request was carried out');
+        }
+        transfer.hold(partition, bytes.length);
+        transfer.expectRead(bytes.length);
+        respond(null, bytes);
       } catch (error) {
-        respond(toGrpcStatus(toA2aError(error, services.logger)));
+        respond(statusOf(error));
       }
     };
+    register(path, 'unary', handler);
   }
 
-  function streaming<Request extends Addressed>(
+  function serverStream<Request extends Addressed>(
+    { path, requestDeserialize }: Method<Request, a2a.StreamResponse>,
     operation: (call: A2aCall) => Promise<TaskStream>,
     codec: RequestCodec<Request>,
-  ): handleServerStreamingCall<Request, a2a.StreamResponse> {
-    return async (call) => {
-      const fail = (error: unknown): void => void call.emit('error', toGrpcStatus(toA2aError(error, services.logger)));
+  ): void {
+    const handler: handleServerStreamingCall<Buffer, Buffer> = async (call) => {
+      const streaming = toStreaming(call);
       try {
-        const admitted = await toCall(call, codec);
-        const { access } = admitted;
-        const stream = await operation(admitted);
-        stream.pipe(() => services.keySignIn.guardStream(access.principal, streams.open(call, access, fail)));
+        using _request = await streaming.transfer.accept(call.request);
+        const admitted = await toCall(call, decodeWithin(call.request, requestDeserialize, limits), codec);
+        // The call lasts as long as the task, and need not keep the message too.
+        call.request = Buffer.alloc(0);
+        (await operation(admitted)).pipe(() => openSink(streaming, admitted));
       } catch (error) {
-        fail(error);
+        streaming.fail(error);
       }
     };
+    register(path, 'serverStream', handler);
   }
 
-  const { TaskPushNotificationConfig: PushConfig } = a2a;
-  return {
-    sendMessage: unary(operations.SendMessage, a2a.SendMessageRequest, a2a.SendMessageResponse),
-    sendStreamingMessage: streaming(operations.SendStreamingMessage, a2a.SendMessageRequest),
-    getTask: unary(operations.GetTask, a2a.GetTaskRequest, a2a.Task),
-    listTasks: unary(operations.ListTasks, a2a.ListTasksRequest, a2a.ListTasksResponse),
-    cancelTask: unary(operations.CancelTask, a2a.CancelTaskRequest, a2a.Task),
-    subscribeToTask: streaming(operations.SubscribeToTask, a2a.SubscribeToTaskRequest),
-    createTaskPushNotificationConfig: unary(operations.CreateTaskPushNotificationConfig, PushConfig, PushConfig),
-    getTaskPushNotificationConfig: unary(
-      operations.GetTaskPushNotificationConfig,
-      a2a.GetTaskPushNotificationConfigRequest,
-      PushConfig,
-    ),
-    listTaskPushNotificationConfigs: unary(
-      operations.ListTaskPushNotificationConfigs,
-      a2a.ListTaskPushNotificationConfigsRequest,
-      a2a.ListTaskPushNotificationConfigsResponse,
-    ),
-    deleteTaskPushNotificationConfig: unary(
-      operations.DeleteTaskPushNotificationConfig,
-      a2a.DeleteTaskPushNotificationConfigRequest,
-      { fromJSON: () => ({}) },
-    ),
-    getExtendedAgentCard: unary(operations.GetExtendedAgentCard, a2a.GetExtendedAgentCardRequest, a2a.AgentCard),
+  const converse: handleBidiStreamingCall<Buffer, Buffer> = async (call) => {
+    const streaming = toStreaming(call);
+    let sink: GrpcSink | undefined;
+    let conversation: Conversation | undefined;
+    let tenant: string | undefined;
+    try {
+      for await (const bytes of call.iterator({ destroyOnReturn: false })) {
+        using _request = await streaming.transfer.accept(bytes);
+        const request = decodeWithin(bytes, A2AService.sendMessage.requestDeserialize, limits);
+        tenant ??= request.tenant;
+        if ((request.tenant || tenant) !== tenant) throw invalidField('tenant', 'cannot change within a call');
+        // Each message signs in and counts against the rate limit, as it would on a call of its own.
+        const admitted = await toCall(call, { ...request, tenant }, a2a.SendMessageRequest);
+        sink ??= openSink(streaming, admitted);
+        conversation ??= new Conversation(sink);
+        if (!conversation.isOpen) return;
+        await conversation.receive(admitted);
+      }
+      if (conversation) conversation.finish();
+      else call.end();
+    } catch (error) {
+      (sink ?? streaming).fail(error);
+    }
   };
+
+  const { TaskPushNotificationConfig: PushConfig } = a2a;
+  unary(A2AService.sendMessage, operations.SendMessage, a2a.SendMessageRequest, a2a.SendMessageResponse);
+  serverStream(A2AService.sendStreamingMessage, operations.SendStreamingMessage, a2a.SendMessageRequest);
+  unary(A2AService.getTask, operations.GetTask, a2a.GetTaskRequest, a2a.Task);
+  unary(A2AService.listTasks, operations.ListTasks, listCodec, a2a.ListTasksResponse);
+  unary(A2AService.cancelTask, operations.CancelTask, a2a.CancelTaskRequest, a2a.Task);
+  serverStream(A2AService.subscribeToTask, operations.SubscribeToTask, a2a.SubscribeToTaskRequest);
+  unary(
+    A2AService.createTaskPushNotificationConfig,
+    operations.CreateTaskPushNotificationConfig,
+    PushConfig,
+    PushConfig,
+  );
+  unary(
+    A2AService.getTaskPushNotificationConfig,
+    operations.GetTaskPushNotificationConfig,
+    a2a.GetTaskPushNotificationConfigRequest,
+    PushConfig,
+  );
+  unary(
+    A2AService.listTaskPushNotificationConfigs,
+    operations.ListTaskPushNotificationConfigs,
+    a2a.ListTaskPushNotificationConfigsRequest,
+    a2a.ListTaskPushNotificationConfigsResponse,
+  );
+  unary(
+    A2AService.deleteTaskPushNotificationConfig,
+    operations.DeleteTaskPushNotificationConfig,
+    a2a.DeleteTaskPushNotificationConfigRequest,
+    { fromJSON: () => ({}) },
+  );
+  unary(
+    A2AService.getExtendedAgentCard,
+    operations.GetExtendedAgentCard,
+    a2a.GetExtendedAgentCardRequest,
+    a2a.AgentCard,
+  );
+  register(conversePath, 'bidi', converse);
 }

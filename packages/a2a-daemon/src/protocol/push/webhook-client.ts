@@ -5,9 +5,9 @@ import { setImmediate } from 'node:timers/promises';
 import { DaemonError } from '@a2a-gateway/engine';
 import type { MemoryBudget } from '@a2a-gateway/gateway-core';
 import { Agent } from 'undici';
+import { Turns } from '../turns.ts';
 import { allowHint } from './check-config.ts';
 import type { OutboundPolicy } from './outbound-policy.ts';
-import { Turns } from './turns.ts';
 import type { WebhookOptions } from './webhook-options.ts';
 
 export interface WebhookRequest {

@@ -28,11 +28,25 @@ function pauseMessage(task: TaskView, pause: TaskPause, at: number): ShownMessag
   return { id: `${task.id}:${pause.id}`, role: 'agent', parts: promptOf(pause), at };
 }
 
+export interface StatusOptions {
+  /** Goes first in the input-required message. */
+  notice?: string;
+  /** The reader is Google's ADK. */
+  isAdk?: boolean;
+}
+
+/** ADK turns a prompt's last text into a function call, which neither a tool's result nor a plain chat shows. */
+function withTextForAdk(message: ShownMessage): ShownMessage {
+  const text = message.parts.findLast(({ type }) => type === 'text');
+  return text ? { ...message, parts: [...message.parts, text] } : message;
+}
+
 /** What the task waits for, or why it ended. It never holds the answer. */
-export function statusMessageOf(task: TaskView, notice?: string): ShownMessage | undefined {
+export function statusMessageOf(task: TaskView, { notice, isAdk }: StatusOptions): ShownMessage | undefined {
   const { pause, reason, at } = task;
   if (pause) {
-    const message = pauseMessage(task, pause, at);
+    const prompt = pauseMessage(task, pause, at);
+    const message = isAdk ? withTextForAdk(prompt) : prompt;
     if (notice === undefined) return message;
     return { ...message, id: `${message.id}:notice`, parts: [{ type: 'text', text: notice }, ...message.parts] };
   }

@@ -2,7 +2,7 @@ import type { TaskView } from '@a2a-gateway/engine';
 import type { Artifact, Progress } from '@a2a-gateway/handler';
 import type * as a2a from '@a2a-js/sdk';
 import type { Spelling } from './spelling.ts';
-import { historyOf, statusMessageOf } from './task-messages.ts';
+import { historyOf, type ShownMessage, type StatusOptions, statusMessageOf } from './task-messages.ts';
 import {
   metadataOf,
   type ShownPushConfig,
@@ -13,13 +13,13 @@ import {
   toTaskPushConfig,
 } from './to-a2a.ts';
 
-export interface TaskOptions {
+export interface TaskOptions extends StatusOptions {
   /** Default: all of it. */
   historyLength?: number;
   /** Default: true. */
   includeArtifacts?: boolean;
-  /** Goes first in the input-required message. */
-  notice?: string;
+  /** Updates will follow. */
+  streams?: boolean;
 }
 
 type Chunk = Partial<Pick<a2a.TaskArtifactUpdateEvent, 'append' | 'lastChunk'>>;
@@ -32,13 +32,15 @@ export class Writer {
     this.spelling = spelling;
   }
 
-  task(task: TaskView, { historyLength, includeArtifacts = true, notice }: TaskOptions = {}): object {
+  task(task: TaskView, options: TaskOptions = {}): object {
+    const { historyLength, includeArtifacts = true, isAdk, streams = false } = options;
+    const message = statusMessageOf(task, options);
     const history = historyLength === 0 ? [] : historyOf(task).slice(-(historyLength ?? 0));
-    const artifacts = includeArtifacts ? artifactsOf(task) : [];
+    const artifacts = !includeArtifacts ? [] : isAdk ? artifactsForAdk(task, message, streams) : artifactsOf(task);
     const written = this.spelling.task({
       id: task.id,
       contextId: task.contextId,
-      status: toStatus(task, statusMessageOf(task, notice)),
+      status: toStatus(task, message),
       artifacts,
       history: history.map((message) => toMessage(task, message)),
       metadata: metadataOf(task),
@@ -51,9 +53,9 @@ export class Writer {
     return this.spelling.taskEvent(this.task(task, options));
   }
 
-  statusEvent(task: TaskView, { final, notice }: { final: boolean; notice?: string }): object {
-    const status = toStatus(task, statusMessageOf(task, notice));
-    return this.spelling.statusEvent({ ...idsOf(task), status, metadata: metadataOf(task) }, final);
+  statusEvent(task: TaskView, options: StatusOptions & { final: boolean }): object {
+    const status = toStatus(task, statusMessageOf(task, options));
+    return this.spelling.statusEvent({ ...idsOf(task), status, metadata: metadataOf(task) }, options.final);
   }
 
   progressEvent(task: TaskView, progress: Progress): object {
@@ -80,6 +82,21 @@ export class Writer {
 function artifactsOf({ answer, artifacts }: TaskView): a2a.Artifact[] {
   const others = artifacts.map(toArtifact);
   return answer ? [toAnswer(answer), ...others] : others;
+}
+
+/**
+ * ADK shows the status message only of a task with no artifacts, and ADK 1 only the last artifact. So the answer comes
+ * after the others, and then a copy of that message: a person must see the action that they approve.
+ */
+function artifactsForAdk(
+  { answer, artifacts }: TaskView,
+  message: ShownMessage | undefined,
+  streams: boolean,
+): a2a.Artifact[] {
+  const shown = artifacts.map(toArtifact);
+  if (answer || streams) shown.push(toAnswer(answer));
+  if (message && shown.length > 0) shown.push(toArtifact({ id: message.id, name: 'status', parts: message.parts }));
+  return shown;
 }
 
 function idsOf({ id, contextId }: TaskView): { taskId: string; contextId: string } {
