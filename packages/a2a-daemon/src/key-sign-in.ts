@@ -35,7 +35,7 @@ export class KeySignIn {
   }
 
   readonly authenticate: Authenticator = async (request) => {
-    const key = bearerToken(request);
+    const key = bearerToken(request) ?? request.headers['x-api-key']?.toString();
     const verified = key && (await this.#keys.verify(key).catch(explainRefusal));
     if (!verified) return undefined;
     const { partition, record, subject } = verified;

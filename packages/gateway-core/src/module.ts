@@ -25,9 +25,10 @@ export interface RequestContext {
   openStream(options?: EventStreamOptions): EventStream;
   /**
    * Holds memory for a reply that is about to be sent as JSON, or throws a 429 `HttpError` when it is large and there
-   * is none. Call it where a request has changed nothing. A gateway or router always gives it.
+   * is none. If the request has changed something, pass `refusable: false`: the reply then counts as unread, and this
+   * throws only once the reader is cut off. A gateway or router always gives it.
    */
-  reserveReply?(value: unknown): void;
+  reserveReply?(value: unknown, options?: { refusable?: boolean }): void;
   /** How many event streams the gateway has open, in all partitions. */
   openStreams(): number;
 }

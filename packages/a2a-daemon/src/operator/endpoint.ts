@@ -71,6 +71,7 @@ export function toEntryPoint({ serve }: Endpoint): EntryPoint {
         body: async (schema) => parse(schema, await context.readJson(), 'The body'),
       });
       // `json` would answer 304 by the ETag, which does not cover what an agent takes from the defaults.
+      context.reserveReply?.(reply, { refusable: request.method === 'GET' });
       if (reply !== undefined) response.type('json').end(JSON.stringify(reply));
     } catch (error) {
       if (!DaemonError.is(error)) throw error;

@@ -48,6 +48,7 @@ export function httpCall(
     ...call,
     traceparent: request.headers.traceparent,
     publicUrl: () => context.publicUrl,
+    reserveReply: context.reserveReply,
     onLeave: (listener) => (response.closed ? listener() : response.once('close', listener)),
   };
 }

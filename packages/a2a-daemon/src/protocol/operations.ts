@@ -110,13 +110,22 @@ async function getExtendedAgentCard({ services, access, dialect, publicUrl }: A2
   return (await services.cards.extended(access, publicUrl()))[dialect.version];
 }
 
+/** For an operation whose result holds tasks, and so may be large. */
+function reserving(operation: (call: A2aCall) => Promise<object>, options: { refusable: boolean }): Operation {
+  return async (call) => {
+    const result = await operation(call);
+    call.reserveReply?.(result, options);
+    return result;
+  };
+}
+
 /** A2A's operations by their 1.0 names. Every binding calls these, so that all validate and refuse alike. */
 export const operations = {
-  SendMessage: sendMessage,
+  SendMessage: reserving(sendMessage, { refusable: false }),
   SendStreamingMessage: sendStreamingMessage,
-  GetTask: getTask,
-  ListTasks: listTasks,
-  CancelTask: cancelTask,
+  GetTask: reserving(getTask, { refusable: true }),
+  ListTasks: reserving(listTasks, { refusable: true }),
+  CancelTask: reserving(cancelTask, { refusable: false }),
   SubscribeToTask: subscribeToTask,
   CreateTaskPushNotificationConfig: createPushConfig,
   GetTaskPushNotificationConfig: getPushConfig,

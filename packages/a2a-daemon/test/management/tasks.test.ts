@@ -148,6 +148,14 @@ describe('API keys', () => {
       expect(await rig.client(part, key).api('GET', 'tasks')).toEqual(refusal(401, 'Invalid API key'));
   });
 
+  it('works in X-API-Key, unless there is a bearer token too', async () => {
+    const { made, part } = await withKey();
+    const status = async (headers) => (await fetch(`${rig.url}/a2a/${part}/api/tasks`, { headers })).status;
+    expect(await status({ 'x-api-key': made.key })).toBe(200);
+    expect(await status({ 'x-api-key': `${made.key}x` })).toBe(401);
+    expect(await status({ 'x-api-key': made.key, authorization: 'Bearer wrong' })).toBe(401);
+  });
+
   it('expires', async () => {
     const { holder, operator } = await withKey({ expiresInSeconds: 0.05 });
     await expect.poll(() => holder.api('GET', 'tasks')).toEqual(refusal(401, 'expired'));

@@ -3,7 +3,7 @@ import { HttpError } from '../http/http-error.ts';
 import type { Logger } from '../logger.ts';
 import type { Backlogs, Unread } from './backlogs.ts';
 import type { Hold, MemoryBudget } from './memory-budget.ts';
-import { perBodyByte, perCharacter, perItem, perStream, weighAsJson } from './weigh.ts';
+import { lengthAsJson, perBodyByte, perCharacter, perItem, perStream } from './weigh.ts';
 
 /** What requests share. */
 export interface MemoryHost {
@@ -73,10 +73,14 @@ export class RequestMemory implements Unread {
   }
 
   /** Throws a 429 when the value is large, and there is no room for it as JSON. */
-  reserveReply(value: unknown): void {
-    const bytes = weighAsJson(value);
-    if (bytes <= smallBytes * perCharacter) return;
-    this.#reply = bytes;
+  reserveReply(value: unknown, { refusable = true } = {}): void {
+    const characters = lengthAsJson(value);
+    if (characters <= smallBytes) return;
+    if (!refusable) {
+      if (this.holdUnread(characters)) return;
+      throw noRoom();
+    }
+    this.#reply = characters * perCharacter;
     if (this.#tryResize()) return;
     this.#reply = 0;
     throw noRoom();

@@ -7,8 +7,8 @@ export const perItem = 80;
 /** A stream's connection, request and response. The benchmark's `streams` row measures 28 KB. */
 export const perStream = 28 * 1024;
 
-/** Roughly what a value will hold once it is JSON text. It takes a step for each item, and none for a character. */
-export function weighAsJson(value: unknown): number {
+/** Roughly how long a value's JSON text is. It takes a step for each item, and none for a character. */
+export function lengthAsJson(value: unknown): number {
   let characters = 0;
   const left = [value];
   while (left.length > 0) {
@@ -19,5 +19,5 @@ export function weighAsJson(value: unknown): number {
       for (const key of Object.keys(item)) left.push(key, Reflect.get(item, key));
     }
   }
-  return characters * perCharacter;
+  return characters;
 }

@@ -96,7 +96,7 @@ export function createDispatcher(options: RouterOptions, ownRoutes: readonly Bou
         partition,
         readJson: () => (body ??= readJson(request, limits, (bytes, items) => memory.reserveBody(bytes, items))),
         openStream: (streamOptions) => streams.open(response, memory, streamOwner, streamOptions),
-        reserveReply: (value) => memory.reserveReply(value),
+        reserveReply: (value, replyOptions) => memory.reserveReply(value, replyOptions),
         openStreams: streams.count,
       };
       await route.serve(request, response, Object.assign(new WithPublicUrl(request, publicUrl), context));

@@ -48,7 +48,9 @@ function sendError(exchange: HttpExchange, cause: unknown, id: RequestId, method
   if (exchange.response.headersSent) return void exchange.response.destroy();
   const text = JSON.stringify({ jsonrpc: '2.0', id, error: error.toJsonRpc(method?.dialect.version ?? '1.0') });
   if (error.jsonRpcHttpStatus === 200 && expectsEvent(exchange, method)) {
-    exchange.response.writeHead(200, { 'Content-Type': 'text/event-stream' }).end(`data: ${text}\n\n`);
+    const stream = openStream(exchange);
+    stream.send(text);
+    stream.end();
   } else {
     sendJson(exchange.response, error.jsonRpcHttpStatus, text, error.headers);
   }
