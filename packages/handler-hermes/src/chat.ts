@@ -1,9 +1,9 @@
 import { type AgentEvent, HandlerError, type Turn } from '@a2a-gateway/handler';
 import { AnswerText } from './answer-text.ts';
-import { note } from './approvals.ts';
 import type { HermesConfig } from './config.ts';
 import { type Fields, fieldsOf, parseFields, stringOf, usageOf } from './fields.ts';
 import type { HermesApi } from './hermes-api.ts';
+import { note } from './notices.ts';
 import { toChatRequest } from './to-request.ts';
 
 /** Streams a chat completion. It has no id to come back to, and Hermes interrupts it when the stream closes. */

@@ -11,9 +11,8 @@ const schema = z.object({
   hermes_api_key: z.string().trim().optional().describe("Hermes' API_SERVER_KEY."),
   hermes_model: z
     .string()
-    .min(1)
-    .default('hermes-agent')
-    .describe("An alias from Hermes' model_routes. Any other name selects its default model."),
+    .default('')
+    .describe("An alias from Hermes' model_routes. Empty selects Hermes' default model."),
   hermes_timeout: seconds
     .default(300)
     .describe('Seconds of silence from Hermes after which a task fails. Waiting for an approval does not count.'),

@@ -1,9 +1,17 @@
 import { HandlerError, type Turn } from '@a2a-gateway/handler';
-import type { Backend, BackendEvents, BackendRequest, BackendResponse, HttpClient } from '@a2a-gateway/handler/http';
+import {
+  type Backend,
+  type BackendEvents,
+  type BackendRequest,
+  type BackendResponse,
+  type HttpClient,
+  parseRetryAfter,
+} from '@a2a-gateway/handler/http';
 import type { HermesConfig } from './config.ts';
 import { type Fields, fieldsOf, stringOf } from './fields.ts';
 
 const maxDetailLength = 1000;
+const capabilitiesTimeoutMs = 5000;
 
 /** The calls to one Hermes. None is retried here. */
 export class HermesApi {
@@ -39,9 +47,22 @@ export class HermesApi {
     await readFields(await this.#send({ path: '/v1/models' }));
   }
 
+  /** The `features` that Hermes lists: none, behind a proxy that does not pass this route. */
+  async capabilities(): Promise<Fields> {
+    try {
+      const response = await this.#send({ path: '/v1/capabilities', timeoutMs: capabilitiesTimeoutMs });
+      if (response.status !== 404) return fieldsOf((await readFields(response)).features);
+      await response.discard();
+    } catch (error) {
+      if (!HandlerError.is(error) || error.code !== 'unauthorized') throw error;
+    }
+    return {};
+  }
+
   /** Takes no signal: hanging up here would leave a run whose id nobody knows, which nobody could stop. */
-  async createRun(body: object, conversationKey: string): Promise<string> {
-    const { run_id } = await readFields(await this.#start({ path: '/v1/runs', body }, conversationKey));
+  async createRun(body: object, { id, conversationKey }: Turn<HermesConfig>): Promise<string> {
+    const request = { path: '/v1/runs', body, headers: { 'idempotency-key': id } };
+    const { run_id } = await readFields(await this.#start(request, conversationKey));
     if (typeof run_id !== 'string') throw notHermes();
     return run_id;
   }
@@ -51,8 +72,13 @@ export class HermesApi {
   }
 
   /** Nothing, if Hermes has no events to give for this run. */
-  async openEvents(runId: string, signal: AbortSignal): Promise<BackendEvents | undefined> {
-    const response = await this.#send({ path: runPath(runId, '/events'), signal });
+  async openEvents(
+    runId: string,
+    afterSeq: number | undefined,
+    signal: AbortSignal,
+  ): Promise<BackendEvents | undefined> {
+    const headers = afterSeq === undefined ? undefined : { 'last-event-id': String(afterSeq) };
+    const response = await this.#send({ path: runPath(runId, '/events'), headers, signal });
     if (response.ok) return this.#eventsOf(response);
     await response.discard();
     return undefined;
@@ -78,17 +104,25 @@ export class HermesApi {
     return this.#act(runPath(runId, '/approval'), { choice: 'deny', all: true });
   }
 
+  /** Answers one request, for this one time. False if it no longer waits. */
+  decide(runId: string, requestId: string, approved: boolean): Promise<boolean> {
+    return this.#act(runPath(runId, '/approval'), { choice: approved ? 'once' : 'deny', request_id: requestId });
+  }
+
   async stop(runId: string): Promise<void> {
     await this.#act(runPath(runId, '/stop'), {});
   }
 
   /** The error for a run that Hermes reports as failed. */
-  failure(error: unknown): HandlerError {
-    const { key } = this.#backend;
+  failure(error: unknown, suffix = ''): HandlerError {
     const detail = stringOf(error) ?? stringOf(fieldsOf(error).message) ?? 'it gave no reason';
-    return new HandlerError(
-      `Hermes failed: ${(key ? detail.replaceAll(key, '[key]') : detail).slice(0, maxDetailLength)}`,
-    );
+    return new HandlerError(`Hermes failed: ${this.quote(detail)}${suffix}`);
+  }
+
+  /** Makes Hermes' words fit for an error: short, and without the key. */
+  quote(text: string): string {
+    const { key } = this.#backend;
+    return (key ? text.replaceAll(key, '[key]') : text).slice(0, maxDetailLength);
   }
 
   #send(request: BackendRequest): Promise<BackendResponse> {
@@ -97,11 +131,12 @@ export class HermesApi {
 
   async #start(request: BackendRequest, conversationKey: string): Promise<BackendResponse> {
     // The header scopes Hermes' external memory providers.
-    const response = await this.#send({ ...request, headers: { 'x-hermes-session-key': conversationKey } });
+    const headers = { ...request.headers, 'x-hermes-session-key': conversationKey };
+    const response = await this.#send({ ...request, headers, startsRun: true });
     if (response.ok) return response;
     const error = await response.error();
     if (response.status === 429) {
-      const retryAfterMs = Number(response.headers['retry-after']) * 1000 || 1000;
+      const retryAfterMs = parseRetryAfter(response.headers['retry-after']) || 1000;
       throw new HandlerError('Hermes is running as many tasks as it allows.', { code: 'busy', retryAfterMs });
     }
     if (response.status === 413) {
@@ -127,6 +162,10 @@ export class HermesApi {
     }
     return response.events({ silenceMs: this.#config.hermes_timeout * 1000, silenceSetting: 'hermes_timeout' });
   }
+}
+
+export function isUnreachable(error: unknown): error is HandlerError {
+  return HandlerError.is(error) && error.code === 'unreachable';
 }
 
 function runPath(runId: string, action = ''): string {

@@ -1,117 +1,141 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type AgentEvent, HandlerError, type Turn } from '@a2a-gateway/handler';
+import type { BackendEvents } from '@a2a-gateway/handler/http';
 import { AnswerText } from './answer-text.ts';
-import { Approvals } from './approvals.ts';
+import type { Approvals, Events, FollowedRun } from './approvals/approvals.ts';
+import { NamedApprovals, requestIdOf } from './approvals/named-approvals.ts';
+import { UnnamedApprovals } from './approvals/unnamed-approvals.ts';
+import type { HermesCheckpoint } from './checkpoint.ts';
 import type { HermesConfig } from './config.ts';
-import { type Fields, fieldsOf, parseFields, stringOf, usageOf } from './fields.ts';
-import type { HermesApi } from './hermes-api.ts';
-import { toRunRequest } from './to-request.ts';
-
-/** What the gateway stores to find a run again. */
-export interface HermesCheckpoint {
-  runId: string;
-  /** An approval came too late to be passed on, which `resume` has to say. */
-  missedApproval?: true;
-}
+import { conclude, type Ending, endingOf } from './ending.ts';
+import { type Fields, fieldsOf, parseFields, stringOf } from './fields.ts';
+import { type HermesApi, isUnreachable } from './hermes-api.ts';
+import { reportDenial } from './notices.ts';
 
 const firstPollMs = 50;
 const slowestPollMs = 1000;
 const longestOutageMs = 30_000;
-const endings = ['completed', 'failed', 'cancelled', 'interrupted'];
 
-/** How a run ended, and the event or status that said so. */
-interface Ending {
-  status: string;
-  fields: Fields;
-}
+/** A new run, which `start` starts, or one that was followed before. */
+export type Origin = { start(): Promise<string> } | { from: HermesCheckpoint };
 
-/** Follows one run to its end: on its event stream while that lasts, and by polling after that. */
+/** Follows one run to its end: on its event stream while that lasts or can be rejoined, and by polling after that. */
 export class RunFollower {
-  readonly approvals: Approvals;
-  readonly #api: HermesApi;
-  readonly #runId: string;
+  approvals: Approvals;
+  readonly #run: FollowedRun;
   readonly #turn: Turn<HermesConfig>;
-  readonly #text = new AnswerText();
+  #stream: BackendEvents | undefined;
+  /** The last event that was read, while the stream can be rejoined. */
+  #seq: number | undefined;
+  #runningTools: number;
 
-  constructor(api: HermesApi, runId: string, turn: Turn<HermesConfig>) {
-    this.#api = api;
-    this.#runId = runId;
+  private constructor(api: HermesApi, turn: Turn<HermesConfig>, { runId, seq, requests }: HermesCheckpoint) {
     this.#turn = turn;
-    this.approvals = new Approvals(api, runId, turn.config.hermes_approval_timeout);
+    this.#seq = seq;
+    this.#runningTools = requests?.length ?? 0;
+    this.#run = {
+      api,
+      runId,
+      timeoutSeconds: turn.config.hermes_approval_timeout,
+      signal: turn.signal,
+      checkpoint: () => this.#checkpoint(),
+      onWaitOver: () => this.#stream?.resumeTimeout(),
+    };
+    this.approvals = requests ? new NamedApprovals(this.#run, requests) : new UnnamedApprovals(this.#run);
   }
 
-  /**
-   * Starts a run and streams it, as only its starter may: a second reader would take half of the events. It is one
-   * generator because each that a token passes through adds to its cost. `streamed` has the run meanwhile.
-   */
-  static async *start(
+  /** It is one generator because each that a token passes through adds to its cost. `followed` has the run meanwhile. */
+  static async *follow(
     api: HermesApi,
     turn: Turn<HermesConfig>,
-    streamed: Map<string, RunFollower>,
-  ): AsyncGenerator<AgentEvent<HermesCheckpoint>> {
-    turn.signal.throwIfAborted();
-    const runId = await api.createRun(toRunRequest(turn), turn.conversationKey);
-    yield { type: 'checkpoint', checkpoint: { runId } };
-    const follower = new RunFollower(api, runId, turn);
-    const [answer, approvals] = [follower.#text, follower.approvals];
-    streamed.set(runId, follower);
+    origin: Origin,
+    followed: Map<string, RunFollower>,
+  ): Events {
+    const isNew = 'start' in origin;
+    const from = isNew ? { runId: await origin.start() } : origin.from;
+    if (isNew) yield { type: 'checkpoint', checkpoint: from };
+    const follower = new RunFollower(api, turn, from);
+    const answer = new AnswerText({ isResumed: !isNew });
+    followed.set(from.runId, follower);
+    let ending: Ending | undefined;
     try {
-      let ending: Ending | undefined;
-      try {
-        const stream = await api.openEvents(runId, turn.signal);
-        if (stream) approvals.onWaitOver = stream.resumeTimeout;
-        for await (const batch of stream ?? []) {
-          for (const frame of batch) {
-            const event = parseFields(frame.data);
-            const name = stringOf(event.event) ?? frame.event ?? '';
-            if (name === 'message.delta') {
-              answer.add(stringOf(event.delta) ?? '');
-              continue;
+      if (!isNew) yield* follower.#inherit(from);
+      // Without numbered events only a run's starter may stream: a second reader would take half of them.
+      for (let streams = isNew || from.seq !== undefined; streams && !ending; ) {
+        const joinedAt = follower.#seq;
+        try {
+          if (follower.approvals instanceof NamedApprovals) yield* follower.approvals.showNext();
+          for await (const batch of await follower.#join()) {
+            for (const frame of batch) {
+              const event = parseFields(frame.data);
+              const name = stringOf(event.event) ?? frame.event ?? '';
+              if (typeof event.seq === 'number') follower.#seq = event.seq;
+              if (name === 'message.delta') {
+                answer.add(stringOf(event.delta) ?? '');
+                continue;
+              }
+              const text = answer.flush();
+              if (text) yield text;
+              ending = name.startsWith('run.') ? endingOf(name.slice('run.'.length), event) : undefined;
+              if (ending) break;
+              yield* follower.#translate(name, event);
             }
+            if (ending) break;
             const text = answer.flush();
             if (text) yield text;
-            ending = endingOf(name, event);
-            if (ending) break;
-            yield* follower.#translate(name, event);
+            if (follower.#seq !== undefined) yield { type: 'checkpoint', checkpoint: follower.#checkpoint() };
+            if (follower.approvals.waiting) follower.#stream?.suspendTimeout();
           }
-          if (ending) break;
-          const text = answer.flush();
-          if (text) yield text;
-          if (approvals.waiting) stream?.suspendTimeout();
+        } catch (error) {
+          if (!isUnreachable(error)) throw error;
         }
-      } catch (error) {
-        if (!isUnreachable(error)) yield* follower.#giveUp(error);
+        streams = follower.#seq !== joinedAt;
       }
-      yield* follower.finish(ending);
-    } finally {
-      streamed.delete(runId);
-    }
-  }
-
-  /** Polls until the run ends, unless its ending is known, and gives its last events. */
-  async *finish(known?: Ending): AsyncGenerator<AgentEvent> {
-    let ending: Ending;
-    try {
-      ending = known ?? (yield* this.#poll());
+      ending ??= yield* follower.#poll();
     } catch (error) {
-      return yield* this.#giveUp(error);
+      turn.signal.throwIfAborted();
+      yield* follower.approvals.close();
+      // Stopping the run is left to the engine, which knows whether another replica has taken it over.
+      throw error;
+    } finally {
+      if (followed.get(from.runId) === follower) followed.delete(from.runId);
     }
-    yield* this.approvals.close();
-    yield* this.#conclude(ending);
+    yield* follower.approvals.close();
+    yield* conclude(api, answer, ending);
   }
 
-  async *#giveUp(error: unknown): AsyncGenerator<AgentEvent, never> {
-    this.#turn.signal.throwIfAborted();
-    yield* this.approvals.close();
-    // Stopping the run is left to the engine, which knows whether another replica has taken it over.
-    throw error;
+  #checkpoint(): HermesCheckpoint {
+    const requests = this.approvals instanceof NamedApprovals ? [...this.approvals.requests] : undefined;
+    return { runId: this.#run.runId, seq: this.#seq, requests };
   }
 
-  async *#translate(name: string, event: Fields): AsyncGenerator<AgentEvent> {
+  *#inherit({ missedApproval }: HermesCheckpoint): Generator<AgentEvent> {
+    const { reply } = this.#turn;
+    const reason = requestIdOf(reply) === undefined ? 'missed' : 'late';
+    if (missedApproval) yield* reportDenial({ reason, id: reply?.pauseId ?? reason });
+    this.approvals.inherit(reply, missedApproval);
+  }
+
+  async #join(): Promise<BackendEvents | never[]> {
+    this.#stream = await this.#run.api.openEvents(this.#run.runId, this.#seq, this.#turn.signal);
+    if (this.approvals.waiting) this.#stream?.suspendTimeout();
+    return this.#stream ?? [];
+  }
+
+  /** The first request with an id shows that this Hermes gives them one. */
+  #approvalsFor(request: Fields): Approvals {
+    if (stringOf(request.request_id) && !(this.approvals instanceof NamedApprovals)) {
+      this.approvals = new NamedApprovals(this.#run);
+    }
+    return this.approvals;
+  }
+
+  async *#translate(name: string, event: Fields): Events {
     const tool = stringOf(event.tool) ?? stringOf(event.name) ?? 'tool';
     switch (name) {
       case 'tool.started':
       case 'tool.call':
+        this.#runningTools++;
         yield {
           type: 'progress',
           progress: { kind: 'tool', tool, status: 'started', detail: stringOf(event.preview) },
@@ -119,8 +143,9 @@ export class RunFollower {
         break;
       case 'tool.completed':
       case 'tool.result':
+        this.#runningTools = Math.max(0, this.#runningTools - 1);
         // The only sign that a request has expired.
-        yield* this.approvals.close();
+        yield* this.approvals.toolCompleted(this.#runningTools);
         yield { type: 'progress', progress: { kind: 'tool', tool, status: event.error ? 'failed' : 'completed' } };
         break;
       case 'reasoning.available':
@@ -129,29 +154,31 @@ export class RunFollower {
         break;
       case 'approval.request':
       case 'approval.required':
-        yield* this.approvals.requested(event, this.#turn.signal);
+        yield* this.#approvalsFor(event).requested(event);
         break;
       case 'approval.responded':
-        yield* this.approvals.responded();
+        yield* this.approvals.responded(event);
         break;
     }
   }
 
-  async *#poll(): AsyncGenerator<AgentEvent, Ending> {
+  async *#poll(): AsyncGenerator<AgentEvent<HermesCheckpoint>, Ending> {
     const { signal, config } = this.#turn;
     const silenceMs = config.hermes_timeout * 1000;
     let reachedAt = Date.now();
     let changedAt = reachedAt;
     let updatedAt: unknown;
+    // A later replay would bring back requests that are answered from here on.
+    this.#seq = undefined;
 
     for (let delayMs = firstPollMs; ; delayMs = Math.min(delayMs * 2, slowestPollMs)) {
       try {
-        const fields = await this.#api.getRun(this.#runId, signal);
+        const fields = await this.#run.api.getRun(this.#run.runId, signal);
         if (!fields) {
           throw new HandlerError('Hermes no longer knows this run, as happens when it restarts. Send the task again.');
         }
-        const status = stringOf(fields.status) ?? '';
-        if (endings.includes(status)) return { status, fields };
+        const ending = endingOf(fields.status, fields);
+        if (ending) return ending;
         reachedAt = Date.now();
         if (fields.updated_at !== updatedAt || this.approvals.waiting) changedAt = reachedAt;
         updatedAt = fields.updated_at;
@@ -160,30 +187,11 @@ export class RunFollower {
             `Hermes showed no progress for ${config.hermes_timeout} s. If it needs longer, raise hermes_timeout.`,
           );
         }
-        yield* this.approvals.polled(fields);
+        yield* this.#approvalsFor(fieldsOf(fields.approval)).polled(fields);
       } catch (error) {
         if (!isUnreachable(error) || Date.now() - reachedAt > Math.min(silenceMs, longestOutageMs)) throw error;
       }
       await sleep(delayMs, undefined, { signal });
     }
   }
-
-  *#conclude({ status, fields }: Ending): Generator<AgentEvent> {
-    if (status === 'cancelled') throw new HandlerError('The run was stopped in Hermes.', { code: 'canceled' });
-    if (status !== 'completed') throw this.#api.failure(fields.error);
-    const text = this.#text.settle(stringOf(fields.output));
-    if (text) yield text;
-    const { input_tokens, output_tokens } = fieldsOf(fields.usage);
-    const usage = usageOf(input_tokens, output_tokens);
-    if (usage) yield { type: 'usage', usage };
-  }
-}
-
-function endingOf(name: string, fields: Fields): Ending | undefined {
-  const status = endings.find((ending) => name === `run.${ending}`);
-  return status === undefined ? undefined : { status, fields };
-}
-
-function isUnreachable(error: unknown): boolean {
-  return HandlerError.is(error) && error.code === 'unreachable';
 }

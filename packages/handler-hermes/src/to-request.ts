@@ -1,27 +1,38 @@
-import { type FilePart, HandlerError, type Part, type Turn, textOf } from '@a2a-gateway/handler';
+import { type FilePart, HandlerError, type Part, type Turn, textOf, withTextFiles } from '@a2a-gateway/handler';
 import type { HermesConfig } from './config.ts';
+import type { Features } from './features.ts';
 
 /** Hermes cuts chat text here without saying so. */
 const maxChatCharacters = 65_536;
+/** The gateway's limit on history does not count files. */
+const maxHistoryFileBytes = 200_000;
+
+/** With no history a later Hermes ends the run before its subagents do, and their results would never be read. */
+const emptyHistory = [
+  { role: 'user', content: '(The conversation starts with my next message.)' },
+  { role: 'assistant', content: 'Understood.' },
+];
 
 /** The body of `POST /v1/runs`. */
-export function toRunRequest(turn: Turn<HermesConfig>): object {
-  const content = contentOf(turn.parts);
+export function toRunRequest(turn: Turn<HermesConfig>, { fillsEmptyHistory }: Features): object {
+  const content = contentOf(withTextFiles(turn.parts));
+  const history = historyOf(turn);
   return {
     input: typeof content === 'string' ? content : [{ role: 'user', content }],
     instructions: turn.systemPrompt,
-    conversation_history: historyOf(turn),
+    conversation_history: history.length === 0 && fillsEmptyHistory ? emptyHistory : history,
     session_id: turn.conversationKey,
-    model: turn.config.hermes_model,
+    model: turn.config.hermes_model || undefined,
   };
 }
 
 /** The body of `POST /v1/chat/completions`. */
 export function toChatRequest(turn: Turn<HermesConfig>): object {
-  const { systemPrompt = '', conversationKey, parts, config } = turn;
+  const { systemPrompt = '', conversationKey, config } = turn;
+  const parts = withTextFiles(turn.parts);
   if ([textOf(parts), systemPrompt].some(isTooLongForChat)) {
     throw rejection(
-      `In chat mode Hermes takes up to ${maxChatCharacters} characters in a message or a system prompt. ` +
+      `In chat mode Hermes takes up to ${maxChatCharacters} characters in a message with its files, or in a system prompt. ` +
         'Shorten it, or send it as a task.',
     );
   }
@@ -29,7 +40,7 @@ export function toChatRequest(turn: Turn<HermesConfig>): object {
   // would share one. Its session header is no way out, since that makes it ignore the history we send.
   const system = [systemPrompt, `Conversation id: ${conversationKey}`].filter(Boolean);
   return {
-    model: config.hermes_model,
+    model: config.hermes_model || undefined,
     stream: true,
     messages: [
       ...system.map((content) => ({ role: 'system', content })),
@@ -53,23 +64,40 @@ function contentOf(parts: readonly Part[]): string | object[] {
 
 function imageUrlOf({ mediaType, base64, url }: FilePart): string {
   const [imageType] = /^image\/[\w.+-]+/.exec(mediaType.toLowerCase()) ?? [];
-  if (!imageType) throw rejection('Hermes takes no files other than images. Send the content as text or data.');
+  if (!imageType)
+    throw rejection('Hermes takes only images, text files and JSON files. Convert the file to one of these.');
   if (url === undefined) return `data:${imageType};base64,${base64}`;
   // Runs do not check this address, and Hermes' vision tool would take a path to mean a file on its own disk.
   if (/^(https?:\/\/|data:image\/)/i.test(url)) return url;
   throw rejection("An image's address must start with http:// or https://. Otherwise send the image inline.");
 }
 
-/** Hermes takes a run's history as text only, so a file in it is mentioned instead. */
+/** Hermes takes a run's history as text only. The latest text files are in it, and other files are mentioned. */
 function historyOf({ history }: Turn<HermesConfig>): object[] {
+  let room = maxHistoryFileBytes;
+  const describe = (file: FilePart): string => {
+    const size = Buffer.byteLength(file.base64 ?? '', 'base64');
+    const text = size <= room ? readableTextOf(file) : undefined;
+    if (text) room -= size;
+    return text ?? `[attached: ${file.filename ?? file.mediaType}]`;
+  };
   return history
+    .toReversed()
     .map(({ role, parts }) => ({
       role: role === 'agent' ? 'assistant' : 'user',
-      content: [textOf(parts), ...filesOf(parts).map((file) => `[attached: ${file.filename ?? file.mediaType}]`)]
-        .filter(Boolean)
-        .join('\n'),
+      content: [textOf(parts), ...filesOf(parts).map(describe)].filter(Boolean).join('\n'),
     }))
-    .filter(({ content }) => content !== '');
+    .filter(({ content }) => content !== '')
+    .reverse();
+}
+
+function readableTextOf(file: FilePart): string | undefined {
+  try {
+    return textOf(withTextFiles([file])) || undefined;
+  } catch {
+    // A file that an earlier task was rejected for must not end the conversation.
+    return undefined;
+  }
 }
 
 function filesOf(parts: readonly Part[]): FilePart[] {

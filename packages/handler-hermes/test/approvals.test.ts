@@ -4,7 +4,7 @@ import { type Script, startFakeHermes } from '@a2a-gateway/testbed/hermes/fake-h
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { HermesApi } from '../src/hermes-api.ts';
 import { createHermesHandler } from '../src/index.ts';
-import { drive, notesOf, settingsOf } from './drive.ts';
+import { denialsOf, drive, notesOf, settingsOf } from './drive.ts';
 
 const twoCommands: Script = [{ approval: 'first' }, { approval: 'second' }, 'Done'];
 
@@ -185,4 +185,21 @@ test('a request that is read late expires by when Hermes asked', async () => {
   const { expiresAt } = await drive(hermes, 'Go').paused;
   expect(expiresAt).toBeLessThanOrEqual(Date.now() + 37_000);
   expect(expiresAt).toBeGreaterThan(Date.now() + 25_000);
+});
+
+test('each denial that nobody chose is an artifact beside the answer, stored before Hermes is told', async () => {
+  const { hermes, outcomes } = await start([{ cut: true }, ...twoCommands]);
+  const whenStored = [];
+  const cancelWhen = (event) => void (event.durable && whenStored.push(outcomes()));
+  const result = await runTurn(createHermesHandler, { config: settingsOf(hermes), message: 'Go', cancelWhen });
+  const parts = [{ text: expect.stringContaining('Denied a command') }, { data: { denied: { reason: 'unseen' } } }];
+  expect(result).toMatchObject({ state: 'completed', text: 'Done', artifacts: [{ parts }, { parts }] });
+  expect(whenStored).toEqual([['pending'], ['deny', 'pending']]);
+});
+
+test('a denial names its command, where Hermes did', async () => {
+  const { hermes } = await start([{ approval: ['first', 'second'] }]);
+  const run = drive(hermes, 'Go');
+  await run.ended;
+  expect(denialsOf(run.events)).toContainEqual({ reason: 'ambiguous', command: 'second' });
 });

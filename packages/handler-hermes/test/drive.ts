@@ -19,6 +19,10 @@ export function notesOf(events: AgentEvent<unknown>[]) {
   );
 }
 
+export function denialsOf(events: AgentEvent<unknown>[]) {
+  return events.flatMap((event) => (event.type === 'artifact' ? [event.artifact.parts[1].data.denied] : []));
+}
+
 /** Starts a run and reads it in the background, for tests that need to choose the moment of each reply. */
 export function drive(
   hermes: { url: string; apiKey: string },
@@ -27,7 +31,7 @@ export function drive(
 ) {
   const handler = newHandler();
   const controller = new AbortController();
-  const defaults = { hermes_model: 'hermes-agent', hermes_timeout: 300, hermes_approval_timeout: 60 };
+  const defaults = { hermes_model: '', hermes_timeout: 300, hermes_approval_timeout: 60 };
   const turn: Turn<HermesConfig> = {
     id: randomUUID(),
     mode,
@@ -46,12 +50,13 @@ export function drive(
       if (event.type === 'pause') paused.resolve(event.pause as Approval);
     }
   })().catch((error: Error) => error);
-  const checkpoint = () => events.find((event) => event.type === 'checkpoint')!.checkpoint;
+  const checkpoint = () => events.findLast((event) => event.type === 'checkpoint')!.checkpoint;
   const reply = async (approved: boolean) =>
     ({ kind: 'approval', pauseId: (await paused.promise).id, approved }) as const;
 
   return {
     events,
+    turn,
     ended,
     paused: paused.promise,
     answer: async (approved: boolean) => {

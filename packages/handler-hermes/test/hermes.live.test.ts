@@ -4,7 +4,7 @@ import { type RealHermes, startRealHermes } from '@a2a-gateway/testbed/hermes/re
 import type { Scenario } from '@a2a-gateway/testbed/hermes/scenarios';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { createHermesHandler, type HermesConfig } from '../src/index.ts';
-import { drive, newHandler, notesOf, settingsOf } from './drive.ts';
+import { denialsOf, drive, newHandler, notesOf, settingsOf } from './drive.ts';
 
 let hermes: RealHermes;
 beforeAll(async () => {
@@ -47,6 +47,15 @@ describe.each(['task', 'chat'] as const)('in %s mode', (mode) => {
     ]);
   });
 
+  test('the model gets a CSV file as named text, and no made-up history', async () => {
+    const scenario = hermes.scenarios.reply(['OK']);
+    const file = { type: 'file', mediaType: 'text/csv', filename: 'a.csv', base64: btoa('x,y') } as const;
+    await send(scenario, { mode, message: [{ type: 'text', text: scenario.prompt }, file] });
+    expect(scenario.requests()[0]?.body.messages.slice(1)).toMatchObject([
+      { role: 'user', content: `${scenario.prompt}\n[File "a.csv" (text/csv)]\nx,y\n[End of file "a.csv"]` },
+    ]);
+  });
+
   test('a model failure fails the task', async () => {
     expect(await send(hermes.scenarios.failing('Out of credit'), { mode })).toMatchObject({
       state: 'failed',
@@ -82,6 +91,7 @@ test('after a crash the shown command can be approved, and the next is denied', 
   const events = await run.takeOver(true);
   expect(scenario.commands.map(({ ran }) => ran())).toEqual([true, false]);
   expect(notesOf(events)).toEqual([expect.stringContaining('could not be shown')]);
+  expect(denialsOf(events)).toEqual([{ reason: 'unseen', command: null }]);
   expect(events).toContainEqual({ type: 'replace-text', text: scenario.answer });
 });
 
@@ -164,4 +174,18 @@ test.each<[string, () => Scenario, Script]>([
   const fake = await startFakeHermes({ script });
   onTestFinished(() => fake.close());
   expect(await transcribe(fake, 'Go')).toEqual(await transcribe(hermes, scenario().prompt));
+});
+
+test('a start after Hermes has stopped is known to have started nothing', async () => {
+  const handler = newHandler();
+  const attempt = async () => {
+    const scenario = hermes.scenarios.reply(['OK']);
+    return { scenario, ...(await runTurn(handler, { config: settingsOf(hermes), message: scenario.prompt })) };
+  };
+  // It leaves connections open, which the stop then closes.
+  expect((await attempt()).state).toBe('completed');
+  await hermes.stop();
+  const { error, scenario } = await attempt();
+  expect(error).toMatchObject({ code: 'unreachable', notStarted: true });
+  expect(scenario.requests()).toEqual([]);
 });

@@ -70,6 +70,34 @@ describe.each(['task', 'chat'] as const)('in %s mode', (mode) => {
     expect(hermes.refusals).toBe(1);
   });
 
+  test('a Hermes that is stopping, or has stopped, started nothing', async () => {
+    const { hermes, send } = await start();
+    hermes.draining = true;
+    expect((await send({ mode })).error).toMatchObject({ notStarted: true, retryAfterMs: 1000 });
+    await hermes.close();
+    expect((await send({ mode })).error).toMatchObject({ notStarted: true, retryAfterMs: undefined });
+  });
+
+  test('text files reach the model as named text, also in later turns', async () => {
+    const { hermes, send } = await start();
+    const file = (filename, text) => ({ type: 'file', mediaType: 'text/markdown', filename, base64: btoa(text) });
+    const earlier = [
+      file('large.md', 'x'.repeat(150_000)),
+      file('binary.md', '\0'),
+      file('kept.md', 'y'.repeat(60_000)),
+    ];
+    await send({
+      mode,
+      message: [file('new.md', '# Hi')],
+      history: earlier.map((part) => ({ role: 'user', parts: [part] })),
+    });
+    const [{ prompt, body }] = hermes.runs;
+    expect(prompt).toBe('[File "new.md" (text/markdown)]\n# Hi\n[End of file "new.md"]');
+    expect(
+      (body.conversation_history ?? body.messages.slice(1, -1)).map(({ content }) => content.slice(0, 34)),
+    ).toEqual(['[attached: large.md]', '[attached: binary.md]', '[File "kept.md" (text/markdown)]\ny']);
+  });
+
   test('silence fails the task and ends the run', async () => {
     const { hermes, send } = await start([{ wait: never }]);
     expect((await send({ mode, config: { hermes_timeout: '0.1' } })).error?.message).toMatch('raise hermes_timeout');
@@ -79,6 +107,7 @@ describe.each(['task', 'chat'] as const)('in %s mode', (mode) => {
   test.each<[string, Part]>([
     ['empty', { type: 'text', text: ' ' }],
     ['http', { type: 'file', mediaType: 'image/png', url: 'pictures/cat.png' }],
+    ['Send its bytes', { type: 'file', mediaType: 'text/csv', url: 'https://example.com/a.csv' }],
     ['too large', { ...image, base64: 'A'.repeat(10_000_000) }],
   ])('a message that Hermes cannot take is rejected (%s)', async (reason, part) => {
     const { hermes, send } = await start();
@@ -173,6 +202,19 @@ describe('a run', () => {
       { progress: { tool: 'search', status: 'completed' } },
       { type: 'usage' },
     ]);
+  });
+
+  test('of Hermes 0.19 is never asked for twice, and cannot be fully resumed', async () => {
+    const { hermes, send } = await start();
+    expect((await send({ crashOnStart: true })).state).toBe('failed');
+    hermes.repliesToLose = 1;
+    expect((await send()).error).toMatchObject({ code: 'unreachable', notStarted: false });
+    expect(hermes.runs.map(({ body }) => [body.model, body.conversation_history])).toEqual(
+      Array(2).fill([undefined, []]),
+    );
+    expect(newHandler().resumesFully((await send()).events.findLast((event) => event.checkpoint).checkpoint)).toBe(
+      false,
+    );
   });
 
   test('is left running when the gateway stops following it', async () => {

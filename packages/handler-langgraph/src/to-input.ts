@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { type Part, type Turn, textOf, textOfFile } from '@a2a-gateway/handler';
+import { type Part, type Turn, textOf, withTextFiles } from '@a2a-gateway/handler';
 
 /** Marks the messages that this handler put in a thread. */
 export const messageIdPrefix = 'a2a-';
@@ -15,14 +15,6 @@ export function toInput({ id, parts, systemPrompt }: Turn<unknown>): { messages:
   const user = { id: messageIdPrefix + id, role: 'user', content: toContent(parts) };
   // The messages reducer replaces by id, so the thread keeps one system message.
   return { messages: systemPrompt ? [{ id: 'system-prompt', role: 'system', content: systemPrompt }, user] : [user] };
-}
-
-/** Turns text files into text, which leaves only images as files. */
-export function withTextFiles(parts: readonly Part[]): Part[] {
-  return parts.map((part) => {
-    const text = part.type === 'file' && textOfFile(part);
-    return text ? { type: 'text', text } : part;
-  });
 }
 
 export function toContent(message: readonly Part[]): string | object[] {

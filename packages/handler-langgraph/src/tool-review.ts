@@ -1,6 +1,5 @@
-import { HandlerError, type Pause, type Reply, textOf } from '@a2a-gateway/handler';
+import { HandlerError, type Pause, type Reply, textOf, withTextFiles } from '@a2a-gateway/handler';
 import { z } from 'zod';
-import { withTextFiles } from './to-input.ts';
 
 const callSchema = z.object({
   name: z.string().min(1),

@@ -1,15 +1,21 @@
 import { HandlerError } from './handler-error.ts';
-import type { FilePart } from './part.ts';
+import type { FilePart, Part } from './part.ts';
 
 /**
- * The content of a `text/*` or JSON file between two lines that name it, for a model that takes no files. Nothing
- * for a file of another type. One that cannot be read throws a `rejected` error.
+ * Turns each `text/*` or JSON file into a text part between two lines that name it, for a model that takes no files.
+ * One that cannot be read throws a `rejected` error.
  *
  * @example
- * textOfFile({ type: 'file', mediaType: 'text/csv', filename: 'a.csv', base64: btoa('x,y') });
- * // [File "a.csv" (text/csv)]\nx,y\n[End of file "a.csv"]
+ * const prompt = textOf(withTextFiles(turn.parts));
  */
-export function textOfFile({ mediaType, filename, base64 }: FilePart): string | undefined {
+export function withTextFiles(parts: readonly Part[]): Part[] {
+  return parts.map((part) => {
+    const text = part.type === 'file' && textOfFile(part);
+    return text ? { type: 'text', text } : part;
+  });
+}
+
+function textOfFile({ mediaType, filename, base64 }: FilePart): string | undefined {
   const type = /^\s*(text\/[\w.+-]+|application\/json)\s*(;|$)/i.exec(mediaType)?.[1]?.toLowerCase();
   if (!type) return undefined;
   const name = JSON.stringify(filename?.slice(0, 255) || 'unnamed');

@@ -1,6 +1,7 @@
-import { textOfFile } from '@a2a-gateway/handler';
+import { textOf, withTextFiles } from '@a2a-gateway/handler';
 import { expect, test } from 'vitest';
 
+const textOfFile = (part) => textOf(withTextFiles([part]));
 const file = (bytes, mediaType = 'text/csv') => ({
   type: 'file',
   mediaType,
@@ -20,7 +21,7 @@ test.each([
 
 test('a name stays on one line, and other types are left alone', () => {
   expect(textOfFile({ ...file('{}', 'application/json'), filename: 'a\nb' })?.split('\n')).toHaveLength(3);
-  expect(textOfFile(file('x', 'image/png'))).toBeUndefined();
+  expect(withTextFiles([file('x', 'image/png')])).toEqual([file('x', 'image/png')]);
 });
 
 test.each([

@@ -16,6 +16,10 @@ export type Step =
   /** Waits for approval of a command, or of several at once, and goes on whatever the outcome. */
   | { approval: string | readonly string[]; spelling?: 'approval.required' }
   | { fail: string }
+  /** Ends early with this `turn_exit_reason`, its output and its usage, as only later releases do. */
+  | { exit: string; status: 'failed' | 'cancelled' }
+  /** Says a subagent's result, unless a later release was given no history and so does not wait for it. */
+  | { delegate: string }
   /** Reports this final output instead, as a plugin can. */
   | { output: string | null }
   /** Breaks the event stream. A run carries on; a chat is interrupted. */
@@ -59,15 +63,17 @@ const usage = { input_tokens: 11, output_tokens: 7, total_tokens: 18 };
 // Hermes' clock has microseconds, so no two of its events share a time.
 const now = (): number => (performance.timeOrigin + performance.now()) / 1000;
 
-/** Plays a script the way Hermes 0.19 plays a run. */
+/** Plays a script the way Hermes 0.19 plays a run, or a later release if `isNewer`. */
 export class RunPlayer {
   readonly record: FakeRun;
   finished = false;
   readonly #listener: RunListener;
   readonly #approvalTimeoutMs: number;
+  readonly #isNewer: boolean;
+  #latestRequest: RunEvent | undefined;
   readonly #stopped = Promise.withResolvers<void>();
   readonly #stopSignal = new AbortController();
-  readonly #pending: { approval: FakeApproval; settle(outcome: string): void }[] = [];
+  readonly #pending: { id: string; approval: FakeApproval; settle(outcome: string): void }[] = [];
   readonly #status: Record<string, unknown> = { created_at: now(), updated_at: now() };
   #text = '';
   #afterTool = false;
@@ -75,12 +81,13 @@ export class RunPlayer {
   constructor(
     request: Pick<FakeRun, 'mode' | 'prompt' | 'body' | 'headers'>,
     listener: RunListener,
-    approvalTimeoutMs: number,
+    { approvalTimeoutMs, isNewer }: { approvalTimeoutMs: number; isNewer: boolean },
   ) {
     const id = `run_${randomUUID().replaceAll('-', '')}`;
     this.record = { ...request, id, status: 'running', stops: 0, polls: 0, approvals: [] };
     this.#listener = listener;
     this.#approvalTimeoutMs = approvalTimeoutMs;
+    this.#isNewer = isNewer;
   }
 
   /** The body of `GET /v1/runs/{id}`. */
@@ -88,7 +95,8 @@ export class RunPlayer {
     this.record.polls++;
     const { id, status, body } = this.record;
     const names = { session_id: body.session_id ?? id, model: body.model ?? 'hermes-agent' };
-    return { object: 'hermes.run', run_id: id, status, ...names, ...this.#status };
+    const approval = this.#isNewer && status === 'waiting_for_approval' ? this.#latestRequest : undefined;
+    return { object: 'hermes.run', run_id: id, status, ...names, ...this.#status, approval };
   }
 
   async play(steps: Iterable<Step>): Promise<void> {
@@ -103,6 +111,9 @@ export class RunPlayer {
       else if ('approval' in step) await this.#guard([step.approval].flat(), step.spelling);
       else if ('cut' in step) this.#listener.cut();
       else if ('output' in step) output = step.output;
+      else if ('delegate' in step) this.#delegate(step.delegate);
+      else if ('exit' in step)
+        return this.#finish(step.status, { turn_exit_reason: step.exit, output: this.#text, usage });
       else return this.#finish('failed', { error: step.fail });
     }
     if (this.#stopSignal.signal.aborted) return this.#finish('cancelled', {});
@@ -119,13 +130,16 @@ export class RunPlayer {
     for (const { settle } of [...this.#pending]) settle('stopped');
   }
 
-  /** Answers the oldest request, whichever that is by now, and returns how many were answered. */
-  answer(choice: string, all: boolean): number {
-    const answered = this.#pending.slice(0, all ? undefined : 1);
+  /** Answers the named request, or else the oldest, whichever that is by now. Returns how many were answered. */
+  answer(choice: string, all: boolean, requestId: unknown): number {
+    const named = this.#isNewer && requestId !== undefined ? { request_id: requestId } : undefined;
+    const answered = named
+      ? this.#pending.filter(({ id }) => id === requestId)
+      : this.#pending.slice(0, all ? undefined : 1);
     if (answered.length === 0) return 0;
     for (const { settle } of answered) settle(choice);
     this.record.status = 'running';
-    this.#announce({ event: 'approval.responded', choice, resolved: answered.length });
+    this.#announce({ event: 'approval.responded', choice, resolved: answered.length, ...named });
     return answered.length;
   }
 
@@ -143,6 +157,11 @@ export class RunPlayer {
     this.#text += token;
     this.#emit({ event: 'message.delta', delta: this.#afterTool ? `\n\n${token}` : token });
     this.#afterTool = false;
+  }
+
+  #delegate(result: string): void {
+    const hasHistory = (this.record.body.conversation_history as unknown[] | undefined)?.length;
+    if (hasHistory || !this.#isNewer) this.#say(result);
   }
 
   async #sayAll(tokens: readonly string[], everyMs: number | undefined): Promise<void> {
@@ -182,6 +201,7 @@ export class RunPlayer {
     // Expiry sends no event, and leaves the status at `waiting_for_approval`.
     const timer = setTimeout(() => entry.settle('expired'), this.#approvalTimeoutMs);
     const entry = {
+      id: randomUUID(),
       approval,
       settle: (outcome: string): void => {
         clearTimeout(timer);
@@ -194,15 +214,17 @@ export class RunPlayer {
     this.record.approvals.push(approval);
     this.record.status = 'waiting_for_approval';
     const description = 'dangerous command';
-    this.#announce({
+    this.#latestRequest = {
       event,
+      ...(this.#isNewer && { request_id: entry.id, timestamp: now() }),
       command,
       description,
       pattern_key: description,
       pattern_keys: [description],
       allow_permanent: true,
       choices: ['once', 'session', 'always', 'deny'],
-    });
+    };
+    this.#announce(this.#latestRequest);
     return promise;
   }
 

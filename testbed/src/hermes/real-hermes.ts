@@ -24,6 +24,10 @@ export interface RealHermes {
   scenarios: Scenarios;
   /** Everything Hermes has printed. */
   output(): string;
+  /** Asks it to stop, as a deploy does, and resolves once it has exited. */
+  stop(): Promise<void>;
+  /** Starts it again after `stop`, at the same address. */
+  start(): Promise<void>;
   close(): Promise<void>;
 }
 
@@ -41,45 +45,65 @@ export async function startRealHermes({ approvalTimeout = 60 } = {}): Promise<Re
   const apiKey = randomBytes(24).toString('hex');
   // Hermes has no one switch for its catalogue and update look-ups, so they go to a proxy that serves none of them.
   const deadEnd = new URL(model.url).origin;
-  const child = spawn(environment.bin('hermes'), ['gateway', 'run'], {
-    cwd: workspace,
-    stdio: ['ignore', 'pipe', 'pipe'],
-    env: {
-      PATH: `${environment.bin('')}:/usr/bin:/bin`,
-      HOME: home,
-      HERMES_HOME: home,
-      LANG: 'C.UTF-8',
-      API_SERVER_ENABLED: 'true',
-      API_SERVER_HOST: '127.0.0.1',
-      API_SERVER_PORT: String(port),
-      API_SERVER_KEY: apiKey,
-      HTTP_PROXY: deadEnd,
-      HTTPS_PROXY: deadEnd,
-      NO_PROXY: '127.0.0.1',
-    },
-  });
-  let output = '';
-  for (const stream of [child.stdout, child.stderr]) {
-    stream.setEncoding('utf8').on('data', (text: string) => {
-      output += text;
+  const launch = (): ChildProcess =>
+    spawn(environment.bin('hermes'), ['gateway', 'run'], {
+      cwd: workspace,
+      stdio: ['ignore', 'pipe', 'pipe'],
+      env: {
+        PATH: `${environment.bin('')}:/usr/bin:/bin`,
+        HOME: home,
+        HERMES_HOME: home,
+        LANG: 'C.UTF-8',
+        API_SERVER_ENABLED: 'true',
+        API_SERVER_HOST: '127.0.0.1',
+        API_SERVER_PORT: String(port),
+        API_SERVER_KEY: apiKey,
+        HTTP_PROXY: deadEnd,
+        HTTPS_PROXY: deadEnd,
+        NO_PROXY: '127.0.0.1',
+      },
     });
+  let output = '';
+  let running: { child: ChildProcess; exited: Promise<unknown> } | undefined;
+
+  async function start(): Promise<void> {
+    const child = launch();
+    running = { child, exited: once(child, 'exit') };
+    for (const stream of [child.stdout, child.stderr]) {
+      stream?.setEncoding('utf8').on('data', (text: string) => {
+        output += text;
+      });
+    }
+    if (await becomesHealthy(url, child)) return;
+    await close();
+    throw new Error(`Hermes did not start:\n${output}`);
   }
-  const exited = once(child, 'exit');
+
+  async function end(signal: NodeJS.Signals): Promise<void> {
+    running?.child.kill(signal);
+    await running?.exited;
+  }
 
   async function close(): Promise<void> {
     // A gentler signal makes it wait for runs that a test left hanging.
-    child.kill('SIGKILL');
-    await exited;
+    await end('SIGKILL');
     await model.close();
     await rm(home, { recursive: true, force: true, maxRetries: 3 });
   }
 
-  if (!(await becomesHealthy(url, child))) {
-    await close();
-    throw new Error(`Hermes did not start:\n${output}`);
-  }
+  await start();
   const scenarios = createScenarios(model, workspace);
-  return { url, apiKey, approvalTimeout, model, scenarios, output: () => output, close };
+  return {
+    url,
+    apiKey,
+    approvalTimeout,
+    model,
+    scenarios,
+    output: () => output,
+    stop: () => end('SIGTERM'),
+    start,
+    close,
+  };
 }
 
 function configOf(model: ScriptedModel, workspace: string, approvalTimeout: number): object {

@@ -19,6 +19,7 @@ describe.skipIf(!hasPostgres)('two gateway processes', () => {
     url = await postgres.createDatabase();
     const env = {
       ...hermesEnv(hermes),
+      HERMES_MODEL: 'hermes-agent',
       DATABASE_URL: url,
       A2A_LEASE_DURATION: '2',
       A2A_SHUTDOWN_GRACE: '3',
