@@ -7,7 +7,7 @@ import { DaemonError } from './daemon-error.ts';
 import { withDeadline } from './deadline.ts';
 import type { EngineOptions, WebhookTransport } from './engine-options.ts';
 import { ApiKeys } from './keys/api-keys.ts';
-import { defaultLimits } from './limits.ts';
+import { defaultLimits, type TaskLimits } from './limits.ts';
 import { LiveTasks } from './live/live-tasks.ts';
 import { noObserver } from './live/task-observer.ts';
 import type { Replica } from './log/plan-commit.ts';
@@ -38,6 +38,8 @@ export interface Engine {
   /** Reads and changes agents and settings. */
   readonly catalog: Catalog;
   readonly keys: ApiKeys;
+  /** The limits in force, defaults included. */
+  readonly limits: Readonly<TaskLimits>;
   /** In all partitions. It may lag a little. */
   countPendingApprovals(): Promise<number>;
   /** Rejects while the store cannot take work. */
@@ -126,6 +128,7 @@ export function createEngine(options: EngineOptions): Engine {
     agents,
     catalog: new Catalog(store, agents, webhooks.checkUrl),
     keys: new ApiKeys(store),
+    limits,
     tasks: tasksOf,
     records: (access) => ({
       tasks: new TaskRows({ store, limits, tasks: tasksOf(access) }, access),

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { request } from 'node:http';
 import { connect } from 'node:net';
 import { json, text } from 'node:stream/consumers';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { createMemoryBudget } from '../src/index.ts';
 import { moduleOf, start, tokenFor } from './support.ts';
@@ -94,6 +95,32 @@ test('a body of unknown length draws as it arrives, and a wide one for its items
   const refused = begin('acme/upload');
   refused.write('x'.repeat(200_000));
   expect((await refused.response).statusCode).toBe(429);
+});
+
+test('a partition’s wide bodies take turns, and hold up neither its small ones nor another partition', async () => {
+  const { call, post, held, state } = await serve(900 * MB);
+  onTestFinished(() => void vi.useRealTimers());
+  vi.useFakeTimers({ toFake: ['setTimeout'] });
+  const parsed = [];
+  const wide = (part) =>
+    call(`/a2a/${part}/upload`, { token, body: JSON.stringify(Array(90_000).fill(0)) }).then(() => parsed.push(part));
+  await wide('acme');
+  const waiting = [wide('acme'), wide('acme')];
+  while (held() < 2 * 90_000 * 80) await nextTurn();
+  await Promise.all([wide('quiet'), post('acme/upload', 100)]);
+  expect([state.entered, parsed]).toEqual([5, ['acme', 'quiet']]);
+  await vi.advanceTimersByTimeAsync(400);
+  await Promise.race(waiting);
+  expect(parsed).toHaveLength(3);
+  await vi.advanceTimersByTimeAsync(400);
+  await Promise.all(waiting);
+});
+
+test('lists nested without a comma count as items', async () => {
+  const { call } = await serve(90 * MB, { jsonItems: 10 });
+  const status = async (body) => (await call('/a2a/acme/upload', { token, body })).status;
+  expect(await status('[[[[[[]]]]],[[[[[]]]]]]')).toBe(200);
+  expect(await status('[[[[[[]]]]],[[[[[[]]]]]]]')).toBe(413);
 });
 
 test('hanging up frees nothing while the body is still in use', async () => {

@@ -5,6 +5,7 @@ import { createPushConfig, deletePushConfig, getPushConfig, listPushConfigs, toP
 import { isFromAdk, streamReader } from './reader.ts';
 import { parseParams } from './requests/fields.ts';
 import { fromPageToken, toPageToken } from './requests/page-token.ts';
+import { checkPartCount } from './requests/part-count.ts';
 import type { SendParams } from './requests/requests.ts';
 import { validTraceparent } from './requests/traceparent.ts';
 import { TaskStream, type TaskStreamOptions } from './task-stream.ts';
@@ -13,6 +14,11 @@ const defaultPageSize = 50;
 
 function hasValues(fields: object): boolean {
   return Object.values(fields).some((value) => value !== undefined);
+}
+
+export function readSend({ services, dialect, params }: A2aCall): SendParams {
+  checkPartCount(params, services.engine.limits.partsPerMessage);
+  return parseParams(dialect.requests.send, params);
 }
 
 export function send(
@@ -37,7 +43,7 @@ export function send(
 }
 
 async function sendMessage(call: A2aCall): Promise<object> {
-  const params = parseParams(call.dialect.requests.send, call.params);
+  const params = readSend(call);
   const subscription = await send(call, params);
   if (params.blocking) call.onLeave(() => subscription.close());
   else subscription.close();
@@ -60,7 +66,7 @@ export async function streamOptions(
 }
 
 async function sendStreamingMessage(call: A2aCall): Promise<TaskStream> {
-  const params = parseParams(call.dialect.requests.send, call.params);
+  const params = readSend(call);
   const subscription = await send(call, params);
   return new TaskStream(subscription, await streamOptions(call, params, subscription.snapshot));
 }

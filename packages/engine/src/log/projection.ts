@@ -3,6 +3,7 @@ import { defaultLimits, type TaskLimits } from '../limits.ts';
 import { exchangeId, type MessageRecord, type TaskRecord } from '../store/records.ts';
 import type { TaskRef } from '../store/store.ts';
 import { conversationKey } from './ids.ts';
+import { startOfText } from './start-of-text.ts';
 import type { TaskStatus } from './task-event.ts';
 import { answerOf, exchangeOf, isFinished, type TaskState } from './task-state.ts';
 
@@ -37,7 +38,7 @@ export function toTaskRecord({ taskId }: TaskRef, state: TaskState): TaskRecord 
     status: storedStatus[current.status],
     awaitingApproval: current.pause?.kind === 'approval',
     priority: 'medium',
-    inputData: { user_query: preview(textOf(messages[0]?.parts ?? [])) },
+    inputData: { user_query: preview(startOfText(messages[0]?.parts ?? [], previewLength)) },
     outputData: finished
       ? { content: preview(answerOf(state)), ...(current.reason && { error: preview(current.reason) }) }
       : {},

@@ -1,5 +1,5 @@
-import { textOf } from '@a2a-gateway/handler';
 import { previewLength } from './projection.ts';
+import { startOfText } from './start-of-text.ts';
 import type { TaskPause, TaskStatus } from './task-event.ts';
 import type { TaskView } from './task-view.ts';
 
@@ -32,7 +32,7 @@ export function standingOf(task: TaskView): TaskStanding {
 
 export function previewOf({ messages }: TaskView): string {
   // A slice would keep the whole text in memory.
-  return structuredClone(textOf(messages[0]?.parts ?? []).slice(0, previewLength));
+  return structuredClone(startOfText(messages[0]?.parts ?? [], previewLength));
 }
 
 export function briefOf(task: TaskView): TaskBrief {

@@ -5,23 +5,27 @@ import { HttpError } from './http-error.ts';
 import { jsonInForm } from './json-in-form.ts';
 import { readBody, tooLarge } from './read-body.ts';
 
-/**
- * Throws 400 for a body that is not JSON, and 413 for one that is too large, deep or wide. `reserve` asks for memory,
- * first for the bytes and then for the items too.
- */
-export async function readJson(
-  request: Request,
-  limits: RequestLimits,
-  reserve: (bytes: number, items?: number) => boolean,
-): Promise<unknown> {
+const [quote, backslash, comma, openBrace, closeBrace, openBracket, closeBracket] = Buffer.from('"\\,{}[]');
+
+/** What a request may take of the process, in memory and in time. */
+export interface Intake {
+  /** Asked first for the bytes, and then for the items too. Throws to refuse. */
+  reserve(bytes: number, items?: number): boolean;
+  turn(bytes: number, items: number): Promise<void> | undefined;
+}
+
+/** Throws 400 for a body that is not JSON, and 413 for one that is too large, deep or wide. */
+export async function readJson(request: Request, limits: RequestLimits, { reserve, turn }: Intake): Promise<unknown> {
   const { bodyBytes: maxBytes, streamStallMs: stallMs } = limits;
   const bytes = request.readableEnded
     ? bodyReadByHost(request, limits)
     : await readBody(request, { maxBytes, stallMs, reserve });
   if (bytes.length > maxBytes) throw tooLarge(maxBytes);
   if (!isUtf8(bytes)) throw new HttpError(400, 'The request body is not valid JSON: it must be UTF-8.');
+  const items = countItems(bytes, limits);
+  reserve(bytes.length, items);
+  await turn(bytes.length, items);
   const text = bytes.toString();
-  reserve(bytes.length, countItems(text, limits));
   try {
     return JSON.parse(text.startsWith('\uFEFF') ? text.slice(1) : text);
   } catch {
@@ -42,29 +46,28 @@ function bodyReadByHost(request: Request, limits: RequestLimits): Buffer {
 }
 
 /** Runs before parsing, because megabytes of `[` or `{},` would take hundreds of megabytes to build. */
-function countItems(text: string, limits: RequestLimits): number {
+function countItems(bytes: Buffer, limits: RequestLimits): number {
   let depth = 0;
-  let items = 1;
+  let commas = 0;
   let containers = 0;
-  for (let at = 0; at < text.length; at++) {
-    const character = text[at];
-    if (character === '"') at = endOfString(text, at);
-    else if (character === '}' || character === ']') depth--;
-    else if (character === '{' || character === '[') {
-      containers++;
+  for (let at = 0; at < bytes.length; at++) {
+    const byte = bytes[at];
+    if (byte === quote) at = endOfString(bytes, at);
+    else if (byte === closeBrace || byte === closeBracket) depth--;
+    else if (byte === comma && ++commas >= limits.jsonItems) throw tooWide(limits);
+    else if (byte === openBrace || byte === openBracket) {
       if (++depth > limits.jsonDepth) throw tooDeep(limits);
-    } else if (character === ',' && ++items > limits.jsonItems) throw tooWide(limits);
+      // All but the outermost are items too, and `[[[]]]` has no comma.
+      if (containers++ > limits.jsonItems) throw tooWide(limits);
+    }
   }
-  return items + containers;
+  return 1 + commas + containers;
 }
 
-function endOfString(text: string, start: number): number {
-  for (let end = text.indexOf('"', start + 1); end >= 0; end = text.indexOf('"', end + 1)) {
-    let backslashes = 0;
-    while (text[end - 1 - backslashes] === '\\') backslashes++;
-    if (backslashes % 2 === 0) return end;
-  }
-  return text.length;
+function endOfString(bytes: Buffer, start: number): number {
+  let at = start + 1;
+  while (at < bytes.length && bytes[at] !== quote) at += bytes[at] === backslash ? 2 : 1;
+  return at;
 }
 
 function tooWide({ jsonItems }: RequestLimits): HttpError {

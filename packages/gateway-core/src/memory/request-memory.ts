@@ -27,8 +27,9 @@ function noRoom(): HttpError {
 
 /** What one request and its response hold of the budget, until the response has closed and the entry point returned. */
 export class RequestMemory implements Unread {
+  /** Undefined for a caller who has not signed in. */
+  readonly owner: string | undefined;
   readonly #host: MemoryHost;
-  readonly #owner: string | undefined;
   readonly #response: ServerResponse;
   readonly #hold: Hold;
   #held = 0;
@@ -39,10 +40,9 @@ export class RequestMemory implements Unread {
   #isServed = false;
   #isClosed: boolean;
 
-  /** `owner` is undefined for a caller who has not signed in. */
   constructor(host: MemoryHost, owner: string | undefined, response: ServerResponse) {
     this.#host = host;
-    this.#owner = owner;
+    this.owner = owner;
     this.#response = response;
     this.#hold = host.budget.hold(owner, 0);
     this.#isClosed = response.destroyed;
@@ -55,7 +55,7 @@ export class RequestMemory implements Unread {
     const before = this.#body;
     this.#body = bytes * perBodyByte + items * perItem;
     if (this.#tryResize()) return true;
-    const isRefused = bytes > smallBytes || this.#owner === undefined;
+    const isRefused = bytes > smallBytes || this.owner === undefined;
     if (isRefused) this.#body = before;
     this.#resize();
     if (isRefused) throw noRoom();
@@ -74,6 +74,8 @@ export class RequestMemory implements Unread {
 
   /** Throws a 429 when the value is large, and there is no room for it as JSON. */
   reserveReply(value: unknown, { refusable = true } = {}): void {
+    // Large bodies are few at a time, so their replies can wait to be counted as they are written.
+    if (!refusable && this.#body > graceBytes) return;
     const characters = lengthAsJson(value);
     if (characters <= smallBytes) return;
     if (!refusable) {
@@ -93,10 +95,10 @@ export class RequestMemory implements Unread {
     const { backlogs } = this.#host;
     this.#reply = bytes;
     this.#isBehind = bytes > 0;
-    backlogs.set(this.#owner, this, bytes);
+    backlogs.set(this.owner, this, bytes);
     while (!this.#tryResize()) {
-      const overdue = backlogs.overdue(this.#owner);
-      if (!overdue && backlogs.bytes(this.#owner) - bytes < graceBytes) break;
+      const overdue = backlogs.overdue(this.owner);
+      if (!overdue && backlogs.bytes(this.owner) - bytes < graceBytes) break;
       (overdue ?? this).cutOff();
       if (this.#isClosed) return false;
     }
@@ -112,7 +114,7 @@ export class RequestMemory implements Unread {
 
   cutOff(): void {
     this.#response.destroy();
-    this.#host.logger.warn({ partition: this.#owner }, 'cut off a reader that left its reply unread');
+    this.#host.logger.warn({ partition: this.owner }, 'cut off a reader that left its reply unread');
     this.#closed();
   }
 
@@ -126,7 +128,7 @@ export class RequestMemory implements Unread {
 
   #closed(): void {
     this.#isClosed = true;
-    if (this.#isBehind) this.#host.backlogs.set(this.#owner, this, 0);
+    if (this.#isBehind) this.#host.backlogs.set(this.owner, this, 0);
     this.#resize();
   }
 
@@ -144,7 +146,7 @@ export class RequestMemory implements Unread {
   #tryResize(): boolean {
     const more = this.#needed() - this.#held;
     if (more > 0) {
-      const room = this.#host.budget.tryHold(this.#owner, more);
+      const room = this.#host.budget.tryHold(this.owner, more);
       if (!room) return false;
       room.release();
     }

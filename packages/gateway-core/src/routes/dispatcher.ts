@@ -2,11 +2,12 @@ import { randomUUID } from 'node:crypto';
 import type { ErrorRequestHandler, Request, Response, Router } from 'express';
 import { type AdmissionOptions, type Admit, createAdmission } from '../access/admission.ts';
 import type { Principal } from '../access/principal.ts';
+import { BodyPacer } from '../http/body-pacer.ts';
 import { namedOrigins } from '../http/cors.ts';
 import { refuseCrossSiteWrite } from '../http/cross-site.ts';
 import { createPipeline } from '../http/pipelining.ts';
 import { checkPublicUrl } from '../http/public-url.ts';
-import { readJson } from '../http/read-json.ts';
+import { type Intake, readJson } from '../http/read-json.ts';
 import { sendError } from '../http/respond.ts';
 import { type RequestLimits, resolveLimits } from '../limits.ts';
 import { describeError, silentLogger, withFields } from '../log-fields.ts';
@@ -71,39 +72,49 @@ export function createDispatcher(options: RouterOptions, ownRoutes: readonly Bou
     stallMs: limits.streamStallMs,
     logger: baseLogger,
   };
+  const pacer = new BodyPacer();
   const awaitTurn = createPipeline();
   let shuttingDown: Promise<void> | undefined;
   const trustedOrigins = [...namedOrigins(options.corsOrigins), ...(publicUrl ? [new URL(publicUrl).origin] : [])];
+
+  function abilitiesOf(
+    request: Request,
+    response: Response,
+    memory: RequestMemory,
+    { principal, partition }: Pick<RequestContext, 'principal' | 'partition'>,
+  ): Pick<RequestContext, 'readJson' | 'openStream' | 'reserveReply' | 'openStreams'> {
+    const intake: Intake = {
+      reserve: (bytes, items) => memory.reserveBody(bytes, items),
+      turn: (bytes, items) => pacer.turn(memory.owner, bytes, items),
+    };
+    // A stranger must not use up a partition's streams.
+    const streamOwner = principal ? partition : `open ${partition}`;
+    let body: Promise<unknown> | undefined;
+    return {
+      readJson: () => (body ??= readJson(request, limits, intake)),
+      openStream: (streamOptions) => streams.open(response, memory, streamOwner, streamOptions),
+      reserveReply: (value, replyOptions) => memory.reserveReply(value, replyOptions),
+      openStreams: streams.count,
+    };
+  }
 
   async function serve(route: BoundRoute, request: Request, response: Response): Promise<void> {
     const requestId = String(response.getHeader('x-request-id') ?? randomUUID());
     const logger = withFields(baseLogger, { requestId });
     if (response.socket === null) await awaitTurn(response);
-    let release: (() => void) | undefined;
+    let memory: RequestMemory | undefined;
     try {
       if (!route.crossSite) refuseCrossSiteWrite(request, response, trustedOrigins);
       const { principal, partition } = await admit(new HttpAdmission(request, route.auth));
       response.locals.gateway = { subject: principal?.subject, partition };
-      const memory = new RequestMemory(memoryHost, ownerOf(principal, partition), response);
-      release = () => memory.served();
-      // Nor may a stranger use up a partition's streams.
-      const streamOwner = principal ? partition : `open ${partition}`;
-      let body: Promise<unknown> | undefined;
-      const context: Omit<RequestContext, 'publicUrl'> = {
-        requestId,
-        logger,
-        principal,
-        partition,
-        readJson: () => (body ??= readJson(request, limits, (bytes, items) => memory.reserveBody(bytes, items))),
-        openStream: (streamOptions) => streams.open(response, memory, streamOwner, streamOptions),
-        reserveReply: (value, replyOptions) => memory.reserveReply(value, replyOptions),
-        openStreams: streams.count,
-      };
-      await route.serve(request, response, Object.assign(new WithPublicUrl(request, publicUrl), context));
+      memory = new RequestMemory(memoryHost, ownerOf(principal, partition), response);
+      const context = { requestId, logger, principal, partition };
+      const abilities = abilitiesOf(request, response, memory, context);
+      await route.serve(request, response, Object.assign(new WithPublicUrl(request, publicUrl), context, abilities));
     } catch (error) {
       sendError(response, error, logger, route.errorFields);
     } finally {
-      release?.();
+      memory?.served();
     }
   }
 

@@ -14,16 +14,17 @@ const aliases: Readonly<Record<string, readonly string[]>> = {
 };
 
 /** Python clients send `None` or an empty string for what they leave unset. */
-function normalize(value: unknown): unknown {
+function normalize(value: unknown, names: readonly string[]): unknown {
   if (typeof value !== 'object' || value === null || Array.isArray(value)) return value;
-  const fields = Object.fromEntries(Object.entries(value).filter(([, item]) => item !== null && item !== ''));
-  for (const [name, others] of Object.entries(aliases))
-    fields[name] ??= others.map((other) => fields[other]).find((item) => item !== undefined);
-  return fields;
+  const read = (name: string): unknown =>
+    [name, ...(aliases[name] ?? [])]
+      .map((spelling) => Reflect.get(value, spelling))
+      .find((item) => (item ?? '') !== '');
+  return Object.fromEntries(names.map((name) => [name, read(name)]));
 }
 
 function options<Shape extends z.ZodRawShape>(shape: Shape): z.ZodType<z.output<z.ZodObject<Shape>>> {
-  return z.preprocess(normalize, z.object(shape));
+  return z.preprocess((value) => normalize(value, Object.keys(shape)), z.object(shape));
 }
 
 const text = z.string().optional();
@@ -63,7 +64,7 @@ const messageMetadata = z
   .optional()
   .transform((value) => (isJsonObject(value) ? value : undefined));
 
-const sendParams = z.object({
+const sendParams = options({
   message: options({ messageId: text, taskId: text, context_id: text, parts: listOf(part), metadata: messageMetadata }),
   metadata: options({
     operation: z
@@ -99,7 +100,7 @@ const sendParams = z.object({
 export type SendParams = z.output<typeof sendParams>;
 
 export function readSendParams(params: unknown): SendParams {
-  const result = z.preprocess(normalize, sendParams).safeParse(params ?? {});
+  const result = sendParams.safeParse(params ?? {});
   if (result.success) return result.data;
   const [issue] = result.error.issues;
   const field = z.core.toDotPath(issue?.path ?? []) || 'params';

@@ -1,7 +1,6 @@
 import { DaemonError, isFinal, type Subscription, type TaskView } from '@a2a-gateway/engine';
 import type { A2aCall } from '../call.ts';
-import { send, streamOptions } from '../operations.ts';
-import { parseParams } from '../requests/fields.ts';
+import { readSend, send, streamOptions } from '../operations.ts';
 import type { SendParams } from '../requests/requests.ts';
 import { type Sink, TaskStream } from '../task-stream.ts';
 
@@ -37,7 +36,7 @@ export class Conversation {
   }
 
   async receive(call: A2aCall): Promise<void> {
-    const params = parseParams(call.dialect.requests.send, call.params);
+    const params = readSend(call);
     const next = await sendAfter(call, params, this.#followed?.current());
     const options = await streamOptions(call, params, next.snapshot);
     const { snapshot, notice } = next;

@@ -6,23 +6,28 @@ import { type FieldsOf, isJsonObject, type JsonObject } from '../wire/json.ts';
 // The SDK's `fromJSON` cannot refuse: it reads `text: 5` as "5" and a list that is not one as empty, and names no field.
 // So requests are read by schemas, whose field names are checked against its types.
 
-function normalize(value: unknown): unknown {
-  if (!isJsonObject(value)) return value;
-  const fields: JsonObject = Object.create(null);
-  for (const [key, field] of Object.entries(value)) {
-    if (field === null && key !== 'data') continue;
-    fields[key.includes('_') ? key.replace(/_([a-z])/g, (_, letter: string) => letter.toUpperCase()) : key] = field;
-  }
-  return fields;
-}
-
-/** As in ProtoJSON, a field may be spelt in snake_case, `null` means absent, and unknown fields are ignored. */
-export function fields<Schema extends z.ZodType>(schema: Schema): z.ZodType<z.output<Schema>> {
-  return z.preprocess(normalize, schema);
+/**
+ * As in ProtoJSON, a field may be spelt in snake_case, `null` means absent, and unknown fields are ignored. It looks up
+ * the names, since a sender may add a hundred thousand others.
+ */
+export function fields<Schema extends z.ZodType>(
+  names: readonly string[],
+  schema: Schema,
+): z.ZodType<z.output<Schema>> {
+  const spellings = names.map((name) => [name, name.replace(/[A-Z]/g, '_$&').toLowerCase()] as const);
+  return z.preprocess((value) => {
+    if (!isJsonObject(value)) return value;
+    const known: JsonObject = {};
+    for (const [name, snakeCase] of spellings) {
+      const field = value[name] ?? value[snakeCase];
+      if (field !== undefined && (field !== null || name === 'data')) known[name] = field;
+    }
+    return known;
+  }, schema);
 }
 
 export function record<Shape extends z.ZodRawShape>(shape: Shape): z.ZodType<z.output<z.ZodObject<Shape>>> {
-  return fields(z.object(shape));
+  return fields(Object.keys(shape), z.object(shape));
 }
 
 /** Stops at the first bad item, so that a huge bad list costs no more than a short one. */

@@ -39,30 +39,29 @@ function withKind(value: unknown): unknown {
   return { ...value, kind: value.type ?? ['text', 'file', 'data'].find((kind) => kind in value) ?? null };
 }
 
-const part = z
-  .preprocess(
+const part = fields(
+  ['kind', 'type', 'text', 'file', 'data', 'metadata'],
+  z.preprocess(
     withKind,
-    fields(
-      z.discriminatedUnion(
-        'kind',
-        [
-          z.object({ kind: z.literal('text'), text: z.string(), metadata }),
-          z.object({ kind: z.literal('file'), file, metadata }),
-          z.object({ kind: z.literal('data'), data: jsonObject, metadata }),
-        ],
-        { error: ({ code }) => (code === 'invalid_union' ? 'must be text, file or data' : undefined) },
-      ),
+    z.discriminatedUnion(
+      'kind',
+      [
+        z.object({ kind: z.literal('text'), text: z.string(), metadata }),
+        z.object({ kind: z.literal('file'), file, metadata }),
+        z.object({ kind: z.literal('data'), data: jsonObject, metadata }),
+      ],
+      { error: ({ code }) => (code === 'invalid_union' ? 'must be text, file or data' : undefined) },
     ),
-  )
-  .transform((sent, context): SentPart => {
-    const extras = { metadata: sent.metadata };
-    if (sent.kind === 'text') return { part: { type: 'text', text: sent.text }, extras };
-    if (sent.kind === 'data') {
-      const data = sent.metadata?.data_part_compat === true ? (sent.data.value ?? null) : sent.data;
-      return { part: { type: 'data', data }, extras };
-    }
-    return { part: filePart(sent.file) ?? refuse(context, 'must have either bytes or uri', ['file']), extras };
-  });
+  ),
+).transform((sent, context): SentPart => {
+  const extras = { metadata: sent.metadata };
+  if (sent.kind === 'text') return { part: { type: 'text', text: sent.text }, extras };
+  if (sent.kind === 'data') {
+    const data = sent.metadata?.data_part_compat === true ? (sent.data.value ?? null) : sent.data;
+    return { part: { type: 'data', data }, extras };
+  }
+  return { part: filePart(sent.file) ?? refuse(context, 'must have either bytes or uri', ['file']), extras };
+});
 
 const push = record({
   id: optional,
