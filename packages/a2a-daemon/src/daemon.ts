@@ -61,13 +61,13 @@ function checkSurfaces(names: readonly SurfaceName[] = surfaceNames): SurfaceNam
  * Starts the task engine, which at once begins to recover tasks that other processes left.
  *
  * @example
- * const daemon = createDaemon({ store, handlers: [buyer], surfaces: ['a2a'] });
+ * const daemon = createDaemon({ store, handlers: [buyer], surfaces: ['a2a', 'cards'] });
  * app.use('/ai', createRouter({ modules: [daemon], authenticate }));
  */
 export function createDaemon(options: DaemonOptions): Daemon {
   const { logger = silent, memory = createMemoryBudget() } = options;
   const served = checkSurfaces(options.surfaces);
-  const webhooks = createWebhooks(options);
+  const webhooks = createWebhooks(options, memory);
   const telemetry = createTelemetry(options, logger);
   const cards = new Cards(() => engine.agents, options);
   const engine: Engine = createEngine({ ...options, webhooks, observer: telemetry.observer });
