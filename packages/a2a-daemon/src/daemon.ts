@@ -34,6 +34,8 @@ export interface Daemon extends GatewayModule {
   dispatch(access: Access, request: unknown, options: DispatchOptions): Promise<RpcResponse>;
   /** Accepts the daemon's API keys. List it first in the gateway's `authenticate`. */
   authenticate: Authenticator;
+  /** The same module, whose event streams end when the API key that opened them is revoked. */
+  guardStreams(module: GatewayModule): GatewayModule;
   ready(): Promise<void>;
   drain(): Promise<void>;
   /** With `onDemand`: carries on due tasks, sends due webhooks and deletes old tasks, until done or the deadline. */
@@ -91,6 +93,7 @@ export function createDaemon(options: DaemonOptions): Daemon {
     authenticate: keySignIn.authenticate,
     entryPoints: keySignIn.guardStreams(Object.assign({}, ...surfaces.map(({ entryPoints }) => entryPoints))),
     routes: surfaces.flatMap(({ routes }) => routes),
+    guardStreams: (module) => ({ ...module, entryPoints: keySignIn.guardStreams(module.entryPoints) }),
     tasks: engine.tasks,
     dispatch: ({ principal, ...access }, request, dispatchOptions) =>
       dispatch(services, { ...access, principal: { ...principal, partitions: ['*'] } }, request, dispatchOptions),

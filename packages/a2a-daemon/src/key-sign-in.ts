@@ -1,4 +1,4 @@
-import { type ApiKeys, DaemonError } from '@a2a-gateway/engine';
+import { type ApiKeys, DaemonError, keyMayApprove } from '@a2a-gateway/engine';
 import {
   type Authenticator,
   bearerToken,
@@ -47,6 +47,7 @@ export class KeySignIn {
       agents: record.agents ?? undefined,
       exp: record.expiresAt ? record.expiresAt.getTime() / 1000 : undefined,
       key_id: record.id,
+      mayApprove: keyMayApprove(record) ? undefined : false,
     });
     return { ...principal, issuedBy: record.createdBy };
   };

@@ -109,6 +109,9 @@ export interface Approval {
   caller: string;
   description: string;
   action: string;
+  /** The call that waits, when the agent's framework names one. */
+  tool?: string;
+  arguments?: Json;
   requestedAt: string;
   expiresAt: string;
 }
@@ -167,6 +170,8 @@ export interface NewKey {
   role?: Exclude<Role, 'admin'>;
   agents?: string[] | null;
   expiresInSeconds?: number | null;
+  /** With `false`, the key is a caller whatever `role` says, and can deny but never approve. */
+  mayApprove?: boolean;
 }
 
 export interface Key {
@@ -174,6 +179,8 @@ export interface Key {
   name: string;
   role: string;
   agents: readonly string[] | null;
+  /** A gateway of the first release leaves it out. */
+  mayApprove?: boolean;
   /** `key:{name}/{id}`, as it appears on tasks and decisions. */
   subject: string;
   status: 'active' | 'expired' | 'revoked';

@@ -10,6 +10,7 @@ export interface Grant {
   role: Role;
   partitions?: string[];
   agents?: string[];
+  mayApprove?: boolean;
   expiresInSeconds?: number | 'never';
 }
 

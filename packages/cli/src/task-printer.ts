@@ -4,9 +4,12 @@ import type { Session } from './session.ts';
 import { isFinal } from './task-status.ts';
 import { print, remark, safeLine, safeText, shellWord } from './terminal.ts';
 
-export function showApproval({ description, action, caller, agentId, expiresAt }: Approval): void {
+export function showApproval(approval: Approval): void {
+  const { description, action, tool, caller, agentId, expiresAt } = approval;
   remark(`Approval needed: ${safeLine(description)}`, 'bold');
   remark(`  Action: ${safeLine(action)}`, 'bold');
+  if (tool !== undefined) remark(`  Tool: ${safeLine(tool)}`);
+  if (approval.arguments !== undefined) remark(`  Arguments: ${safeLine(JSON.stringify(approval.arguments))}`);
   remark(safeLine(`  Asked by ${agentId} for ${caller}. It lapses at ${expiresAt}.`));
 }
 

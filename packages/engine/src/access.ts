@@ -11,6 +11,8 @@ export interface Principal {
   partitions: readonly string[];
   /** When present, the only agents that the principal may use. */
   agents?: readonly string[];
+  /** With `false`, it is a plain caller whatever its role, and can deny an approval but never give one. */
+  mayApprove?: boolean;
   /** Epoch milliseconds at which the credentials stop being valid. */
   expiresAt?: number;
   /** Who made these credentials, when they are an API key. */
@@ -36,7 +38,7 @@ export function coversPartition(patterns: readonly string[], key: string): boole
   return [key, key.replace(/#.*/s, '#*'), '*'].some((pattern) => patterns.includes(pattern));
 }
 
-/** Returns the access if the principal may use the partition. */
+/** Returns the access, with the role that counts, if the principal may use the partition. */
 export function checkAccess(access: Access): Access {
   const { principal, partition } = access;
   if (typeof partition !== 'string' || !isPartitionKey(partition)) {
@@ -45,12 +47,15 @@ export function checkAccess(access: Access): Access {
   }
   if (typeof principal?.subject !== 'string' || principal.subject === '')
     throw new DaemonError('invalid-request', 'principal needs a subject.', { field: 'principal' });
+  if (principal.mayApprove === false && principal.role !== 'caller')
+    return checkAccess({ ...access, principal: { ...principal, role: 'caller' } });
   if (principal.role === 'admin' || coversPartition(principal.partitions ?? [], partition)) return access;
   throw new DaemonError('forbidden', `This principal may not use ${partition}. List it in the principal's partitions.`);
 }
 
-export function isManager({ role }: Principal): boolean {
-  return role === 'admin' || role === 'operator';
+/** A manager could make a key that approves, or switch an approval rule off. */
+export function isManager({ role, mayApprove }: Principal): boolean {
+  return mayApprove !== false && (role === 'admin' || role === 'operator');
 }
 
 export function mayUseAgent({ agents }: Principal, agentId: string): boolean {
@@ -65,4 +70,9 @@ export function refuseApprover({ principal }: Access, action: string): void {
   if (principal.role === 'approver') {
     throw new DaemonError('forbidden', `An approver only sees and answers approvals. Use another role to ${action}.`);
   }
+}
+
+export function requireMayApprove({ principal }: Access): void {
+  if (principal.mayApprove !== false) return;
+  throw new DaemonError('forbidden', 'These credentials may never approve. A person must decide, with their own.');
 }

@@ -46,6 +46,10 @@ export interface Route {
   auth?: boolean;
   /** Fields to send beside `detail` when this route refuses a request, for clients that need their own. */
   errorFields?(error: HttpError): object;
+  /** Headers to add when this route refuses a request, such as a challenge that says where to sign in. */
+  errorHeaders?(error: HttpError, request: Request, publicUrl: string): Record<string, string>;
+  /** Tried after every other route, however specific its own path is, so that it takes no request from one. */
+  last?: boolean;
   /** `core` routes stay mounted under a manifest unless it turns them off; the rest are mounted only as it lists them. */
   core?: boolean;
 }

@@ -56,3 +56,12 @@ export function consoleModule(): GatewayModule {
     ],
   };
 }
+
+/** Where a person decides on a task's approval. */
+export function approvalUrl({
+  publicUrl,
+  partition,
+  taskId,
+}: Record<'publicUrl' | 'partition' | 'taskId', string>): string {
+  return `${publicUrl}/console/#/approvals?${new URLSearchParams({ partition, task: taskId })}`;
+}

@@ -1,5 +1,5 @@
 import type { Key } from '@a2a-gateway/cli/api';
-import { type ApiKeys, isAgentId, keyStatus, keySubject } from '@a2a-gateway/engine';
+import { type ApiKeys, isAgentId, keyMayApprove, keyStatus, keySubject } from '@a2a-gateway/engine';
 import type { KeyRecord } from '@a2a-gateway/engine/store';
 import { HttpError } from '@a2a-gateway/gateway-core';
 import { z } from 'zod';
@@ -20,6 +20,7 @@ const newKey = z.strictObject({
     .max(100)
     .nullish(),
   expiresInSeconds: z.number().positive().max(hundredYears).nullish(),
+  mayApprove: z.boolean().optional(),
 });
 
 function showKey(record: KeyRecord): Key {
@@ -29,6 +30,7 @@ function showKey(record: KeyRecord): Key {
     createdAt: createdAt.toISOString(),
     expiresAt: expiresAt?.toISOString() ?? null,
     revokedAt: revokedAt?.toISOString() ?? null,
+    mayApprove: keyMayApprove(record),
     subject: keySubject(record),
     status: keyStatus(record),
   };

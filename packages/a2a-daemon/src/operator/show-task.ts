@@ -26,8 +26,9 @@ export function showSummary(task: TaskView): TaskSummary {
 /** @internal */
 export function showApproval({ id: taskId, agentId, caller, pause, at }: TaskView): Approval | null {
   if (pause?.kind !== 'approval') return null;
-  const { id, description, action, expiresAt } = pause;
-  return { id, taskId, agentId, caller, description, action, requestedAt: time(at), expiresAt: time(expiresAt) };
+  const { id, description, action, tool } = pause;
+  const times = { requestedAt: time(at), expiresAt: time(pause.expiresAt) };
+  return { id, taskId, agentId, caller, description, action, tool, arguments: pause.arguments, ...times };
 }
 
 /** @internal */

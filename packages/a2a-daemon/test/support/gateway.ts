@@ -12,7 +12,7 @@ import { openTestStore } from './stores.ts';
 
 export { createScriptedHandler, gate, type ScriptedHandler, type Step } from './scripted-handler.ts';
 
-const secret = 'a secret that only these tests use';
+export const secret = 'a secret that only these tests use';
 
 export interface TestGateway {
   url: string;

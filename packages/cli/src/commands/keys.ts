@@ -8,11 +8,15 @@ import { print, printJson, printTable, remark, safeLine } from '../terminal.ts';
 interface CreateOptions {
   role: NewKey['role'];
   agent?: string[];
+  approve: boolean;
   expires?: number | 'never';
 }
 
-async function create({ client, json }: Session, name: string, { role, agent, expires }: CreateOptions): Promise<void> {
-  const body = { name, role, agents: agent, expiresInSeconds: expires === 'never' ? undefined : expires };
+async function create({ client, json }: Session, name: string, options: CreateOptions): Promise<void> {
+  const { role, agent: agents, expires } = options;
+  // The first release refuses the field, so it is sent only when it matters.
+  const mayApprove = options.approve ? undefined : false;
+  const body = { name, role, agents, mayApprove, expiresInSeconds: expires === 'never' ? undefined : expires };
   const created = await client.api('POST keys', { body });
   if (json) return printJson(created);
   remark(`Created the key ${safeLine(created.id)}. It is shown only this once:`);
@@ -25,7 +29,7 @@ async function list({ client, json }: Session): Promise<void> {
   const rows = keys.map((key) => [
     key.id,
     key.name,
-    key.role,
+    key.mayApprove === false ? `${key.role}, never approves` : key.role,
     key.status,
     key.expiresAt ?? 'never',
     key.agents?.join(',') ?? 'all',
@@ -50,6 +54,7 @@ export function addKeys(program: Command, host: Host): void {
       new Option('--role <role>', 'what it may do').choices(['caller', 'approver', 'operator']).default('caller'),
     )
     .option('-a, --agent <id>', 'limit it to this agent; may be repeated', repeated)
+    .option('--no-approve', 'for a model: a plain caller that can deny but never approve')
     .option('--expires <duration>', 'such as 12h or 90d (default: never)', lifetime)
     .addHelpText('after', help)
     .action(connected(host, create));

@@ -10,6 +10,7 @@ import { print, printJson, safeLine } from '../terminal.ts';
 interface TokenOptions extends GlobalOptions {
   role: Role;
   agent?: string[];
+  approve: boolean;
   expires: number | 'never';
   login?: boolean;
 }
@@ -25,7 +26,8 @@ async function sign(host: Host, subject: string, options: TokenOptions): Promise
   if (options.url)
     throw new CliError('usage', 'A token is signed with the local secret. For the gateway at --url, add --login.');
   if (!host.sign) throw new CliError('usage', 'There is no secret to sign with here. Add --login.');
-  return host.sign({ subject, role: options.role, agents: options.agent, expiresInSeconds: options.expires }, options);
+  const { role, agent: agents, approve: mayApprove, expires: expiresInSeconds } = options;
+  return host.sign({ subject, role, agents, mayApprove, expiresInSeconds }, options);
 }
 
 export function addToken(program: Command, host: Host): void {
@@ -39,6 +41,7 @@ export function addToken(program: Command, host: Host): void {
         .default('caller'),
     )
     .option('-a, --agent <id>', 'limit it to this agent; may be repeated', repeated)
+    .option('--no-approve', 'for a model: a plain caller that can deny but never approve')
     .addOption(
       new Option('--expires <duration>', 'such as 15m, 30d or never').argParser(lifetime).default(86_400, '1d'),
     )
@@ -46,6 +49,7 @@ export function addToken(program: Command, host: Host): void {
       new Option('--login', 'log in as this user instead, with the password on standard input').conflicts([
         'role',
         'agent',
+        'approve',
         'expires',
       ]),
     )

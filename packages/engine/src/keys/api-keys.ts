@@ -12,11 +12,22 @@ export interface NewKey {
   role: Exclude<Role, 'admin'>;
   agents?: readonly string[];
   expiresInSeconds?: number;
+  /** With `false`, the key is a caller whatever `role` says, and never approves. */
+  mayApprove?: boolean;
 }
 
 /** Bounds how long a revocation on another replica goes unseen. */
 const cacheMs = 750;
 const maxListed = 1_000;
+/**
+ * Comes before the hash of a key that may not approve. The first release would ignore a field of its own and let the
+ * key approve; this way it finds no matching hash, and refuses the key.
+ */
+const noApproveMark = 'no-approve:';
+
+export function keyMayApprove({ hash }: KeyRecord): boolean {
+  return !hash.startsWith(noApproveMark);
+}
 
 export function keyStatus({ revokedAt, expiresAt }: KeyRecord): 'active' | 'expired' | 'revoked' {
   if (revokedAt) return 'revoked';
@@ -42,7 +53,8 @@ export class ApiKeys {
 
   async create(access: Access, request: NewKey): Promise<{ record: KeyRecord; key: string }> {
     const { principal, partition } = access;
-    const { name, role, expiresInSeconds } = request;
+    const { name, expiresInSeconds } = request;
+    const [role, mark] = request.mayApprove === false ? ['caller', noApproveMark] : [request.role, ''];
     requireManager(access, 'make keys');
     // Otherwise a stolen key would outlive its revocation.
     if (principal.issuedBy !== undefined)
@@ -56,7 +68,7 @@ export class ApiKeys {
     const createdAt = new Date();
     const record: KeyRecord = {
       ...{ id, name, role, agents, createdAt },
-      hash: hashKey(key),
+      hash: mark + hashKey(key),
       createdBy: principal.subject,
       expiresAt: expiresInSeconds === undefined ? null : new Date(createdAt.getTime() + expiresInSeconds * 1000),
       revokedAt: null,
@@ -87,7 +99,8 @@ export class ApiKeys {
     if (!key.startsWith(keyPrefix)) return undefined;
     const ref = parseKey(key);
     const record = ref && (await this.#find(ref.partition, ref.id));
-    if (!ref || !record || !matchesHash(key, record.hash)) throw new DaemonError('forbidden', 'Invalid API key');
+    if (!ref || !record || !matchesHash(key, record.hash.replace(noApproveMark, '')))
+      throw new DaemonError('forbidden', 'Invalid API key');
     const status = keyStatus(record);
     if (status === 'active') return { partition: ref.partition, record, subject: keySubject(record) };
     throw new DaemonError('forbidden', `This API key is ${status}. Ask an operator for a new one.`);

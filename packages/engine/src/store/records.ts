@@ -64,6 +64,7 @@ export interface MessageRecord {
 export interface KeyRecord {
   id: string;
   name: string;
+  /** Any text. The engine also marks a key that may not approve here. */
   hash: string;
   role: string;
   agents: string[] | null;

@@ -32,14 +32,22 @@ export function continueTask(
   request: CheckedRequest,
 ): Promise<Subscription> {
   const { agents, hooks, limits } = desk;
-  const { contextId, push } = request;
+  const { contextId, questionId, push } = request;
   return withTask(desk, access, taskId, async (task) => {
     const { handler, agentId } = task.state.request;
     const accepts = agents.handlerNamed(handler)?.accepts ?? [];
     const agent = await findAgent(desk, task);
     const sent = { ...request.message, id: request.message.id ?? randomUUID(), sender: access.principal.subject };
     const decide = (state: TaskState): FollowUpOutcome =>
-      decideFollowUp(state, { access, message: { ...sent, at: Date.now() }, contextId, accepts, agent, limits });
+      decideFollowUp(state, {
+        access,
+        message: { ...sent, at: Date.now() },
+        contextId,
+        questionId,
+        accepts,
+        agent,
+        limits,
+      });
     if (push) requireOwnPushes(access, task.state);
 
     let refusal: DaemonError | undefined;

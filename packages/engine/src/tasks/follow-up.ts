@@ -1,4 +1,4 @@
-import { type Access, refuseApprover } from '../access.ts';
+import { type Access, refuseApprover, requireMayApprove } from '../access.ts';
 import type { Agent } from '../agents/agent.ts';
 import { DaemonError } from '../daemon-error.ts';
 import type { TaskLimits } from '../limits.ts';
@@ -17,6 +17,7 @@ interface FollowUp {
   access: Access;
   message: TaskMessage;
   contextId: string | undefined;
+  questionId: string | undefined;
   accepts: readonly string[];
   /** The agent as it is now. A rule that it gained since the task began applies too; one that it lost still does. */
   agent: Agent | undefined;
@@ -70,6 +71,7 @@ function answerApproval(
   }
   if (id !== undefined && id !== pause.id) refuseStale(state, id);
   if (Date.now() >= pause.expiresAt) refuse(`Approval ${pause.id} has lapsed.`);
+  if (approved) requireMayApprove(access);
   if (approved) checkApprover(state, access, agent);
   if (approved && pause.handlerId === undefined) requireActive(agent);
   // A bare "yes" may have been meant for an earlier pause.
@@ -99,7 +101,7 @@ export function isRetry(state: TaskState, { id, sender, parts }: Omit<TaskMessag
 
 /** Decides what a message to an existing task means: an answer, the next turn, a retry, or a refusal. */
 export function decideFollowUp(state: TaskState, followUp: FollowUp): FollowUpOutcome {
-  const { message, contextId, limits } = followUp;
+  const { message, contextId, questionId, limits } = followUp;
   const { status, pause } = state.current;
   if (contextId !== undefined && contextId !== state.request.contextId) {
     const field = 'message.contextId';
@@ -110,6 +112,8 @@ export function decideFollowUp(state: TaskState, followUp: FollowUp): FollowUpOu
     const hint = 'To continue the conversation, send the message with only its contextId and no taskId.';
     throw new DaemonError('task-finished', `The task is ${status} and takes no more messages. ${hint}`);
   }
+  if (questionId !== undefined && (pause?.kind !== 'question' || pause.id !== questionId))
+    refuse('The task is not waiting at that question. Read it before you answer.');
   const said = ownParts(message);
   const answer = parseApprovalAnswer(said);
   if (pause?.kind === 'approval') return answerApproval(state, pause, followUp, answer);

@@ -27,6 +27,10 @@ export interface SendRequest extends MessageContent {
   /** Tasks of one caller, agent and context are one conversation. */
   contextId?: string;
   push?: PushConfig;
+  /** With `taskId`: the id of the question that this answers. At any other pause, or at none, it is refused. */
+  questionId?: string;
+  /** For a message that a model wrote. It decides no approval, and is refused if it reads as a decision. */
+  neverDecides?: boolean;
   /** This and the rest apply to a new task only. The default is the access's agent, then the default agent. */
   agentId?: string;
   /** The caller's own choice of id. */

@@ -15,6 +15,7 @@ import { updatesFrom, waitFor } from './follow-task.ts';
 import { type ListRequest, listTasks, type TaskPage } from './list-tasks.ts';
 import type { FeedListener } from './partition-feed.ts';
 import { addPush, callerPushes, requireOwnPushes } from './push-configs.ts';
+import { screenDecision } from './screen-decision.ts';
 import { checkId, checkSendRequest, type SendRequest } from './send-request.ts';
 import type { Subscription } from './subscription.ts';
 import type { ApprovalPage, PendingApproval, Tasks } from './tasks.ts';
@@ -47,6 +48,7 @@ export class TaskClient implements Tasks {
 
   async stream(request: SendRequest): Promise<Subscription> {
     const checked = checkSendRequest(request, this.#desk.limits);
+    screenDecision(this.#access, checked);
     if (checked.taskId !== undefined) return continueTask(this.#desk, this.#access, checked.taskId, checked);
     return (await answerInContext(this.#desk, this.#access, checked)) ?? acceptTask(this.#desk, this.#access, checked);
   }

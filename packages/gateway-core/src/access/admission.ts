@@ -6,7 +6,7 @@ import { addressKey } from '../rate-limit/address-key.ts';
 import { createLimiter, type RateLimitOptions } from '../rate-limit/limiter.ts';
 import type { Authenticator } from './authenticator.ts';
 import { mayUsePartition, partitionKey } from './partition.ts';
-import type { Principal } from './principal.ts';
+import { type Principal, withEffectiveRole } from './principal.ts';
 
 /** The rules by which requests are let in. */
 export interface AdmissionOptions {
@@ -54,7 +54,7 @@ export function createAdmission(options: AdmissionOptions): Admit {
   async function identify(request: AdmissionRequest['request']): Promise<Principal> {
     for (const authenticate of authenticators) {
       const principal = await authenticate(request as IncomingMessage);
-      if (principal) return principal;
+      if (principal) return withEffectiveRole(principal);
     }
     throw unauthorized('Not authenticated');
   }

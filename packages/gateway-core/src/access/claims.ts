@@ -1,5 +1,5 @@
 import { unauthorized } from '../http/http-error.ts';
-import type { Principal, Role } from './principal.ts';
+import { type Principal, type Role, withEffectiveRole } from './principal.ts';
 
 export type Claims = Readonly<Record<string, unknown>>;
 
@@ -7,11 +7,13 @@ const validSubject = /^[^\p{Cc}\p{Cs}]{1,256}$/u;
 const strongestFirst = ['admin', 'operator', 'approver'] as const;
 
 /**
- * Reads `sub` or `username`, `role` or `roles`, `partitions`, `agents` and `exp` from claims that are already
- * verified. Throws a 401 `HttpError` when they name no usable subject.
+ * Reads `sub` or `username`, `role` or `roles`, `partitions`, `agents`, `mayApprove` and `exp` from claims that
+ * are already verified. Throws a 401 `HttpError` when they name no usable subject.
  */
 export function principalFromClaims(claims: Claims): Principal {
-  const subject = claims.sub ?? claims.username;
+  // Some issuers write every claim as text, and an unreadable value restricts rather than allows.
+  const mayApprove = ['true', true].includes((claims.mayApprove ?? true) as string | boolean);
+  const subject = claims.sub ?? claims.username ?? (mayApprove ? undefined : claims.caller);
   if (!isSubject(subject)) {
     throw unauthorized(
       'Invalid JWT ("sub" or "username" must be well-formed text of 1 to 256 characters, with no control characters)',
@@ -26,7 +28,8 @@ export function principalFromClaims(claims: Claims): Principal {
   // An unreadable `agents` claim allows no agent rather than all.
   if (claims.agents !== undefined && claims.agents !== null) principal.agents = names(claims.agents).filter(isSubject);
   if (typeof claims.exp === 'number') principal.expiresAt = claims.exp * 1000;
-  return principal;
+  if (!mayApprove) principal.mayApprove = false;
+  return withEffectiveRole(principal);
 }
 
 export function isSubject(value: unknown): value is string {

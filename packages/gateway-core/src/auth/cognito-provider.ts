@@ -59,7 +59,8 @@ export async function createCognitoProvider(options: CognitoProviderOptions): Pr
       const granted = groups
         ? grantsOf(memberOf, groups)
         : { roles: memberOf, partitions: memberOf.filter((group) => group.includes('#')) };
-      return { ...principalFromClaims({ sub: claims.sub, exp: claims.exp, ...granted }), claims };
+      const { sub, exp, mayApprove } = claims;
+      return { ...principalFromClaims({ sub, exp, mayApprove, ...granted }), claims };
     },
   };
 }

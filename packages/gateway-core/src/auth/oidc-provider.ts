@@ -40,6 +40,7 @@ export async function createOidcProvider(options: OidcProviderOptions): Promise<
       const principal = principalFromClaims({
         sub: claims.sub ?? claims.username,
         exp: claims.exp,
+        mayApprove: claims.mayApprove,
         role: renamed.roles === undefined ? claims.role : undefined,
         roles: [...names(claimAt(claims, renamed.roles ?? 'roles')), ...granted.roles],
         partitions: [...names(claimAt(claims, renamed.partitions ?? 'partitions')), ...granted.partitions],

@@ -18,6 +18,8 @@ export interface TokenGrant {
   role?: Role;
   partitions?: readonly string[];
   agents?: readonly string[];
+  /** With `false`, the token is a caller's whatever `role` says, and never approves. */
+  mayApprove?: boolean;
   /** `never` makes a token that only a change of secret revokes. Default: 15 minutes. */
   expiresInSeconds?: number | 'never';
 }
@@ -33,7 +35,10 @@ export async function signToken(grant: TokenGrant, signing: SigningOptions): Pro
     throw new TypeError(`${JSON.stringify(invalid)} is not a partition. Write it like "a2a#acme" or "a2a#*".`);
   }
   const lifetime = expiresInSeconds === 'never' ? { perm: true } : { exp: expiryAfter(expiresInSeconds) };
-  return signClaims({ sub: subject, username: subject, role, partitions, agents, ...lifetime }, signing);
+  // The first release would ignore `mayApprove`. Without `sub` and `username`, it refuses the token instead.
+  const holder =
+    grant.mayApprove === false ? { caller: subject, mayApprove: false } : { sub: subject, username: subject, role };
+  return signClaims({ ...holder, partitions, agents, ...lifetime }, signing);
 }
 
 export function expiryAfter(seconds: number): number {

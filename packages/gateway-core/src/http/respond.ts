@@ -23,7 +23,7 @@ export function sendError(
   response: ServerResponse,
   error: unknown,
   logger: Logger,
-  errorFields?: (error: HttpError) => object,
+  extras: { fields?(error: HttpError): object; headers?(error: HttpError): Record<string, string> | undefined } = {},
 ): void {
   if (!isHttpError(error)) logger.error({ error: describeError(error) }, 'request failed');
   if (response.writableEnded) return;
@@ -33,5 +33,6 @@ export function sendError(
     return;
   }
   const refusal = isHttpError(error) ? error : new HttpError(500, 'Internal server error');
-  sendJson(response, refusal.status, { ...errorFields?.(refusal), detail: refusal.message }, refusal.headers);
+  const headers = { ...refusal.headers, ...extras.headers?.(refusal) };
+  sendJson(response, refusal.status, { ...extras.fields?.(refusal), detail: refusal.message }, headers);
 }

@@ -36,8 +36,9 @@ export function bindEntry(module: GatewayModule, entry: Located<RouteEntry>, pro
   }
 
   const methods = entry.value.methods ?? [type === 'sse' ? 'GET' : 'POST'];
+  const { errorFields, errorHeaders } = own[0] ?? {};
   try {
-    return [bindRoute(module, { path, methods, auth, entryPoint, errorFields: own[0]?.errorFields })];
+    return [bindRoute(module, { path, methods, auth, entryPoint, errorFields, errorHeaders })];
   } catch (error) {
     return refuse('dispatch', (error as Error).message);
   }

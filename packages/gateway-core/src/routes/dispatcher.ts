@@ -6,7 +6,7 @@ import { BodyPacer } from '../http/body-pacer.ts';
 import { namedOrigins } from '../http/cors.ts';
 import { refuseCrossSiteWrite } from '../http/cross-site.ts';
 import { createPipeline } from '../http/pipelining.ts';
-import { checkPublicUrl } from '../http/public-url.ts';
+import { checkPublicUrl, publicUrlOf } from '../http/public-url.ts';
 import { type Intake, readJson } from '../http/read-json.ts';
 import { sendError } from '../http/respond.ts';
 import { type RequestLimits, resolveLimits } from '../limits.ts';
@@ -112,7 +112,10 @@ export function createDispatcher(options: RouterOptions, ownRoutes: readonly Bou
       const abilities = abilitiesOf(request, response, memory, context);
       await route.serve(request, response, Object.assign(new WithPublicUrl(request, publicUrl), context, abilities));
     } catch (error) {
-      sendError(response, error, logger, route.errorFields);
+      sendError(response, error, logger, {
+        fields: route.errorFields,
+        headers: (refusal) => route.errorHeaders?.(refusal, request, publicUrl ?? publicUrlOf(request)),
+      });
     } finally {
       memory?.served();
     }

@@ -11,6 +11,8 @@ export interface BoundRoute {
   /** Any site's page may write to it. Only for a route to which cookies mean nothing. */
   crossSite?: boolean;
   errorFields?: Route['errorFields'];
+  errorHeaders?: Route['errorHeaders'];
+  last?: boolean;
   serve: EntryPoint;
 }
 
@@ -29,7 +31,8 @@ export function bindRoute(module: GatewayModule, route: Route): BoundRoute {
     throw new TypeError(`The module "${module.name}" has no entry point "${route.entryPoint}". It has: ${known}.`);
   }
   const methods = route.methods.map((method) => method.toUpperCase());
-  return { path: route.path, methods, auth: route.auth !== false, errorFields: route.errorFields, serve };
+  const { path, errorFields, errorHeaders, last } = route;
+  return { path, methods, auth: route.auth !== false, errorFields, errorHeaders, last, serve };
 }
 
 /** An Express route for each. A path that is known under other methods only is passed on as a 405 error. */
@@ -37,7 +40,8 @@ export function mountRoutes(routes: readonly BoundRoute[], handlerOf: (route: Bo
   // Literal segments go first, so `/console/a2a` is the console's and not endpoint "console"'s. Ties keep their order.
   const entries = routes
     .map((route) => ({ route, ...compilePath(route.path) }))
-    .sort((a, b) => Number(a.rank > b.rank) - Number(a.rank < b.rank));
+    .sort((a, b) => Number(a.rank > b.rank) - Number(a.rank < b.rank))
+    .sort((a, b) => Number(a.route.last ?? false) - Number(b.route.last ?? false));
 
   const refuseMethod: RequestHandler = ({ path }, _response, next) => {
     const allowed = new Set(entries.flatMap(({ regex, route }) => (regex.test(path) ? route.methods : [])));

@@ -41,6 +41,26 @@ export function ActionText({ action }: { action: string }): VNode {
   );
 }
 
+function ToolCall({ tool, arguments: given }: Approval): VNode {
+  return (
+    <>
+      {tool !== undefined && (
+        <p class="muted">
+          Tool:{' '}
+          <code>
+            <ExactText text={tool} />
+          </code>
+        </p>
+      )}
+      {given !== undefined && (
+        <pre class="action">
+          <ExactText text={JSON.stringify(given, null, 2)} />
+        </pre>
+      )}
+    </>
+  );
+}
+
 /** Key it by its approval, so that a typed reason never passes to another. Settling it does not change its size. */
 export function ApprovalCard({ approval, outcome: known, linksToTask }: ApprovalCardProps): VNode {
   const { api, link } = useWorkspace();
@@ -94,6 +114,7 @@ export function ApprovalCard({ approval, outcome: known, linksToTask }: Approval
         <ExactText text={approval.description} />
       </p>
       <ActionText action={approval.action} />
+      <ToolCall {...approval} />
       <footer ref={footer} tabIndex={-1}>
         <div class="decide">
           <input

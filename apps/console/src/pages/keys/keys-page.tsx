@@ -26,7 +26,8 @@ function KeyRow({ item, onRevoked }: { item: Key; onRevoked(): void }): VNode {
         <Badge look={looks[item.status]} />
       </td>
       <td>
-        {item.role}, {item.agents?.join(', ') ?? 'all agents'}
+        {item.role}
+        {item.mayApprove === false && ' that never approves'}, {item.agents?.join(', ') ?? 'all agents'}
       </td>
       <td>
         <Ago at={item.createdAt} /> by {item.createdBy}

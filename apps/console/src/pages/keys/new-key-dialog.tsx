@@ -18,9 +18,10 @@ export function NewKeyDialog({ onCreated, onClose }: { onCreated(): void; onClos
       .split(',')
       .map((id) => id.trim())
       .filter(Boolean);
+    const role = form.get('role');
     const body = {
       name: String(form.get('name')).trim(),
-      role: form.get('role') as NewKey['role'],
+      ...(role === 'model' ? { mayApprove: false } : { role: role as NewKey['role'] }),
       agents: agents.length > 0 ? agents : undefined,
       expiresInSeconds: Number(form.get('days')) * 86_400 || undefined,
     };
@@ -47,6 +48,7 @@ export function NewKeyDialog({ onCreated, onClose }: { onCreated(): void; onClos
           {(ids) => (
             <select {...ids} name="role">
               <option value="caller">Caller: uses agents</option>
+              <option value="model">Caller that never approves: for a model</option>
               <option value="approver">Approver: answers approvals</option>
               <option value="operator">Operator: manages the partition</option>
             </select>

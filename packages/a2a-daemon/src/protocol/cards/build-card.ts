@@ -1,11 +1,11 @@
 import type { Agent } from '@a2a-gateway/engine';
+import { describeAgent, type Skill } from '@a2a-gateway/engine';
 import { AgentCard, type AgentInterface, type AgentSkill, SecurityScheme } from '@a2a-js/sdk';
 import type { Version } from '../version.ts';
 import { toJson } from '../wire/v1.ts';
 import type * as legacy from '../wire/v03-types.ts';
 import { agentPath, agentUrl } from './agent-address.ts';
 import type { CardSecurity } from './card-security.ts';
-import { describeAgent, type Skill } from './describe-agent.ts';
 
 /** A card as it goes on the wire. The one for 0.3 has the fields of 1.0 too, for a client that names no version. */
 export type CardForms = Record<Version, object>;

@@ -1,11 +1,10 @@
-import { type AgentDirectory, DaemonError } from '@a2a-gateway/engine';
+import { type AgentDirectory, DaemonError, describeAgent } from '@a2a-gateway/engine';
 import { type EntryPoint, HttpError, type Route } from '@a2a-gateway/gateway-core';
 import type { Request, Response } from 'express';
 import type { Surface } from '../../surface.ts';
 import { agentRoute, agentUrl } from './agent-address.ts';
 import { keySetPath } from './card-signer.ts';
 import type { CardRevision, Cards } from './cards.ts';
-import { describeAgent } from './describe-agent.ts';
 
 const rootPartition = 'a2a#default';
 const cacheControl = 'public, max-age=60';

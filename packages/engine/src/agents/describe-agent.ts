@@ -1,5 +1,5 @@
-import type { Agent } from '@a2a-gateway/engine';
 import { z } from 'zod';
+import type { Agent } from './agent.ts';
 
 export interface Skill {
   id: string;
@@ -63,6 +63,7 @@ function toSkills(given: readonly (Partial<Skill> | undefined)[]): Skill[] {
   });
 }
 
+/** What callers may be told of an agent, on a card or as a tool. */
 export function describeAgent(agent: Agent): AgentDescription {
   const metadata = metadataSchema.parse(agent.metadata);
   const name = agent.name.toWellFormed();
