@@ -1,6 +1,8 @@
 export interface Page {
   offset: number;
   limit: number;
+  /** A message's `exchange` will not be used, and so need not be read. */
+  withoutExchange?: boolean;
 }
 
 /** Rows, newest first. */

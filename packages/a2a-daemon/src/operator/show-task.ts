@@ -1,6 +1,5 @@
 import type { Approval, Task, TaskSummary } from '@a2a-gateway/cli/api';
-import type { TaskView } from '@a2a-gateway/engine';
-import { textOf } from '@a2a-gateway/handler';
+import { briefOf, type TaskBrief, type TaskView } from '@a2a-gateway/engine';
 
 const previewLength = 200;
 
@@ -9,22 +8,26 @@ function time(at: number): string {
 }
 
 /** @internal */
-export function showSummary(task: TaskView): TaskSummary {
+export function showSummary(task: TaskBrief): TaskSummary {
   const { id, agentId, contextId, caller, status } = task;
   return {
     ...{ id, agentId, contextId, caller, status },
-    waitingFor: task.pause?.kind ?? null,
-    preview: textOf(task.messages[0]?.parts ?? [])
-      .slice(0, previewLength)
-      .toWellFormed(),
+    waitingFor: task.waitingFor ?? null,
+    preview: task.preview.slice(0, previewLength).toWellFormed(),
     reason: task.reason ?? null,
-    createdAt: time((task.changes[0] ?? task).at),
+    createdAt: time(task.createdAt),
     updatedAt: time(task.at),
   };
 }
 
 /** @internal */
-export function showApproval({ id: taskId, agentId, caller, pause, at }: TaskView): Approval | null {
+export function showApproval({
+  id: taskId,
+  agentId,
+  caller,
+  pause,
+  at,
+}: Pick<TaskView, 'id' | 'agentId' | 'caller' | 'pause' | 'at'>): Approval | null {
   if (pause?.kind !== 'approval') return null;
   const { id, description, action, tool } = pause;
   const times = { requestedAt: time(at), expiresAt: time(pause.expiresAt) };
@@ -34,7 +37,7 @@ export function showApproval({ id: taskId, agentId, caller, pause, at }: TaskVie
 /** @internal */
 export function showTask(task: TaskView): Task {
   return {
-    ...showSummary(task),
+    ...showSummary(briefOf(task)),
     answer: task.answer,
     artifacts: task.artifacts,
     approval: showApproval(task),

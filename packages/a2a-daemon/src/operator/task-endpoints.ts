@@ -78,7 +78,9 @@ export function taskEndpoints({ engine }: Services): Endpoint[] {
       path: 'tasks',
       async serve({ access, query }) {
         const { cursor: after, since: updatedSince, ...filters } = query(taskQuery);
-        const { tasks, next, total } = await engine.tasks(access).list({ ...filters, after, updatedSince });
+        const { tasks, next, total } = await engine
+          .tasks(access)
+          .list({ ...filters, after, updatedSince, detail: 'brief' });
         return { tasks: tasks.map(showSummary), nextCursor: toCursor(next), total };
       },
     },
@@ -133,13 +135,11 @@ export function taskEndpoints({ engine }: Services): Endpoint[] {
       async serve(call) {
         const stream = openStream(call);
         send(stream, { event: 'ready', data: {} });
-        const stop = engine.tasks(call.access).watchAll((_taskId, update) => {
-          if (update.type !== 'status') return;
-          send(stream, {
-            event: 'status',
-            data: { task: showSummary(update.task), approval: showApproval(update.task) },
-          });
-        });
+        const stop = engine
+          .tasks(call.access)
+          .watchStatuses((task) =>
+            send(stream, { event: 'status', data: { task: showSummary(task), approval: showApproval(task) } }),
+          );
         stream.onClose(stop);
       },
     },

@@ -103,9 +103,14 @@ async function listTasks({ services, access, dialect, params }: A2aCall): Promis
     updatedSince: request.statusTimestampAfter,
     after: pageToken === undefined ? undefined : fromPageToken(pageToken),
     limit: pageSize,
+    detail: includeArtifacts || historyLength > 0 ? 'whole' : 'summary',
   });
   return {
-    tasks: tasks.map((task) => dialect.writer.task(task, { historyLength, includeArtifacts })),
+    tasks: tasks.map((task) =>
+      'messages' in task
+        ? dialect.writer.task(task, { historyLength, includeArtifacts })
+        : dialect.writer.summary(task),
+    ),
     nextPageToken: next ? toPageToken(next) : '',
     pageSize,
     totalSize: total,

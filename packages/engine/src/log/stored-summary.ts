@@ -1,3 +1,4 @@
+import type { TaskRecord } from '../store/records.ts';
 import type { StoredSummary, TaskRef } from '../store/store.ts';
 import { preview, storedStatus } from './projection.ts';
 import type { TaskPause, TaskStatus } from './task-event.ts';
@@ -79,9 +80,13 @@ export function encodeSummary(ref: TaskRef, state: TaskState): string | undefine
   return (actions.some(({ length }) => length > maxBytes) ? undefined : encode(extras)) ?? encode(cut(extras));
 }
 
-/** Gives nothing for a status that only a later release knows. */
+/** Gives nothing for a plain record, or a status that only a later release knows. */
+export function statusOf({ caller, status }: TaskRecord): TaskStatus | undefined {
+  return caller === null ? undefined : statuses.get(status ?? '');
+}
+
 export function toOutline(partition: string, { record, summary }: StoredSummary): Outline | undefined {
-  const status = statuses.get(record.status ?? '');
+  const status = statusOf(record);
   if (!status) return undefined;
   const { preview: start, isCut = false, ...extras }: Extras = summary ? JSON.parse(summary) : {};
   const text = start ?? String(Reflect.get(Object(record.inputData), 'user_query'));

@@ -54,9 +54,12 @@ export class MessageRows {
   }
 
   /** One source, or one for each agent that the principal is limited to. */
-  sources(filter: Filter<MessageRecord>): RowSource<MessageRecord>[] {
+  sources(filter: Filter<MessageRecord>, { withoutExchange = false } = {}): RowSource<MessageRecord>[] {
     requireManager(this.#access, 'read messages');
-    return sourcesOf(this.#access, this.#parts.store.messages, filter, 'fromAgentId');
+    return sourcesOf(this.#access, this.#parts.store.messages, filter, 'fromAgentId').map(({ list, count }) => ({
+      list: (page) => list({ ...page, withoutExchange }),
+      count,
+    }));
   }
 
   async save(change: MessageRowChange): Promise<MessageRecord> {

@@ -1,26 +1,22 @@
 import type { Access } from '../access.ts';
 import type { LiveTask } from '../live/live-task.ts';
-import type { LiveTasks } from '../live/live-tasks.ts';
-import type { Logger } from '../logger.ts';
-import type { TaskLogStore } from '../store/store.ts';
-import { type FeedListener, PartitionFeed } from './partition-feed.ts';
+import type { Feed } from './feed.ts';
+import { PartitionWatch, type WatchParts } from './partition-watch.ts';
+import { StatusFeed, type StatusListener } from './status-feed.ts';
 import { Subscription } from './subscription.ts';
-
-interface Parts {
-  tasks: LiveTasks;
-  log: TaskLogStore;
-  logger: Logger;
-}
+import { type FeedListener, UpdateFeed } from './update-feed.ts';
 
 /** Everyone who follows a task or a partition on this replica. */
 export class Readers {
-  readonly #parts: Parts;
+  readonly #parts: WatchParts;
   readonly #subscriptions = new Set<Subscription>();
-  readonly #feeds = new Set<PartitionFeed>();
+  readonly #watches = new Map<string, PartitionWatch>();
   #closed = false;
 
-  constructor(parts: Parts) {
+  constructor(parts: WatchParts) {
     this.#parts = parts;
+    parts.tasks.onChange.add((task) => this.#watches.get(task.ref.partition)?.consider(task));
+    parts.tasks.onRemoteChange.add(({ partition, taskId }) => this.#watches.get(partition)?.notice(taskId));
   }
 
   subscribe(access: Access, task: LiveTask, notice?: string): Subscription {
@@ -30,23 +26,33 @@ export class Readers {
   }
 
   watchAll(access: Access, listener: FeedListener): () => void {
-    const subscribe = (task: LiveTask): Subscription => this.subscribe(access, task);
-    const feed = new PartitionFeed(access, { ...this.#parts, subscribe }, listener);
-    this.#feeds.add(feed);
-    return () => {
-      this.#feeds.delete(feed);
-      feed.close();
-    };
+    return this.#open(access.partition, new UpdateFeed(access, (task) => this.subscribe(access, task), listener));
+  }
+
+  watchStatuses(access: Access, listener: StatusListener): () => void {
+    return this.#open(access.partition, new StatusFeed(access, listener));
   }
 
   endAll(): void {
-    for (const open of [...this.#feeds, ...this.#subscriptions]) open.close();
-    this.#feeds.clear();
+    for (const open of [...this.#watches.values(), ...this.#subscriptions]) open.close();
+    this.#watches.clear();
   }
 
   /** Later subscriptions end at once. */
   close(): void {
     this.#closed = true;
     this.endAll();
+  }
+
+  #open(partition: string, feed: Feed): () => void {
+    const watch = this.#watches.get(partition) ?? new PartitionWatch(partition, this.#parts);
+    this.#watches.set(partition, watch);
+    watch.feeds.add(feed);
+    return () => {
+      feed.close();
+      if (!watch.feeds.delete(feed) || watch.feeds.size > 0) return;
+      watch.close();
+      this.#watches.delete(partition);
+    };
   }
 }

@@ -4,15 +4,21 @@ import type { TaskUpdate, TaskView } from '../log/task-view.ts';
 import { isStorableName } from '../storable.ts';
 import type { TaskQuery } from '../store/store.ts';
 
-export function isInScope({ principal, agentId }: Access, { request }: TaskState): boolean {
-  return mayUseAgent(principal, request.agentId) && (agentId === undefined || agentId === request.agentId);
+/** An approver may come to see any task of its agents, but does only once the task has asked for approval. */
+export function mayEverSee({ principal, agentId }: Access, task: { agentId: string; caller: string }): boolean {
+  if (!mayUseAgent(principal, task.agentId) || (agentId ?? task.agentId) !== task.agentId) return false;
+  return principal.role === 'approver' || isManager(principal) || principal.subject === task.caller;
 }
 
-export function maySee(access: Access, state: TaskState): boolean {
-  const { principal } = access;
-  if (!isInScope(access, state)) return false;
-  if (principal.role !== 'approver') return isManager(principal) || principal.subject === state.request.caller;
-  return state.changes.some(({ pause }) => pause?.kind === 'approval');
+export function maySee(access: Access, { request, changes }: TaskState): boolean {
+  if (!mayEverSee(access, request)) return false;
+  return access.principal.role !== 'approver' || changes.some(({ pause }) => pause?.kind === 'approval');
+}
+
+/** `maySee` for a task without its timeline. Every approval that is no longer open has a decision. */
+export function maySeeView(access: Access, task: TaskView): boolean {
+  if (!mayEverSee(access, task)) return false;
+  return access.principal.role !== 'approver' || task.pause?.kind === 'approval' || task.decisions.length > 0;
 }
 
 /** Narrows a listing to what `maySee` allows. An approver's is the approvals that wait. */

@@ -4,6 +4,7 @@ import type { LiveTask } from '../live/live-task.ts';
 import { never, wakeAt } from '../log/due.ts';
 import type { PushConfig } from '../log/task-event.ts';
 import { isFinished } from '../log/task-state.ts';
+import type { TaskSummary } from '../log/task-summary.ts';
 import type { TaskUpdate, TaskView } from '../log/task-view.ts';
 import { interrupt } from '../work/fail-task.ts';
 import { acceptTask } from './accept-task.ts';
@@ -12,18 +13,19 @@ import { answerInContext } from './answer-in-context.ts';
 import { continueTask } from './continue-task.ts';
 import { change, type Desk, viewOf, withTask } from './desk.ts';
 import { updatesFrom, waitFor } from './follow-task.ts';
-import { type ListRequest, listTasks, type TaskPage } from './list-tasks.ts';
-import type { FeedListener } from './partition-feed.ts';
+import { type ListRequest, listTasks, type TaskDetails, type TaskPage } from './list-tasks.ts';
 import { addPush, callerPushes, requireOwnPushes } from './push-configs.ts';
 import { screenDecision } from './screen-decision.ts';
 import { checkId, checkSendRequest, type SendRequest } from './send-request.ts';
+import type { StatusListener } from './status-feed.ts';
 import type { Subscription } from './subscription.ts';
 import type { ApprovalPage, PendingApproval, Tasks } from './tasks.ts';
+import type { FeedListener } from './update-feed.ts';
 
 /** On demand, how long a read works on a task that nobody was running, so that polling alone gets to its end. */
 const catchUpMs = 1_000;
 
-function pendingApproval({ id: taskId, agentId, caller, pause, at }: TaskView): PendingApproval[] {
+function pendingApproval({ id: taskId, agentId, caller, pause, at }: TaskSummary): PendingApproval[] {
   if (pause?.kind !== 'approval') return [];
   const { kind: _kind, handlerId: _handlerId, ...approval } = pause;
   return [{ ...approval, taskId, agentId, caller, requestedAt: at }];
@@ -60,7 +62,9 @@ export class TaskClient implements Tasks {
     });
   }
 
-  list(request: ListRequest = {}): Promise<TaskPage> {
+  list<Detail extends keyof TaskDetails = 'summary'>(
+    request: ListRequest<Detail> = {},
+  ): Promise<TaskPage<TaskDetails[Detail]>> {
     return listTasks(this.#desk, this.#access, request);
   }
 
@@ -92,6 +96,10 @@ export class TaskClient implements Tasks {
 
   watchAll(listener: FeedListener): () => void {
     return this.#desk.readers.watchAll(this.#access, listener);
+  }
+
+  watchStatuses(listener: StatusListener): () => void {
+    return this.#desk.readers.watchStatuses(this.#access, listener);
   }
 
   async approvals(page: Pick<ListRequest, 'after' | 'limit'> = {}): Promise<ApprovalPage> {

@@ -2,8 +2,9 @@ import type { Json } from '@a2a-gateway/handler';
 import type { PushConfig } from '../log/task-event.ts';
 import type { TaskUpdate, TaskView } from '../log/task-view.ts';
 import type { TaskPosition } from '../store/store.ts';
-import type { ListRequest, TaskPage } from './list-tasks.ts';
+import type { ListRequest, TaskDetails, TaskPage } from './list-tasks.ts';
 import type { SendRequest } from './send-request.ts';
+import type { StatusListener } from './status-feed.ts';
 import type { Subscription } from './subscription.ts';
 
 /** An approval that waits for someone. Times are epoch milliseconds. */
@@ -42,7 +43,9 @@ export interface Tasks {
   send(request: SendRequest): Promise<TaskView>;
   get(taskId: string): Promise<TaskView>;
   /** The latest status change first. */
-  list(request?: ListRequest): Promise<TaskPage>;
+  list<Detail extends keyof TaskDetails = 'summary'>(
+    request?: ListRequest<Detail>,
+  ): Promise<TaskPage<TaskDetails[Detail]>>;
   /** Cancelling again is a success; any other finished task is `not-cancelable`. */
   cancel(taskId: string): Promise<TaskView>;
   /**
@@ -65,6 +68,8 @@ export interface Tasks {
   subscribe(taskId: string): Promise<Subscription>;
   /** Reports on every task that changes, on any replica, until the returned function is called. */
   watchAll(listener: (taskId: string, update: TaskUpdate) => void): () => void;
+  /** A lighter `watchAll`, for status changes. Of several in quick succession on another replica, it may give only the last. */
+  watchStatuses(listener: StatusListener): () => void;
 
   pushConfigs(taskId: string): Promise<PushConfig[]>;
   /** The webhook is sent the task's current status, and each later one. */

@@ -34,6 +34,17 @@ export function countFields(sets: readonly (SelectionSetNode | undefined)[], fra
   return count;
 }
 
+/** Whether a field of this name is selected at any depth. The document has passed `checkDocumentSize`. */
+export function selects(name: string, sets: readonly (SelectionSetNode | undefined)[], fragments: Fragments): boolean {
+  return sets.some((set) =>
+    set?.selections.some((selection) => {
+      if (selection.kind === Kind.FIELD && selection.name.value === name) return true;
+      const inner = selection.kind === Kind.FRAGMENT_SPREAD ? fragments[selection.name.value] : selection;
+      return selects(name, [inner?.selectionSet], fragments);
+    }),
+  );
+}
+
 /** Runs before validation, some of whose rules are slow on such documents. */
 export function checkDocumentSize({ definitions }: DocumentNode): void {
   const fragments: Record<string, FragmentDefinitionNode> = Object.create(null);

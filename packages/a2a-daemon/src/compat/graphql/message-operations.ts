@@ -10,6 +10,7 @@ import {
   type PartitionArgs,
   tenantFields,
 } from './context.ts';
+import { selects } from './limits.ts';
 import { given, listOf, merged, type PageArgs } from './paging.ts';
 
 type MessageLabels = Partial<Record<'fromAgentId' | 'toAgentId' | 'messageType' | 'status', Optional>>;
@@ -35,7 +36,12 @@ export const messageOperations: Operations = {
     async a2aMessageList(args: PageArgs & MessageLabels, context, info) {
       const { fromAgentId, toAgentId, messageType, status } = args;
       const filter = given({ fromAgentId, toAgentId, messageType, status });
-      const source = await merged(context, context.engine.records(context.access).messages.sources(filter));
+      const selections = info.fieldNodes.map(({ selectionSet }) => selectionSet);
+      const withoutExchange = !selects('payload', selections, info.fragments);
+      const source = await merged(
+        context,
+        context.engine.records(context.access).messages.sources(filter, { withoutExchange }),
+      );
       return listOf(source, showMessage, { args, context, info });
     },
   },

@@ -1,4 +1,4 @@
-import type { TaskPause, TaskView } from '@a2a-gateway/engine';
+import type { TaskPause, TaskStanding, TaskView } from '@a2a-gateway/engine';
 import { howToAnswer } from '@a2a-gateway/engine';
 import type { Part } from '@a2a-gateway/handler';
 import type { MessageExtras } from './extras.ts';
@@ -24,7 +24,7 @@ function promptOf(pause: TaskPause): Part[] {
   ];
 }
 
-function pauseMessage(task: TaskView, pause: TaskPause, at: number): ShownMessage {
+function pauseMessage(task: TaskStanding, pause: TaskPause, at: number): ShownMessage {
   return { id: `${task.id}:${pause.id}`, role: 'agent', parts: promptOf(pause), at };
 }
 
@@ -42,7 +42,7 @@ function withTextForAdk(message: ShownMessage): ShownMessage {
 }
 
 /** What the task waits for, or why it ended. It never holds the answer. */
-export function statusMessageOf(task: TaskView, { notice, isAdk }: StatusOptions): ShownMessage | undefined {
+export function statusMessageOf(task: TaskStanding, { notice, isAdk }: StatusOptions): ShownMessage | undefined {
   const { pause, reason, at } = task;
   if (pause) {
     const prompt = pauseMessage(task, pause, at);

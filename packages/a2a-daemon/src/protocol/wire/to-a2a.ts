@@ -1,4 +1,4 @@
-import type { PushConfig, TaskStatus, TaskView } from '@a2a-gateway/engine';
+import type { PushConfig, TaskStanding, TaskStatus } from '@a2a-gateway/engine';
 import type { Artifact, Part } from '@a2a-gateway/handler';
 import * as a2a from '@a2a-js/sdk';
 import type { PartExtras } from './extras.ts';
@@ -29,7 +29,7 @@ export function toPart(part: Part, extras: PartExtras = {}): a2a.Part {
   return { content: contentOf(part), metadata: extras.metadata, filename, mediaType };
 }
 
-export function toMessage(task: TaskView, { id, role, parts, extras }: ShownMessage): a2a.Message {
+export function toMessage(task: TaskStanding, { id, role, parts, extras }: ShownMessage): a2a.Message {
   return {
     messageId: id,
     taskId: task.id,
@@ -42,7 +42,7 @@ export function toMessage(task: TaskView, { id, role, parts, extras }: ShownMess
   };
 }
 
-export function toStatus(task: TaskView, message?: ShownMessage): a2a.TaskStatus {
+export function toStatus(task: TaskStanding, message?: ShownMessage): a2a.TaskStatus {
   return {
     state: taskStates[task.status],
     message: message && toMessage(task, message),
@@ -67,7 +67,7 @@ export function toAnswer(text: string): a2a.Artifact {
   return { ...toArtifact({ id: answerId, parts: [{ type: 'text', text }] }), artifactId: answerId };
 }
 
-export function metadataOf({ agentId, usage, decisions }: TaskView): a2a.Task['metadata'] {
+export function metadataOf({ agentId, usage, decisions }: TaskStanding): a2a.Task['metadata'] {
   return {
     agentId,
     usage: usage.inputTokens + usage.outputTokens > 0 ? usage : undefined,

@@ -1,4 +1,4 @@
-import type { TaskView } from '@a2a-gateway/engine';
+import type { TaskStanding, TaskView } from '@a2a-gateway/engine';
 import type { Artifact, Progress } from '@a2a-gateway/handler';
 import type * as a2a from '@a2a-js/sdk';
 import type { Spelling } from './spelling.ts';
@@ -47,6 +47,13 @@ export class Writer {
     });
     // The SDK leaves out an empty list, and a caller could then not tell "none" from "not asked for" (section 3.1.4).
     return includeArtifacts && artifacts.length === 0 ? { ...written, artifacts: [] } : written;
+  }
+
+  /** A task without its artifacts and history. */
+  summary(task: TaskStanding): object {
+    const { id, contextId } = task;
+    const status = toStatus(task, statusMessageOf(task, {}));
+    return this.spelling.task({ id, contextId, status, artifacts: [], history: [], metadata: metadataOf(task) });
   }
 
   taskEvent(task: TaskView, options?: TaskOptions): object {

@@ -1,0 +1,124 @@
+import { DaemonError } from '../daemon-error.ts';
+import type { LiveTask } from '../live/live-task.ts';
+import type { LiveTasks } from '../live/live-tasks.ts';
+import { statusOf, toOutline } from '../log/stored-summary.ts';
+import type { Logger } from '../logger.ts';
+import { mapFew } from '../map-few.ts';
+import { repeat } from '../repeat.ts';
+import type { Store, TaskPosition } from '../store/store.ts';
+import type { Feed, Sighting } from './feed.ts';
+
+export interface WatchParts {
+  tasks: LiveTasks;
+  store: Store;
+  logger: Logger;
+}
+
+/** Covers clock differences between replicas, and the time between a status change and its commit. */
+const overlapMs = 10_000;
+const pageSize = 500;
+
+/** Finds the tasks that change in one partition, on any replica, once for all of its feeds. */
+export class PartitionWatch {
+  readonly feeds = new Set<Feed>();
+  readonly #partition: string;
+  readonly #parts: WatchParts;
+  readonly #noticed = new Set<string>();
+  readonly #openedAt = Date.now();
+  readonly #stopPolling: (() => Promise<void>) | undefined;
+  #polledAt = this.#openedAt;
+  #isLooking = false;
+
+  constructor(partition: string, parts: WatchParts) {
+    this.#partition = partition;
+    this.#parts = parts;
+    const { tasks, logger } = parts;
+    if (tasks.pollMs !== undefined) this.#stopPolling = repeat(tasks.pollMs, () => this.#poll(), logger);
+  }
+
+  close(): void {
+    void this.#stopPolling?.();
+    for (const feed of this.feeds) feed.close();
+    this.feeds.clear();
+  }
+
+  consider(task: LiveTask): void {
+    this.#tell((feed) => feed.consider(task));
+  }
+
+  /** Another replica appended to the task. Notices that come together share one query. */
+  notice(taskId: string): void {
+    this.#noticed.add(taskId);
+    if (this.#isLooking) return;
+    this.#isLooking = true;
+    queueMicrotask(async () => {
+      while (this.#noticed.size > 0) {
+        const taskIds = [...this.#noticed].slice(0, pageSize);
+        for (const id of taskIds) this.#noticed.delete(id);
+        // The poll finds what this misses.
+        await this.#look(taskIds).catch((error: unknown) => this.#report(error));
+      }
+      this.#isLooking = false;
+    });
+  }
+
+  async #poll(): Promise<void> {
+    const startedAt = Date.now();
+    const query = { updatedSince: new Date(Math.max(this.#openedAt, this.#polledAt - overlapMs)) };
+    let after: TaskPosition | undefined;
+    do {
+      const page = await this.#parts.store.log.list(this.#partition, query, { after, limit: pageSize });
+      await this.#look(page.map(({ id }) => id));
+      after = page[pageSize - 1];
+    } while (after && this.feeds.size > 0);
+    this.#polledAt = startedAt;
+  }
+
+  async #look(taskIds: string[]): Promise<void> {
+    const feeds = [...this.feeds];
+    const wanted = taskIds.filter((id) => feeds.some((feed) => feed.wants(id)));
+    if (wanted.length === 0) return;
+    const sightings = await this.#sightings(wanted);
+    const toRead = sightings.filter((sighting) => this.#tell((feed) => feed.sight(sighting)).includes(true));
+    await mapFew(toRead, async ({ id: taskId }) => {
+      using hold = this.#parts.tasks.hold({ partition: this.#partition, taskId });
+      await hold.task.sync().then(
+        () => this.consider(hold.task),
+        (error: unknown) => this.#report(error, taskId),
+      );
+    });
+  }
+
+  async #sightings(taskIds: string[]): Promise<Sighting[]> {
+    const { store } = this.#parts;
+    const summaries = (await store.log.summaries?.(this.#partition, taskIds)) ?? [];
+    const byId = new Map(summaries.map((stored) => [stored.record.id, stored]));
+    const sightings = await mapFew(taskIds, async (id): Promise<Sighting[]> => {
+      const stored = byId.get(id);
+      const record = stored?.record ?? (await store.tasks.get(this.#partition, id));
+      const status = record && statusOf(record);
+      if (!record || !status) return [];
+      const outline = stored && toOutline(this.#partition, stored);
+      const at = record.updatedAt.getTime();
+      return [{ id, agentId: String(record.agentId), caller: String(record.caller), status, at, outline }];
+    });
+    return sightings.flat();
+  }
+
+  /** One listener that throws must cost neither the other feeds nor the commit that brought the news. */
+  #tell<T>(tell: (feed: Feed) => T): (T | undefined)[] {
+    return [...this.feeds].map((feed) => {
+      try {
+        return tell(feed);
+      } catch (error) {
+        this.#parts.logger.error({ partition: this.#partition, err: error }, 'A subscriber failed');
+        return undefined;
+      }
+    });
+  }
+
+  #report(error: unknown, taskId?: string): void {
+    if (DaemonError.is(error, 'unavailable')) return;
+    this.#parts.logger.error({ partition: this.#partition, taskId, err: error }, 'The feed skipped a task');
+  }
+}
