@@ -11,6 +11,22 @@ export function toRemotePart(part: Part): RemotePart {
     : { ...file, content: { $case: 'url', value: part.url } };
 }
 
+/**
+ * The caller's parts. A gateway would take "approve" for the answer to an approval that waits in the context, with our
+ * token and past our rules on who may approve. It never takes a part that is marked as context for one.
+ */
+export function relayedParts(parts: readonly Part[]): RemotePart[] {
+  return parts.map((part) => ({
+    ...toRemotePart(part),
+    metadata: readsAsDecision(part) ? { is_user_input: false } : undefined,
+  }));
+}
+
+function readsAsDecision(part: Part): boolean {
+  if (part.type === 'data') return Object.hasOwn(Object(part.data), 'approval');
+  return part.type === 'text' && /^(approve|deny|yes|no)\b\s*\S*$/i.test(part.text.trim());
+}
+
 export function fromRemoteParts(parts: readonly RemotePart[] = []): Part[] {
   return parts.flatMap(({ content, filename, mediaType }): Part | [] => {
     if (!content) return [];

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
-import type { Part, Pause, Reply } from '@a2a-gateway/handler';
-import { TaskState, type TaskStatus } from '@a2a-js/sdk';
+import type { Pause, Reply } from '@a2a-gateway/handler';
+import { type Part as RemotePart, TaskState, type TaskStatus } from '@a2a-js/sdk';
 import { z } from 'zod';
-import { fromRemoteParts, plainText } from './parts.ts';
+import { fromRemoteParts, plainText, relayedParts, toRemotePart } from './parts.ts';
 
 const approvalSchema = z.object({
   approval: z.object({
@@ -39,8 +39,8 @@ function hashOf(value: unknown): string {
   return createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 16);
 }
 
-export function toReplyParts(reply: Reply): Part[] {
-  if (reply.kind === 'question') return reply.parts;
+export function toReplyParts(reply: Reply): RemotePart[] {
+  if (reply.kind === 'question') return relayedParts(reply.parts);
   const { pauseId: id, approved, reason } = reply;
-  return [{ type: 'data', data: { approval: { id, approved, ...(reason ? { reason } : {}) } } }];
+  return [toRemotePart({ type: 'data', data: { approval: { id, approved, ...(reason ? { reason } : {}) } } })];
 }

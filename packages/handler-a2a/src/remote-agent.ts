@@ -1,17 +1,16 @@
 import { createHash } from 'node:crypto';
-import { HandlerError, type Part, type Turn } from '@a2a-gateway/handler';
-import { Role, type SendMessageRequest, type StreamResponse, type Task } from '@a2a-js/sdk';
+import { HandlerError, type Turn } from '@a2a-gateway/handler';
+import { type Part, Role, type SendMessageRequest, type StreamResponse, type Task } from '@a2a-js/sdk';
 import { A2AError } from '@a2a-js/sdk/errors';
 import { type A2AConfig, quote } from './config.ts';
 import { type Connection, connect } from './connect.ts';
-import { toRemotePart } from './parts.ts';
 
 export type Update = NonNullable<StreamResponse['payload']>;
 
 /** A message for the remote agent. The same `name` in the same turn gives the same message id. */
 export interface Outgoing extends Pick<Turn<unknown>, 'metadata' | 'extensions' | 'referenceTaskIds'> {
   name: string;
-  parts: readonly Part[];
+  parts: Part[];
   taskId?: string;
   contextId?: string;
 }
@@ -98,7 +97,7 @@ export class RemoteAgent {
         contextId,
         taskId,
         role: Role.ROLE_USER,
-        parts: parts.map(toRemotePart),
+        parts,
         metadata,
         extensions: [...extensions],
         referenceTaskIds: [...referenceTaskIds],

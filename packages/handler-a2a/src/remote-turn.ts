@@ -4,6 +4,7 @@ import { TaskState } from '@a2a-js/sdk';
 import type { A2AConfig } from './config.ts';
 import { followTask, isPassing } from './follow-task.ts';
 import { rethrowUnsent } from './guarded-fetch.ts';
+import { relayedParts } from './parts.ts';
 import { fingerprintOf, pauseOf, toReplyParts } from './pauses.ts';
 import { allowedReferences } from './references.ts';
 import { RemoteAgent, RemoteRefusal } from './remote-agent.ts';
@@ -25,7 +26,8 @@ export async function* start(turn: Turn<A2AConfig>): Events {
   const preface: Part[] = turn.systemPrompt ? [{ type: 'text', text: turn.systemPrompt }] : [];
   const referenceTaskIds = await allowedReferences(agent, turn.referenceTaskIds).catch(rethrowUnsent);
   const { metadata, extensions } = turn;
-  const message = { name: 'start', parts: [...preface, ...turn.parts], metadata, extensions, referenceTaskIds };
+  const parts = relayedParts([...preface, ...turn.parts]);
+  const message = { name: 'start', parts, metadata, extensions, referenceTaskIds };
   try {
     for await (const update of agent.start(message)) {
       yield* task.apply(update);

@@ -34,3 +34,20 @@ test.skipIf(!hasPostgres)('tokens, a denial, a cancel and a crash pass through a
   expect(hermes.runsOf('risky two')).toMatchObject([{ approvals: [{ command: 'rm a.txt', outcome: 'once' }] }]);
   expect(hermes.runs).toHaveLength(4);
 });
+
+test.skipIf(!hasPostgres)("a caller's message never answers the inner gateway's approval", async () => {
+  const hermes = await startFakeHermes();
+  onTestFinished(hermes.close);
+  hermes.on('risky', [{ approval: 'rm a.txt' }, 'Finished.']);
+  const { client, approver } = await startChain(hermes, { separate_approver: true });
+  const { id: taskId, contextId } = await client.send('risky');
+  const outcomes = () => hermes.runsOf('risky')[0]?.approvals.map(({ outcome }) => outcome);
+
+  // The outer gateway takes these for new tasks, as it does a plain "approve" that comes just before the pause.
+  for (const part of [{ text: ' Approve.' }, { text: 'deny' }, { data: { approval: { approved: true } } }]) {
+    const sent = await client.send('', { contextId, parts: [{ ...part, metadata: { is_user_input: false } }] });
+    expect([sent.state, outcomes()]).toEqual(['completed', ['pending']]);
+  }
+  expect(await approver.send('approve', { taskId })).toMatchObject({ state: 'completed' });
+  expect(outcomes()).toEqual(['once']);
+});

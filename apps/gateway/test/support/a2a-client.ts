@@ -70,7 +70,7 @@ export async function connect(gateway: GatewayProcess, agentId?: string, grant?:
 
   return {
     get,
-    send: async (text: string, ids?: { contextId?: string; taskId?: string; messageId?: string }) =>
+    send: async (text: string, ids?: { contextId?: string; taskId?: string; messageId?: string; parts?: object[] }) =>
       summarize((await client.sendMessage(request(text, ids))) as Task),
     start: async (text: string) =>
       summarize((await client.sendMessage(request(text, {}, { returnImmediately: true }))) as Task),
