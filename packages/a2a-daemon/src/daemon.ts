@@ -77,7 +77,7 @@ export function createDaemon(options: DaemonOptions): Daemon {
   const keySignIn = new KeySignIn(engine.keys);
   const surfacesOf: Record<SurfaceName, () => Surface> = {
     operator: () => operatorSurface(services),
-    graphql: () => graphqlSurface(engine),
+    graphql: () => graphqlSurface(services),
     a2a: () => standardSurface(services),
     silvaengine: () => silvaEngineSurface(services),
     cards: () => cardSurface(engine.agents, cards),

@@ -100,13 +100,15 @@ export class A2aError extends Error {
   }
 }
 
+export function fromHttpError({ status, message, headers }: HttpError): A2aError {
+  return new A2aError(httpReasons[status] ?? 'INTERNAL_ERROR', message, { headers });
+}
+
 /** An error that was not meant for the caller is logged, and its message goes no further. */
 export function toA2aError(error: unknown, logger: Logger): A2aError {
   if (error instanceof A2aError) return error;
   if (DaemonError.is(error)) return new A2aError(daemonReasons[error.code], error.message, error);
-  if (error instanceof HttpError) {
-    return new A2aError(httpReasons[error.status] ?? 'INTERNAL_ERROR', error.message, { headers: error.headers });
-  }
+  if (error instanceof HttpError) return fromHttpError(error);
   logger.error({ err: error }, 'An A2A request failed');
   return new A2aError('INTERNAL_ERROR', 'Internal error. The gateway’s log has the cause.');
 }

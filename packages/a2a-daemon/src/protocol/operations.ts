@@ -122,7 +122,7 @@ async function getExtendedAgentCard({ services, access, dialect, publicUrl }: A2
 }
 
 /** For an operation whose result holds tasks, and so may be large. */
-function reserving(operation: (call: A2aCall) => Promise<object>, options: { refusable: boolean }): Operation {
+export function reserving(operation: (call: A2aCall) => Promise<object>, options: { refusable: boolean }): Operation {
   return async (call) => {
     const result = await operation(call);
     call.reserveReply?.(result, options);

@@ -30,3 +30,58 @@ test('a partition with no memory left gets 429 for large bodies and reads, and c
   expect((await call('GetTask', { id })).status).toBe(200);
   await expect.poll(memory.heldBytes).toBe(0);
 });
+
+test("GraphQL and SilvaEngine's address refuse a large read when the partition has no memory left", async () => {
+  const memory = createMemoryBudget({ bytes: 30_000_000 });
+  const rig = await startRig({ memory });
+  onTestFinished(rig.close);
+  const { alice, part, partition } = rig.tenant();
+  const id = await alice.send('x'.repeat(200_000));
+  const query = (field: string) => alice.graphql(`{ a2aTask(taskId: "${id}") { ${field} } }`);
+  const getTask = async () =>
+    (
+      await alice.json(
+        'POST',
+        '/a2a/a2a',
+        { jsonrpc: '2.0', id: 1, method: 'GetTask', params: { id } },
+        { 'part-id': part },
+      )
+    ).status;
+
+  const everything = memory.hold(partition, memory.bytes);
+  expect((await query('outputData')).errors).toMatchObject([{ extensions: { code: 'OVERLOADED' } }]);
+  expect(await query('status')).toEqual({ data: { a2aTask: { status: 'COMPLETED' } } });
+  expect(await getTask()).toBe(429);
+
+  everything.release();
+  expect((await query('outputData')).data.a2aTask.outputData.content).toHaveLength(200_006);
+  expect(await getTask()).toBe(200);
+  await expect.poll(memory.heldBytes).toBe(0);
+});
+
+test('GraphQL reads ten rows at a time for a partition, and stops when its memory is used up', async () => {
+  const memory = createMemoryBudget({ bytes: 30_000_000 });
+  const rig = await startRig({ memory });
+  onTestFinished(rig.close);
+  const { operator, partition } = rig.tenant();
+  for (let count = 0; count < 12; count++) await operator.send(rig.hermes.script('x'.repeat(10_000)));
+  const { list } = rig.store.messages;
+  const rows = { asked: 0, atOnce: 0, mostAtOnce: 0 };
+  rig.store.messages.list = (name, filter, page) => {
+    rows.asked += page.limit;
+    rows.atOnce += page.limit;
+    rows.mostAtOnce = Math.max(rows.mostAtOnce, rows.atOnce);
+    return list(name, filter, page).finally(() => {
+      rows.atOnce -= page.limit;
+    });
+  };
+  const query = () => operator.graphql('{ a2aMessageList(limit: 100) { a2aMessageList { payload } } }');
+
+  const replies = await Promise.all(Array.from({ length: 8 }, query));
+  expect(replies.map(({ data }) => data.a2aMessageList.a2aMessageList.length)).toEqual(Array(8).fill(12));
+  expect(rows).toMatchObject({ asked: 8 * 20, mostAtOnce: 10 });
+
+  memory.hold(partition, memory.bytes);
+  expect((await query()).errors).toMatchObject([{ extensions: { code: 'OVERLOADED' } }]);
+  expect(rows.asked).toBe(8 * 20 + 10);
+});

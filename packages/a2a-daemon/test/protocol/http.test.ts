@@ -82,6 +82,18 @@ describe('addresses and versions', () => {
     });
   });
 
+  test('so has a refusal of the token, in each version’s form and beside `detail`', async () => {
+    const refusalAt = async (path: string) =>
+      (await fetch(rig.agentUrl() + path, { headers: { authorization: 'Bearer wrong' } })).json();
+    const { detail, ...legacy } = await refusalAt('v1/tasks/x');
+    expect(detail).toContain('Invalid JWT');
+    expect(legacy).toMatchObject({ code: -32000, error: 'UNAUTHENTICATED', message: detail });
+    expect(await refusalAt('tasks/x')).toMatchObject({
+      detail,
+      error: { code: 401, status: 'UNAUTHENTICATED', message: detail },
+    });
+  });
+
   test('a path may be appended to the agent’s URL although that ends in a slash', async () => {
     expect([(await get('tasks')).status, (await get('/tasks')).status, (await get('/v1/card')).status]).toEqual([
       200, 200, 200,

@@ -2,7 +2,7 @@ import { type Access, DaemonError, type Engine } from '@a2a-gateway/engine';
 import { splitPartition } from '@a2a-gateway/gateway-core';
 import type { Json } from '@a2a-gateway/handler';
 import type { GraphQLResolveInfo } from 'graphql';
-import type { Budget } from './limits.ts';
+import type { Budget } from './budget.ts';
 
 /** What every resolver of one request shares. */
 export interface Context {

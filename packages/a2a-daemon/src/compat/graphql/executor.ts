@@ -1,22 +1,24 @@
 import { DaemonError } from '@a2a-gateway/engine';
-import type { Logger } from '@a2a-gateway/gateway-core';
+import type { Logger, MemoryBudget } from '@a2a-gateway/gateway-core';
 import type { Request, Response } from 'express';
 import { type ExecutionResult, GraphQLError, type GraphQLResolveInfo, getOperationAST, parse } from 'graphql';
 import { createSchema, createYoga, type GraphQLParams, type Plugin } from 'graphql-yoga';
+import { Turns } from '../../protocol/turns.ts';
+import { Budget } from './budget.ts';
 import { catalogOperations } from './catalog-operations.ts';
 import type { Context, Operations } from './context.ts';
-import { Budget, checkDocumentSize, limits } from './limits.ts';
+import { checkDocumentSize, limits } from './limits.ts';
 import { messageOperations } from './message-operations.ts';
 import { taskOperations } from './task-operations.ts';
 import { typeDefs } from './type-defs.ts';
 
 /** What the gateway has established before Yoga gets the request. */
-interface Admitted extends Omit<Context, 'budget'> {
+interface Admitted extends Context {
   sent: GraphQLParams;
   logger: Logger;
 }
 
-export type Executor = (request: Request, response: Response, admitted: Admitted) => unknown;
+export type Executor = (request: Request, response: Response, admitted: Omit<Admitted, 'budget'>) => Promise<void>;
 
 type Resolver = (root: unknown, args: never, context: Context, info: GraphQLResolveInfo) => unknown;
 
@@ -78,14 +80,14 @@ const speakAsSilvaEngine: Plugin<Context, Admitted> = {
   },
 };
 
-export function createExecutor(): Executor {
+export function createExecutor(memory: MemoryBudget): Executor {
+  const shared = { memory, reads: new Turns(1) };
   const resolvers = {
     Query: { ...resolversOf('queries'), ping: () => `Hello at ${new Date().toISOString().slice(11, 19)}!!` },
     Mutations: resolversOf('mutations'),
   };
-  const yoga = createYoga<Admitted, { budget: Budget }>({
-    schema: createSchema<Admitted & Context>({ typeDefs, resolvers }),
-    context: () => ({ budget: new Budget() }),
+  const yoga = createYoga<Admitted>({
+    schema: createSchema<Admitted>({ typeDefs, resolvers }),
     plugins: [checkDocuments, speakAsSilvaEngine],
     // The gateway has matched the route, and applies its own CORS.
     graphqlEndpoint: '*',
@@ -97,5 +99,8 @@ export function createExecutor(): Executor {
     // A document can hold secrets.
     parserAndValidationCache: false,
   });
-  return (request, response, admitted) => yoga(request, response, admitted);
+  return async (request, response, admitted) => {
+    using budget = new Budget(shared, admitted.access.partition);
+    await yoga(request, response, { ...admitted, budget });
+  };
 }

@@ -1,6 +1,6 @@
-import type { Engine } from '@a2a-gateway/engine';
 import { type EntryPoint, HttpError } from '@a2a-gateway/gateway-core';
 import { z } from 'zod';
+import type { Services } from '../../protocol/services.ts';
 import type { Surface } from '../../surface.ts';
 import type { Executor } from './executor.ts';
 
@@ -11,14 +11,14 @@ const requestBody = z.object({
 });
 
 /** SilvaEngine's GraphQL route. Its libraries load with the first request. */
-export function graphqlSurface(engine: Engine): Surface {
+export function graphqlSurface({ engine, memory }: Services): Surface {
   let executor: Promise<Executor> | undefined;
 
   const dispatch: EntryPoint = async (request, response, { principal, partition, readJson, logger }) => {
     if (!principal || !partition) throw new HttpError(401, 'GraphQL needs credentials and a partition.');
     const { data: body } = requestBody.safeParse(await readJson());
     if (!body) throw new HttpError(400, 'Send one JSON object: {"query": "…", "variables": {…}}.');
-    executor ??= import('./executor.ts').then(({ createExecutor }) => createExecutor());
+    executor ??= import('./executor.ts').then(({ createExecutor }) => createExecutor(memory));
     const sent = {
       query: body.query,
       variables: body.variables ?? undefined,

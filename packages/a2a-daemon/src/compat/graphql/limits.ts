@@ -14,7 +14,7 @@ export const limits = {
 
 type Fragments = Readonly<Record<string, FragmentDefinitionNode | undefined>>;
 
-function tooComplex(message: string): GraphQLError {
+export function tooComplex(message: string): GraphQLError {
   return new GraphQLError(message, { extensions: { code: 'LIMIT_EXCEEDED' } });
 }
 
@@ -50,40 +50,4 @@ export function checkDocumentSize({ definitions }: DocumentNode): void {
   const fragments: Record<string, FragmentDefinitionNode> = Object.create(null);
   for (const node of definitions) if (node.kind === Kind.FRAGMENT_DEFINITION) fragments[node.name.value] = node;
   for (const node of definitions) if ('selectionSet' in node) countFields([node.selectionSet], fragments);
-}
-
-/** What one request may still use. */
-export class Budget {
-  #cost = 0;
-  #size = 0;
-  #queue: Promise<unknown> = Promise.resolve();
-
-  spend(cost: number): void {
-    this.#cost += cost;
-    if (this.#cost <= limits.cost) return;
-    throw tooComplex(`The request costs more than ${limits.cost}. Lower its limit, or select fewer fields.`);
-  }
-
-  /** Counts a value that was read or is about to be sent. */
-  weigh<T>(value: T): T {
-    this.#checkSize();
-    this.#size += JSON.stringify(value ?? null).length;
-    this.#checkSize();
-    return value;
-  }
-
-  /** Large reads take turns, so that they stop as soon as the size is used up. */
-  read<T>(load: () => Promise<T>): Promise<T> {
-    const loading = this.#queue.then(async () => {
-      this.#checkSize();
-      return this.weigh(await load());
-    });
-    this.#queue = loading.catch(() => {});
-    return loading;
-  }
-
-  #checkSize(): void {
-    if (this.#size <= limits.size) return;
-    throw tooComplex(`The request handles more than ${limits.size} characters. Lower its limit.`);
-  }
 }

@@ -13,8 +13,8 @@ interface Row {
   createdAt: Date;
 }
 
-/** Rows can be large, so a page is read and weighed in pieces. */
-const rowsPerRead = 100;
+/** A row can hold a whole answer, so a page is read and weighed in pieces. */
+const rowsPerRead = 10;
 /** How far back a listing reaches when the store cannot filter it. */
 const maxScanned = 1_000;
 

@@ -2,7 +2,7 @@ import type { Access } from '@a2a-gateway/engine';
 import { DaemonError, isFinal } from '@a2a-gateway/engine';
 import { A2aError, toA2aError } from '../../protocol/a2a-error.ts';
 import type { A2aCall } from '../../protocol/call.ts';
-import { operations } from '../../protocol/operations.ts';
+import { operations, reserving } from '../../protocol/operations.ts';
 import { parseParams } from '../../protocol/requests/fields.ts';
 import type { Services } from '../../protocol/services.ts';
 import { findOldTask } from './old-tasks.ts';
@@ -24,7 +24,7 @@ export function scopeTo(access: Access, { operation, params, isSilvaEngine }: Rp
   return isScoped ? { ...access, agentId: namedAgent(params) } : access;
 }
 
-async function getTask({ services, access, dialect, params }: A2aCall): Promise<object> {
+async function findTask({ services, access, dialect, params }: A2aCall): Promise<object> {
   const { id, historyLength } = parseParams(dialect.requests.task, params);
   const task = await services.engine
     .tasks(access)
@@ -36,6 +36,14 @@ async function getTask({ services, access, dialect, params }: A2aCall): Promise<
     });
   return dialect.writer.task(task, { historyLength });
 }
+
+async function sendAsEvents(call: A2aCall): Promise<object> {
+  return { status: 'streaming_complete', events_emitted: 1, events: [await send(call, { streams: true })] };
+}
+
+const getTask = reserving(findTask, { refusable: true });
+const sendMessage = reserving((call) => send(call, { streams: false }), { refusable: false });
+const sendStreamingMessage = reserving(sendAsEvents, { refusable: false });
 
 /** A finished task comes back unchanged. */
 async function cancelTask(call: A2aCall): Promise<unknown> {
@@ -59,9 +67,8 @@ async function cancelTask(call: A2aCall): Promise<unknown> {
 export async function resultOf({ operation, isSilvaEngine }: RpcRequest, call: A2aCall): Promise<unknown> {
   if (operation === 'GetTask') return getTask(call);
   if (isSilvaEngine && operation === 'CancelTask') return cancelTask(call);
-  if (isSilvaEngine && operation === 'SendMessage') return send(call, { streams: false });
-  if (isSilvaEngine && operation === 'SendStreamingMessage')
-    return { status: 'streaming_complete', events_emitted: 1, events: [await send(call, { streams: true })] };
+  if (isSilvaEngine && operation === 'SendMessage') return sendMessage(call);
+  if (isSilvaEngine && operation === 'SendStreamingMessage') return sendStreamingMessage(call);
   if (operation === 'SendStreamingMessage' || operation === 'SubscribeToTask')
     throw new A2aError('UNSUPPORTED_OPERATION', 'A direct call cannot stream. Send the message, or get the task.');
   return operations[operation](call);

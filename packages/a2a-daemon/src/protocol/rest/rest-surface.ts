@@ -1,6 +1,7 @@
+import type { HttpError } from '@a2a-gateway/gateway-core';
 import type { RestErrorBody } from '@a2a-js/sdk/errors';
 import type { Surface } from '../../surface.ts';
-import { A2aError, toA2aError } from '../a2a-error.ts';
+import { A2aError, fromHttpError, toA2aError } from '../a2a-error.ts';
 import { agentRoute } from '../cards/agent-address.ts';
 import { type Dialect, v1Dialect, v03RestDialect } from '../dialects.ts';
 import {
@@ -114,12 +115,14 @@ export function restSurface(services: Services): Surface {
         (request, response, context) => serve(services, resource, dialect, { request, response, context }),
       ]),
     ),
-    routes: served.map(({ resource: { methods }, entryPoint, path }) => ({
+    routes: served.map(({ resource: { methods }, dialect, entryPoint, path }) => ({
       // Some clients append the path to a URL that already ends in a slash.
       path: `${agentRoute}/${path}`,
       methods,
       entryPoint,
       core: true,
+      // A bad token is refused before the entry point runs, and clients read that body in the same way.
+      errorFields: (error: HttpError) => errorBody(fromHttpError(error), dialect),
     })),
   };
 }
