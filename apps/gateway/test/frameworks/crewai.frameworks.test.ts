@@ -23,5 +23,6 @@ test("CrewAI as the gateway's client needs only a card and a token", async () =>
   const cardUrl = `${app.gateway.agentUrl('demo')}.well-known/agent-card.json`;
   const result = await delegateFromCrewAI({ cardUrl, token: app.gateway.token(), message: 'How many bolts?' });
   expect(result).toMatch(/This is the demo agent.*How many bolts\?/s);
+  expect(result.match(/This is the demo agent/g)).toHaveLength(1);
   await expect(delegateFromCrewAI({ cardUrl, token: 'not-a-token', message: 'And nuts?' })).rejects.toThrow();
 });
