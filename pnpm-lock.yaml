@@ -317,6 +317,9 @@ importers:
 
   bench:
     dependencies:
+      '@a2a-gateway/handler':
+        specifier: workspace:*
+        version: link:../packages/handler
       '@a2a-gateway/testbed':
         specifier: workspace:*
         version: link:../testbed
@@ -326,6 +329,9 @@ importers:
       undici:
         specifier: ^8.14.1
         version: 8.14.1
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
 
   examples:
     dependencies:

@@ -1,6 +1,7 @@
 import { cpus, loadavg, totalmem } from 'node:os';
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
+import { neighbours } from './neighbours/neighbours.ts';
 import { figure, print } from './report.ts';
 import { Load } from './rig/load.ts';
 import { Rig, type RigOptions } from './rig/rig.ts';
@@ -13,11 +14,15 @@ import { soak } from './rows/soak.ts';
 import { start } from './rows/start.ts';
 import { stored } from './rows/stored.ts';
 
-const rows = new Map<string, Row>(
-  Object.entries({ paced, burst, blocking, replica, streams: openStreams, long: longAnswer, stored, start, soak }),
-);
+const rows = new Map<string, Row>([
+  ...Object.entries({ paced, burst, blocking, replica, streams: openStreams, long: longAnswer, stored, start, soak }),
+  ...neighbours,
+]);
 
-const usage = `Usage: pnpm bench [row…] [--rounds 5] [--scale 1] [--peer] [--shrink] [--profile <directory>] [--source]
+/** A row's name, or a group's, such as `neighbours`. */
+const rowsNamed = (name: string): string[] => [...rows.keys()].filter((key) => `${key}/`.startsWith(`${name}/`));
+
+const usage = `Usage: pnpm bench [row…] [--rounds 5] [--scale 1] [--peer] [--shrink] [--profile <directory>] [--source] [--checkout <directory>]
 Rows: ${[...rows.keys()].join(', ')}. Default: all of them.`;
 
 type Options = RigOptions & Omit<Bench, 'rig' | 'load'> & { names: string[] };
@@ -32,19 +37,21 @@ function readOptions(): Options {
         peer: { type: 'boolean', default: false },
         shrink: { type: 'boolean', default: false },
         profile: { type: 'string' },
+        checkout: { type: 'string' },
         source: { type: 'boolean', default: false },
       },
     });
     const [rounds, scale] = [Number(values.rounds), Number(values.scale)];
-    const unknown = positionals.find((name) => !rows.has(name));
+    const unknown = positionals.find((name) => rowsNamed(name).length === 0);
     if (unknown !== undefined) throw new Error(`There is no row "${unknown}".`);
     if (!Number.isInteger(rounds) || rounds < 1 || rounds > 50) throw new Error('--rounds must be from 1 to 50.');
     if (!(scale >= 0.01 && scale <= 1)) throw new Error('--scale must be from 0.01 to 1.');
     if (process.platform !== 'linux') throw new Error('The benchmark reads /proc, so it needs Linux.');
-    const names = positionals.length > 0 ? positionals : [...rows.keys()];
+    const names = positionals.length > 0 ? positionals.flatMap(rowsNamed) : [...rows.keys()];
     const profileDirectory = values.profile && resolve(values.profile);
+    const checkout = values.checkout && resolve(values.checkout);
     const { peer, shrink } = values;
-    return { names, rounds, scale, peer, shrink, built: !values.source, profileDirectory };
+    return { names, rounds, scale, peer, shrink, built: !values.source, checkout, profileDirectory };
   } catch (error) {
     console.error(`${(error as Error).message}\n${usage}`);
     process.exit(2);

@@ -1,4 +1,4 @@
-/** What a prompt asks the scripted Hermes to say. */
+/** What the first line of a prompt asks the scripted Hermes to say. */
 export interface Script {
   /** Different for every task, and so is the answer. */
   id: number;
@@ -7,6 +7,8 @@ export interface Script {
   everyMs: number;
   /** The run says its first token, then waits until it is released or stopped. */
   held?: boolean;
+  /** Tool events that come before the first token, all at once. */
+  tools?: number;
 }
 
 /** Every token is four letters and a space, so a reader can tell from a length how many it has. */
@@ -31,6 +33,11 @@ const pool = writePool();
 export function answerOf({ id, tokens }: Script): string {
   const start = ((id * 7919) % (poolTokens - tokens)) * tokenLength;
   return pool.slice(start, start + tokens * tokenLength);
+}
+
+/** Text with one curly quote, for which V8 keeps all of it at two bytes a character. */
+export function prose(length: number): string {
+  return `’${pool.repeat(Math.ceil(length / pool.length))}`.slice(0, length);
 }
 
 /** Milliseconds on a clock that every process of the machine shares. */

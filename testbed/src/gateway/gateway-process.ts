@@ -6,7 +6,7 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { createDataDirectory } from '../database/data-directory.ts';
 
-const app = join(import.meta.dirname, '../../../apps/gateway');
+const thisCheckout = join(import.meta.dirname, '../../..');
 
 /** The `JWT_SECRET_KEY` of every gateway started here, unless `env` says otherwise. */
 export const testSecret = 'a-secret-that-only-tests-use-0123456789abcdef';
@@ -18,6 +18,8 @@ export interface CliOptions {
   cwd?: string;
   /** Runs `dist/`, which must have been built, rather than the source. */
   built?: boolean;
+  /** Another clone of the project to run, such as an earlier release. */
+  checkout?: string;
   /** Such as `--max-old-space-size=128`. */
   nodeArgs?: readonly string[];
 }
@@ -67,7 +69,9 @@ function collect(stream: NodeJS.ReadableStream): () => string {
 }
 
 /** Starts the real `a2a-gateway` binary with any arguments. */
-export function spawnCli(args: readonly string[], { env, cwd, built, nodeArgs = [] }: CliOptions = {}): CliProcess {
+export function spawnCli(args: readonly string[], options: CliOptions = {}): CliProcess {
+  const { env, cwd, built, checkout = thisCheckout, nodeArgs = [] } = options;
+  const app = join(checkout, 'apps/gateway');
   const directory = cwd ?? mkdtempSync(join(tmpdir(), 'a2a-gateway-'));
   const entry = built ? [join(app, 'dist/cli.js')] : ['--conditions=@a2a-gateway/source', join(app, 'src/cli.ts')];
   const child = spawn(process.execPath, [...nodeArgs, ...entry, ...args], {

@@ -18,11 +18,13 @@ export interface RigOptions {
   profileDirectory?: string;
   /** False runs the gateway's source, for a test of the benchmark itself. */
   built: boolean;
+  /** Another clone whose gateway is measured. */
+  checkout?: string;
 }
 
-const serverScript = (name: string): string => join(import.meta.dirname, '../servers', name);
+export const serverScript = (name: string): string => join(import.meta.dirname, '../servers', name);
 
-async function startScript(args: string[], closing: AsyncDisposableStack): Promise<[string, number]> {
+export async function startScript(args: string[], closing: AsyncDisposableStack): Promise<[string, number]> {
   const options = { cwd: import.meta.dirname, env: {}, ready: /Listening on (\S+)\n/ };
   const server = await startServerProcess(process.execPath, args, options);
   closing.defer(() => server.stop());
@@ -56,16 +58,22 @@ export class Rig implements AsyncDisposable {
   }
 
   /** Every setting is the default, except that the rate limit is too high to be reached. */
-  async startGateway(databaseUrl: string, nodeArgs: string[] = []): Promise<GatewayProcess & Subject> {
-    const { built, profileDirectory } = this.#options;
+  async startGateway(
+    databaseUrl: string,
+    nodeArgs: string[] = [],
+    env: Record<string, string> = {},
+  ): Promise<GatewayProcess & Subject> {
+    const { built, checkout, profileDirectory } = this.#options;
     const gateway = await startGatewayProcess({
       built,
+      checkout,
       nodeArgs: profileDirectory ? [...nodeArgs, '--cpu-prof', `--cpu-prof-dir=${profileDirectory}`] : nodeArgs,
       env: {
         DATABASE_URL: databaseUrl,
         HERMES_API_URL: this.#hermesUrl,
         HERMES_API_KEY: 'a-key-for-the-scripted-hermes',
         GATEWAY_RATE_LIMIT: '10000000',
+        ...env,
       },
     });
     this.closing.defer(async () => void (await (profileDirectory ? gateway.stop() : gateway.kill())));
@@ -84,6 +92,11 @@ export class Rig implements AsyncDisposable {
   /** When Hermes wrote each token of the paced runs since the last call, by script id. */
   async takeSentTimes(): Promise<Record<number, number[]>> {
     return (await fetch(`${this.#hermesUrl}/bench/sent`)).json() as Promise<Record<number, number[]>>;
+  }
+
+  /** From now on Hermes answers 429 while it has this many runs. */
+  async limitRuns(slots: number): Promise<void> {
+    await (await fetch(`${this.#hermesUrl}/bench/slots/${slots}`)).text();
   }
 
   /** Lets every held run finish. */

@@ -27,6 +27,16 @@ export function residentBytes(pid: number): number {
   return Number(/VmRSS:\s+(\d+)/.exec(read(pid, 'status'))?.[1]) * 1024;
 }
 
+/** The most that the process has ever had resident. */
+export function peakResidentBytes(pid: number): number {
+  return Number(/VmHWM:\s+(\d+)/.exec(read(pid, 'status'))?.[1]) * 1024;
+}
+
+/** From files and sockets alike. */
+export function bytesRead(pid: number): number {
+  return Number(/rchar: (\d+)/.exec(read(pid, 'io'))?.[1]);
+}
+
 export function openFileLimit(pid: number): number {
   return Number(/Max open files\s+(\d+)/.exec(read(pid, 'limits'))?.[1] ?? Number.POSITIVE_INFINITY);
 }

@@ -14,6 +14,7 @@ interface Run {
 }
 
 const runs = new Map<string, Run>();
+let slots = Number.POSITIVE_INFINITY;
 /** When each token of a paced run was written, by script id. */
 let sentAt: Record<number, number[]> = {};
 
@@ -23,7 +24,7 @@ function ending({ script, isStopped }: Run): object {
 }
 
 function play(run: Run, response: ServerResponse): void {
-  const { id, tokens, everyMs, held } = run.script;
+  const { id, tokens, everyMs, held, tools = 0 } = run.script;
   const answer = answerOf(run.script);
   const frame = (event: string, fields: object): string =>
     `data: ${JSON.stringify({ event, run_id: run.id, timestamp: Date.now() / 1000, ...fields })}\n\n`;
@@ -49,6 +50,9 @@ function play(run: Run, response: ServerResponse): void {
     if (!response.destroyed) runs.delete(run.id);
   }
   response.writeHead(200, { 'content-type': 'text/event-stream' });
+  for (let event = 0; event < tools; event++) {
+    response.write(frame(event % 2 === 0 ? 'tool.started' : 'tool.completed', { tool: 'search', preview: 'chairs' }));
+  }
   next();
 }
 
@@ -62,7 +66,9 @@ const server = createServer({ keepAliveTimeout: 75_000 }, async (request, respon
   const reply = (status: number, body: unknown): void =>
     void response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body));
   if (request.url === '/v1/runs') {
-    const script: Script = JSON.parse(((await json(request)) as { input: string }).input);
+    const { input } = (await json(request)) as { input: string };
+    if (runs.size >= slots) return reply(429, { error: { message: 'Too many concurrent runs' } });
+    const script: Script = JSON.parse(input.split('\n', 1)[0] as string);
     const id = `run_${script.id.toString(16).padStart(32, '0')}`;
     runs.set(id, { id, script });
     return reply(202, { run_id: id, status: 'started' });
@@ -71,6 +77,10 @@ const server = createServer({ keepAliveTimeout: 75_000 }, async (request, respon
     reply(200, sentAt);
     sentAt = {};
     return;
+  }
+  if (request.url?.startsWith('/bench/slots/')) {
+    slots = Number(request.url.split('/').at(-1));
+    return reply(200, {});
   }
   if (request.url === '/bench/release') {
     for (const run of runs.values()) release(run);
