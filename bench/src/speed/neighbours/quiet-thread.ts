@@ -4,16 +4,18 @@ import { parentPort, workerData } from 'node:worker_threads';
 import { runSql } from '@a2a-gateway/testbed/database/postgres-server';
 import type { Target } from '../../client/a2a-client.ts';
 import { Load } from '../rig/load.ts';
+import { eventLoopMs } from '../rig/usage.ts';
 import { clock } from '../script.ts';
 
 export interface QuietOrders {
   target: Target;
   databaseUrl: string;
+  pid: number;
 }
 
 export interface QuietResult {
-  /** How long each send took, by when it began. */
-  sends: { at: number; ms: number }[];
+  /** When each send began, how long it took, and how much of that the gateway's event loop was working. */
+  sends: { at: number; ms: number; busyMs: number }[];
   failures: string[];
   /** The least time that the lease of its open task had left. Under zero, another replica could have taken it. */
   leaseLeftMs: number;
@@ -23,17 +25,17 @@ const sendEveryMs = 40;
 const leaseLeft = `select extract(epoch from min(due_at) - now()) * 1000 as ms from a2a_work
   where partition_key = 'a2a#quiet' and owner is not null`;
 
-const { target, databaseUrl } = workerData as QuietOrders;
+const { target, databaseUrl, pid } = workerData as QuietOrders;
 const load = new Load();
 const result: QuietResult = { sends: [], failures: [], leaseLeftMs: Number.POSITIVE_INFINITY };
 let isOver = false;
 
 async function send(): Promise<void> {
-  const at = clock();
+  const [at, busy] = [clock(), eventLoopMs(pid)];
   await load.send(target, load.script({ tokens: 5, everyMs: 0 })).catch((error: Error) => {
     result.failures.push(error.message);
   });
-  result.sends.push({ at, ms: clock() - at });
+  result.sends.push({ at, ms: clock() - at, busyMs: eventLoopMs(pid) - busy || 0 });
 }
 
 /** A send does not wait for the one before it, or a stall would hide the sends that it delays. */

@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
 import { type GatewayProcess, signTestToken } from '@a2a-gateway/testbed/gateway/gateway-process';
 import { atMost, type Finding, figure, median, percentile } from '../report.ts';
@@ -84,7 +85,7 @@ export class Scene {
       url: this.gateway.agentUrl(undefined, 'quiet'),
       token: signTestToken({ partitions: ['a2a#quiet'] }),
     };
-    const workerData: QuietOrders = { target, databaseUrl: this.databaseUrl };
+    const workerData: QuietOrders = { target, databaseUrl: this.databaseUrl, pid: this.gateway.pid };
     const quiet = new Worker(join(import.meta.dirname, 'quiet-thread.ts'), { workerData });
     this.rig.closing.defer(async () => void (await quiet.terminate()));
     await once(quiet, 'message');
@@ -99,10 +100,17 @@ export class Scene {
 
   async verdict(): Promise<Finding[]> {
     const quiet = this.#quiet as Worker;
+    // What the loud tenant's last call left behind counts too.
+    await sleep(1000);
     quiet.postMessage('over');
     const [{ sends, failures, leaseLeftMs }] = (await once(quiet, 'message')) as [QuietResult];
     this.#notePeaks();
-    const times = sends.filter(({ at }) => at >= this.#timedFrom).map(({ ms }) => ms);
+    const timed = sends.filter(({ at, ms }) => at + ms >= this.#timedFrom);
+    const times = timed.map(({ ms }) => ms);
+    const busy = percentile(
+      timed.map(({ busyMs }) => busyMs),
+      0.99,
+    );
     const crashed = this.#replicas.filter(({ gateway, mayEnd }) => hasEnded(gateway) && !mayEnd);
     const cause = crashed.map(
       ({ gateway }) => /heap out of memory/.exec(gateway.stderr()) ?? gateway.stderr().slice(-300),
@@ -115,6 +123,7 @@ export class Scene {
       atMost('peak resident memory', Math.max(...this.#replicas.map(({ peakBytes }) => peakBytes)) / 1e6, 900, 'MB'),
       atMost('quiet tenant, failures', failures.length, 0, 'sends', failures[0]?.slice(0, 200)),
       atMost('quiet tenant, p99', percentile(times, 0.99), 500, 'ms', spread),
+      { what: 'of that, a busy event loop', measured: `${figure(busy)} ms` },
     ];
   }
 

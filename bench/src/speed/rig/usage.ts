@@ -23,6 +23,15 @@ export function cpuMs(pid: number): number {
   return total;
 }
 
+/** CPU time of the thread that runs the event loop. A process that has ended gives NaN. */
+export function eventLoopMs(pid: number): number {
+  try {
+    return Number.parseInt(read(pid, `task/${pid}/schedstat`), 10) / 1e6;
+  } catch {
+    return Number.NaN;
+  }
+}
+
 export function residentBytes(pid: number): number {
   return Number(/VmRSS:\s+(\d+)/.exec(read(pid, 'status'))?.[1]) * 1024;
 }
