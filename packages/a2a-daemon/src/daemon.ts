@@ -72,7 +72,7 @@ export function createDaemon(options: DaemonOptions): Daemon {
   const webhooks = createWebhooks(options, memory);
   const telemetry = createTelemetry(options, logger);
   const cards = new Cards(() => engine.agents, options);
-  const engine: Engine = createEngine({ ...options, webhooks, observer: telemetry.observer });
+  const engine: Engine = createEngine({ ...options, memory, webhooks, observer: telemetry.observer });
   const services: Services = { engine, cards, webhooks, memory, logger };
   const keySignIn = new KeySignIn(engine.keys);
   const surfacesOf: Record<SurfaceName, () => Surface> = {

@@ -4,6 +4,7 @@ import type { Hooks } from './hooks.ts';
 import type { TaskLimits } from './limits.ts';
 import type { TaskObserver } from './live/task-observer.ts';
 import type { Logger } from './logger.ts';
+import type { Memory } from './memory.ts';
 import type { Store } from './store/store.ts';
 import type { TaskTiming } from './timing.ts';
 import type { PushSender } from './work/assignment.ts';
@@ -40,6 +41,8 @@ export interface EngineOptions {
    * that requests ask about. Call `handBack` before each reply, and `runDueWork` on a schedule.
    */
   onDemand?: boolean;
+  /** What tasks draw on while they are in memory, such as gateway-core's `createMemoryBudget()`. Default: no bound. */
+  memory?: Memory;
   limits?: Partial<TaskLimits>;
   timing?: Partial<TaskTiming>;
   /** Default: silent. */

@@ -12,6 +12,7 @@ import { LiveTasks } from './live/live-tasks.ts';
 import { noObserver } from './live/task-observer.ts';
 import type { Replica } from './log/plan-commit.ts';
 import { silentLogger } from './logger.ts';
+import { hasRoom, unboundedMemory, workerBytes } from './memory.ts';
 import { MessageRows } from './records/message-rows.ts';
 import { TaskRows } from './records/task-rows.ts';
 import { guardClock } from './store/guard-clock.ts';
@@ -78,12 +79,16 @@ function withDefaults<T extends object>(defaults: T, given: Partial<NoInfer<T>> 
  */
 export function createEngine(options: EngineOptions): Engine {
   const { handlers, hooks = {}, webhooks = noWebhooks, onDemand = false } = options;
-  const { observer = noObserver, logger = silentLogger } = options;
+  const { observer = noObserver, logger = silentLogger, memory = unboundedMemory } = options;
   const limits = withDefaults(defaultLimits, options.limits);
   const timing = withDefaults(defaultTiming, options.timing);
   const store = guardClock(options.store, timing.clockToleranceMs, logger);
-  const replica: Replica = { id: randomUUID(), leaseMs: timing.leaseMs, takesWork: true, limits };
-  const common = { store, log: store.log, replica, hooks, limits, timing, observer, logger, onDemand };
+  const replica: Replica = {
+    ...{ id: randomUUID(), leaseMs: timing.leaseMs, takesWork: true, limits },
+    hasRoom: (partition) => hasRoom(memory, partition, workerBytes),
+    hasFinishHook: hooks.onTaskFinished !== undefined,
+  };
+  const common = { store, log: store.log, replica, hooks, memory, limits, timing, observer, logger, onDemand };
 
   const agents = new AgentRegistry({
     ...{ store, handlers, logger },
@@ -97,7 +102,7 @@ export function createEngine(options: EngineOptions): Engine {
   const retention = new Retention({ ...common, tasks, retentionMs: options.retentionMs });
   const services: WorkServices = { ...common, agents, lines, replicaId: replica.id, sendPush: webhooks.send };
   const workers = new Workers(tasks, services);
-  const leases = new Leases({ ...common, workers });
+  const leases = new Leases({ ...common, tasks, workers });
   const takeovers = new Takeovers({ ...common, tasks, workers, leases });
   const readers = new Readers({ ...common, tasks });
   const desk: Desk = {

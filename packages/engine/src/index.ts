@@ -24,6 +24,7 @@ export type { MessageExtras, PushConfig, TaskMessage, TaskPause, TaskStatus } fr
 export { isFinal, type TaskState } from './log/task-state.ts';
 export { briefOf, type TaskBrief, type TaskStanding, type TaskSummary } from './log/task-summary.ts';
 export { replayOf, type TaskUpdate, type TaskView } from './log/task-view.ts';
+export type { Memory, MemoryHold } from './memory.ts';
 export type { Page, RowSource } from './row-source.ts';
 export { isJsonObject } from './storable.ts';
 export { howToAnswer } from './tasks/approval-answer.ts';

@@ -1,13 +1,18 @@
 import { randomUUID } from 'node:crypto';
 import { DaemonError } from '../daemon-error.ts';
-import { applyEvent, fold } from '../log/fold.ts';
-import { type LogPosition, planCommit, type Replica } from '../log/plan-commit.ts';
+import { applyEvent } from '../log/fold.ts';
+import { LogCopy } from '../log/log-copy.ts';
+import { planCommit, type Replica } from '../log/plan-commit.ts';
+import { LaterReleaseError, readEntry } from '../log/read-entry.ts';
 import type { LogEntry, ProvisionalEvent, TaskEvent } from '../log/task-event.ts';
 import { isFinished, type TaskState } from '../log/task-state.ts';
-import type { TaskUpdate } from '../log/task-view.ts';
-import { textUpdates, updatesBetween, updatesOf } from '../log/updates.ts';
+import { textUpdates, updatesBetween, updatesOf, updatesThrough } from '../log/updates.ts';
 import type { Logger } from '../logger.ts';
 import type { StoredEntry, TaskLogStore, TaskRef } from '../store/store.ts';
+import { Audience } from './audience.ts';
+import { Draft } from './draft.ts';
+import { Flusher } from './flusher.ts';
+import { mendLog } from './mend-log.ts';
 import type { TaskObserver } from './task-observer.ts';
 
 export interface LiveTaskHost {
@@ -16,43 +21,56 @@ export interface LiveTaskHost {
   flushMs: number;
   logger: Logger;
   observer: TaskObserver;
-  /** Called after entries were appended or read. */
   changed(task: LiveTask, how: 'appended' | 'read'): void;
+}
+
+/** The task's worker, as its copy sees it. */
+export interface Attendant {
+  /** There are new entries. */
+  review(): void;
+  /** The copy can no longer follow the log. `lost` is its last state, if the store has no such task any more. */
+  abandon(lost?: TaskState): void;
 }
 
 /** An intent that permits one call to the backend, by the process that stored it. */
 type Intent = 'started' | 'delivering';
 
-interface Attempt {
-  id: string;
-  events: TaskEvent[];
-  /** How many of the first events were provisional, and so have been shown. */
+interface Attempt extends LogEntry {
+  /** How many of the first events came from the draft, and so have been shown. */
   shown: number;
 }
 
-/** This process's one copy of a task: its stored log, the owner's provisional events, and its subscribers. */
+/** A read fetches the copy's last entry again, to see that the store still has it, unless it is longer than this. */
+const maxRereadLength = 16_384;
+const lostReason = 'The database no longer has this task: it was deleted, or lost in a failover.';
+
+/** This process's one copy of a task. It takes reads and appends in turn, and tells its audience what they change. */
 export class LiveTask {
   readonly ref: TaskRef;
-  readonly listeners = new Set<(update: TaskUpdate) => void>();
-  /** Set by the task's worker, which looks again at what is due after each entry. */
-  onEntry: (() => void) | undefined;
+  readonly audience: Audience;
+  attendant: Attendant | undefined;
+  /** Whether this copy stored an intent after entry 1, which a failover could lose while it keeps the task. */
+  hadLaterIntent = false;
   readonly #host: LiveTaskHost;
-  readonly #log: LogPosition = { seq: 0, state: undefined, first: undefined, since: [] };
-  #provisional: ProvisionalEvent[] = [];
-  /** Provisional events before this index are being written, so later text may not be joined to them. */
-  #sealed = 0;
+  readonly #draft = new Draft();
+  readonly #flusher: Flusher;
+  #log = new LogCopy();
   /** Attempts at the next entry. One whose acknowledgement was lost may still turn up in the log. */
   #attempts: Attempt[] = [];
   #intent: Intent | undefined;
   #queue: Promise<unknown> = Promise.resolve();
   #queuedSync: Promise<void> | undefined;
-  #flushTimer: NodeJS.Timeout | undefined;
-  #flushes = 0;
-  #length = 0;
 
   constructor(ref: TaskRef, host: LiveTaskHost) {
     this.ref = ref;
     this.#host = host;
+    this.audience = new Audience((err) => host.logger.error({ ...ref, err }, 'A subscriber failed'));
+    this.#flusher = new Flusher({
+      flushMs: host.flushMs,
+      hasDraft: () => this.#draft.events.length > 0,
+      store: () => this.commit(() => []),
+      onError: (err) => host.logger.error({ ...ref, err }, "Could not store a task's progress"),
+    });
   }
 
   get seq(): number {
@@ -61,7 +79,7 @@ export class LiveTask {
 
   /** Of the entries that this copy has read or written, which stands for the memory that it takes. */
   get length(): number {
-    return this.#length;
+    return this.#log.length;
   }
 
   /** The task as stored, if it exists. */
@@ -69,10 +87,10 @@ export class LiveTask {
     return this.#log.state;
   }
 
-  /** The task with its provisional events. */
+  /** The task with its draft. */
   get state(): TaskState {
-    if (!this.#log.state) throw this.#notFound();
-    return fold(this.#log.state, this.#provisional);
+    if (!this.#log.state) throw new DaemonError('task-not-found', `Task ${this.ref.taskId} was not found.`);
+    return this.#draft.over(this.#log.state);
   }
 
   /** Whether this process stored that intent and has not yet acted on it. */
@@ -91,39 +109,33 @@ export class LiveTask {
   stage(event: ProvisionalEvent): void {
     const stored = this.#log.state;
     if (stored?.owner !== this.#host.replica.id || (isFinished(stored) && event.type !== 'checkpoint')) return;
-    const last = this.#provisional.length > this.#sealed ? this.#provisional.at(-1) : undefined;
     if (event.type === 'text') {
-      if (last?.type === 'text') last.text += event.text;
-      else this.#provisional.push({ type: 'text', text: event.text });
-      this.#show(event);
+      this.#draft.addText(event.text);
+      this.audience.show(event);
     } else {
       const before = this.state;
-      const after = applyEvent(before, event);
-      this.#provisional.push(event);
-      for (const update of updatesOf(this.ref, event, before, after)) this.#show(update);
+      this.#draft.add(stored, event);
+      this.audience.showAll(updatesOf(this.ref, event, before, this.state));
     }
-    this.#flushLater();
+    this.#flusher.later();
   }
 
-  /** Stores the provisional events now. If that fails, they wait for the next try. */
+  /** Starts to store the draft now. */
   flush(): void {
-    this.#flushes++;
-    this.commit(() => [])
-      .finally(() => this.#flushes--)
-      .then(
-        () => this.#flushLater(),
-        (error: unknown) => {
-          if (DaemonError.is(error, 'unavailable')) this.#flushLater();
-          else this.#host.logger.error({ ...this.ref, err: error }, "Could not store a task's progress");
-        },
-      );
+    this.#flusher.now();
+  }
+
+  /** Forgets what was not stored, when this process stops working on the task. */
+  discardDraft(): void {
+    this.#flusher.cancel();
+    this.#keepDraft([]);
   }
 
   /** Stores entry 1, unless the task exists; then it reads the task instead. */
   create(events: TaskEvent[]): Promise<void> {
     return this.#enqueue(async () => {
-      if (!this.#log.state && (await this.#append(events, 0))) return;
-      await this.#read();
+      if (this.#log.state) await this.#read();
+      if (!this.#log.state && !(await this.#append(events))) await this.#read();
     });
   }
 
@@ -133,9 +145,9 @@ export class LiveTask {
       // Looking for the last attempt first keeps attempts from piling up while the store is away.
       if (this.#attempts.length > 0) await this.#read();
       for (;;) {
-        const events = [...this.#provisional, ...decide(this.state)];
-        if (events.length === 0 || (await this.#append(events, this.#provisional.length))) return;
-        if (!(await this.#read())) throw this.#notFound();
+        const events = [...this.#draft.events, ...decide(this.state)];
+        if (events.length === 0 || (await this.#append(events))) return;
+        if (!(await this.#read()) && !(await this.#mend())) throw new Error("The store refuses a task's next entry");
       }
     });
   }
@@ -149,140 +161,137 @@ export class LiveTask {
     return this.#queuedSync;
   }
 
-  /** Forgets what was not stored, when this process stops working on the task. */
-  discardProvisional(): void {
-    clearTimeout(this.#flushTimer);
-    this.#flushTimer = undefined;
-    this.#keepProvisional([]);
-  }
-
-  #changed(how: 'appended' | 'read'): void {
-    this.onEntry?.();
-    this.#host.changed(this, how);
-  }
-
-  #notFound(): DaemonError {
-    return new DaemonError('task-not-found', `Task ${this.ref.taskId} was not found.`);
+  /** For a copy that is ahead of the store. */
+  mend(): Promise<void> {
+    return this.#enqueue(async () => void (await this.#mend()));
   }
 
   #enqueue(step: () => Promise<void>): Promise<void> {
     const result = this.#queue.then(step);
-    this.#queue = result.catch(() => {});
+    this.#queue = result.catch((error: unknown) => {
+      if (!(error instanceof LaterReleaseError)) return;
+      this.attendant?.abandon();
+      this.audience.end();
+    });
     return result;
   }
 
-  #flushLater(): void {
-    // On a store that hangs, queued flushes would each wait out a timeout, ahead of every caller.
-    if (this.#provisional.length === 0 || this.#flushes > 0 || this.#flushTimer) return;
-    const { flushMs } = this.#host;
-    // Flushes fall on four beats of the interval, so that many tasks share each round trip and each WAL write.
-    const waitMs = flushMs - (Date.now() % Math.ceil(flushMs / 4));
-    this.#flushTimer = setTimeout(() => {
-      this.#flushTimer = undefined;
-      this.flush();
-    }, waitMs);
-  }
-
-  async #append(proposed: TaskEvent[], shown: number): Promise<boolean> {
+  async #append(proposed: TaskEvent[]): Promise<boolean> {
     const id = randomUUID().slice(-12);
     const { commit, events } = planCommit(this.ref, this.#log, { id, events: proposed }, this.#host.replica);
-    const attempt = { id, events, shown };
-    this.#sealed = shown;
+    const attempt = { id, events, shown: this.#draft.events.length };
+    this.#draft.seal();
     this.#attempts.push(attempt);
     if (!(await this.#host.log.append(commit))) return false;
-    this.#length += commit.body.length;
-    this.#applyOwn(commit.seq, attempt);
+    this.#applyOwn(commit, attempt);
     this.#changed('appended');
     return true;
   }
 
+  /** Says whether the copy changed. */
   async #read(): Promise<boolean> {
-    const entries = await this.#host.log.read(this.ref, this.#log.seq);
+    const { seq, opening, lastLength } = this.#log;
+    const rereads = opening !== undefined && lastLength <= maxRereadLength;
+    const found = await this.#host.log.read(this.ref, rereads ? seq - 1 : seq);
+    const [first] = found;
+    if (rereads && (!first || (first.seq === seq && !first.body.startsWith(opening)))) return this.#mend();
+    const entries = found.filter((entry) => entry.seq > seq);
     for (const entry of entries) this.#applyStored(entry);
     if (entries.length > 0) this.#changed('read');
     return entries.length > 0;
   }
 
-  #applyStored({ seq, body }: StoredEntry): void {
-    const entry: LogEntry = JSON.parse(body);
-    this.#length += body.length;
+  /** Says whether the copy changed. */
+  async #mend(): Promise<boolean> {
+    const { log, replica, logger } = this.#host;
+    const mended = await mendLog(log, this.ref, this.#log, replica);
+    const { seq, opening, entries, state } = this.#log;
+    if (state && mended.entries[0]?.id !== entries[0]?.id) this.#endAsLost(state);
+    else if (state) logger.warn({ ...this.ref }, "The database had lost the end of a task's log");
+    const shown = this.#log.state && this.state;
+    const landed = this.#attempts.find(({ id }) => mended.entries.some((entry) => entry.id === id));
+    if (landed) this.#noteIntents(landed);
+    this.#draft.keep(this.#following(mended.state, this.#draft.events.slice(landed?.shown)));
+    this.#log = mended;
+    this.#attempts = [];
+    if (mended.state?.owner !== replica.id) this.#intent = undefined;
+    if (shown) this.audience.showAll(updatesBetween(this.ref, shown, this.state));
+    this.#changed('read');
+    return mended.seq !== seq || mended.opening !== opening;
+  }
+
+  #endAsLost(stored: TaskState): void {
+    this.attendant?.abandon(this.state);
+    this.discardDraft();
+    if (!isFinished(stored)) {
+      const ended = applyEvent(stored, { type: 'finished', status: 'failed', reason: lostReason, at: Date.now() });
+      this.#log.state = ended;
+      this.audience.showAll(updatesBetween(this.ref, stored, ended));
+    }
+    this.#log = new LogCopy();
+  }
+
+  #applyStored(stored: StoredEntry): void {
+    const entry = readEntry(stored.body);
     const own = this.#attempts.find(({ id }) => id === entry.id);
     if (own) {
-      this.#applyOwn(seq, own);
+      this.#applyOwn(stored, own);
       return;
     }
-    const { first, state } = this.#log;
-    const restated = entry.compacts && first && fold(first, entry.events);
-    const after = restated || fold(state, entry.events);
-    if (after?.owner !== this.#host.replica.id) this.#intent = undefined;
-    this.#dropOvertaken(after, 0);
-    if (restated && state) {
-      this.#advance(seq, restated, []);
-      for (const update of updatesBetween(this.ref, state, restated)) this.#show(update);
-    } else {
-      this.#apply(seq, entry.events, 0);
-    }
+    const after = this.#log.stateAfter(entry);
+    if (after.owner !== this.#host.replica.id) this.#intent = undefined;
+    this.#keepDraft(this.#following(after, this.#draft.events));
+    this.#advance(stored, entry, after, 0);
   }
 
-  #applyOwn(seq: number, { events, shown }: Attempt): void {
-    for (const { type } of events) {
-      if (type === 'started' || type === 'delivering') this.#intent = type;
-      if (type === 'requeued') this.#intent = undefined;
-    }
+  #applyOwn(stored: StoredEntry, attempt: Attempt): void {
+    const { id, events, shown } = attempt;
+    const [before, after] = [this.#log.state, this.#log.stateAfter(attempt)];
+    this.#noteIntents(attempt);
     // What was staged while this entry was on its way may have been overtaken by it.
-    if (this.#provisional.length > shown) this.#dropOvertaken(fold(this.#log.state, events), shown);
-    this.#provisional.splice(0, shown);
-    const before = this.#log.state;
-    this.#apply(seq, events, shown);
-    this.#host.observer.committed(before, this.#log.state as TaskState);
+    const staged = this.#following(after, this.#draft.events.slice(shown));
+    this.#keepDraft([...this.#draft.events.slice(0, shown), ...staged]);
+    this.#draft.keep(staged);
+    this.#advance(stored, { id, events }, after, shown);
+    this.#host.observer.committed(before, after);
   }
 
-  /** Drops the provisional events, from `start` on, that cannot follow `next`. */
-  #dropOvertaken(next: TaskState | undefined, start: number): void {
-    const owned = next?.owner === this.#host.replica.id;
-    if (owned && !isFinished(next) && next.run.phase === 'started') return;
-    // The run's id is still needed to stop a canceled run.
-    this.#keepProvisional(
-      this.#provisional.filter(({ type }, index) => index < start || (owned && type === 'checkpoint')),
+  #noteIntents({ events }: Attempt): void {
+    for (const { type } of events) {
+      if (type === 'requeued') this.#intent = undefined;
+      if (type !== 'started' && type !== 'delivering') continue;
+      this.#intent = type;
+      this.hadLaterIntent ||= this.#log.seq > 0;
+    }
+  }
+
+  /** Those of the draft's events that can follow `next`. The run's id is still needed to stop a canceled run. */
+  #following(next: TaskState | undefined, events: readonly ProvisionalEvent[]): readonly ProvisionalEvent[] {
+    if (next?.owner !== this.#host.replica.id) return [];
+    if (!isFinished(next) && next.run.phase === 'started') return events;
+    return events.filter(({ type }) => type === 'checkpoint');
+  }
+
+  /** Drops the draft's other events, and takes back the text that subscribers saw in them. */
+  #keepDraft(kept: readonly ProvisionalEvent[]): void {
+    if (kept.length === this.#draft.events.length) return;
+    const before = this.state;
+    this.#draft.keep(kept);
+    this.audience.showAll(textUpdates(before, this.state));
+  }
+
+  #advance({ seq, body }: StoredEntry, entry: LogEntry, after: TaskState, shown: number): void {
+    const before = this.#log.state;
+    this.#log.add(seq, entry, body.length, after);
+    this.#attempts = [];
+    if (!before || this.audience.size === 0 || shown === entry.events.length) return;
+    this.audience.showAll(
+      entry.compacts ? updatesBetween(this.ref, before, after) : updatesThrough(this.ref, before, entry.events, shown),
     );
   }
 
-  #apply(seq: number, events: TaskEvent[], shown: number): void {
-    const updates: TaskUpdate[] = [];
-    let state = this.#log.state;
-    for (const [index, event] of events.entries()) {
-      const before = state;
-      state = applyEvent(before, event);
-      if (before && index >= shown && this.listeners.size > 0)
-        updates.push(...updatesOf(this.ref, event, before, state));
-    }
-    this.#advance(seq, state, events);
-    for (const update of updates) this.#show(update);
-  }
-
-  #advance(seq: number, state: TaskState | undefined, events: TaskEvent[]): void {
-    Object.assign(this.#log, { seq, state });
-    if (seq === 1) this.#log.first = state;
-    else for (const event of events) this.#log.since.push(event);
-    this.#attempts = [];
-    this.#sealed = 0;
-  }
-
-  /** Drops the other provisional events, and takes back the text that subscribers saw in them. */
-  #keepProvisional(kept: ProvisionalEvent[]): void {
-    if (kept.length === this.#provisional.length) return;
-    const before = this.state;
-    this.#provisional = kept;
-    for (const update of textUpdates(before, this.state)) this.#show(update);
-  }
-
-  #show(update: TaskUpdate): void {
-    for (const listener of this.listeners) {
-      try {
-        listener(update);
-      } catch (error) {
-        this.#host.logger.error({ ...this.ref, err: error }, 'A subscriber failed');
-      }
-    }
+  #changed(how: 'appended' | 'read'): void {
+    this.attendant?.review();
+    this.#host.changed(this, how);
   }
 }

@@ -2,10 +2,12 @@ import { DaemonError } from '../daemon-error.ts';
 import type { Replica } from '../log/plan-commit.ts';
 import type { TaskEvent } from '../log/task-event.ts';
 import type { Logger } from '../logger.ts';
+import { bytesPerCharacter, type Memory, type MemoryHold } from '../memory.ts';
 import { repeat } from '../repeat.ts';
 import type { Store, TaskRef } from '../store/store.ts';
 import type { TaskTiming } from '../timing.ts';
 import { LiveTask, type LiveTaskHost } from './live-task.ts';
+import { ReadingRoom } from './reading-room.ts';
 import type { TaskObserver } from './task-observer.ts';
 
 /** A hold on a task's live copy, which is dropped when its last hold is released. */
@@ -16,10 +18,22 @@ export interface Hold extends Disposable {
 interface Held {
   task: LiveTask;
   holds: number;
+  memory: MemoryHold;
 }
 
-const unconfirmedMs = 60_000;
-const maxUnconfirmedLength = 20_000_000;
+interface Parts {
+  store: Store;
+  replica: Replica;
+  memory: Memory;
+  timing: TaskTiming;
+  logger: Logger;
+  observer: TaskObserver;
+}
+
+const lingerMs = 60_000;
+/** Of all the copies that linger. Each counts as at least `minLingerLength`. */
+const maxLingerLength = 20_000_000;
+const minLingerLength = 10_000;
 
 /** Keeps one copy of each task in use here, and keeps it up with what other replicas append. */
 export class LiveTasks {
@@ -33,31 +47,41 @@ export class LiveTasks {
   readonly pollMs: number | undefined;
   readonly #partitions = new Map<string, Map<string, Held>>();
   readonly #host: LiveTaskHost;
+  readonly #memory: Memory;
+  readonly #room: ReadingRoom;
   readonly #stopPolling: (() => Promise<void>) | undefined;
-  #unconfirmedLength = 0;
+  /** Oldest first. */
+  readonly #lingering = new Map<LiveTask, () => void>();
+  #lingerLength = 0;
 
-  constructor(parts: { store: Store; replica: Replica; timing: TaskTiming; logger: Logger; observer: TaskObserver }) {
-    const { store, replica, timing, logger, observer } = parts;
+  constructor({ store, replica, memory, timing, logger, observer }: Parts) {
     const changed = (task: LiveTask, how: 'appended' | 'read'): void => {
+      const held = this.#held(task.ref);
       // A read or write can outlast its copy's last hold. A listener would then hold one copy and use another.
-      if (this.#held(task.ref)?.task !== task) return;
+      if (held?.task !== task) return;
+      held.memory.resize(task.length * bytesPerCharacter);
       if (how === 'read') for (const listener of this.onRead) listener(task);
       for (const listener of this.onChange) listener(task);
     };
     this.#host = { log: store.log, replica, flushMs: timing.flushMs, logger, observer, changed };
+    this.#memory = memory;
+    this.#room = new ReadingRoom(store.log, memory);
     if (store.exclusive) return;
     store.watch?.((refs) => {
       for (const ref of refs) this.#notice(ref);
     });
     this.pollMs = timing.pollMs ?? (store.watch ? 3_000 : 250);
-    this.#stopPolling = repeat(this.pollMs, () => this.#poll(), logger);
+    this.#stopPolling = repeat(this.pollMs, () => this.poll(), logger);
   }
 
   /** The copy may be empty or behind until it is synced. */
-  hold(ref: TaskRef): Hold {
-    const { partition, taskId } = ref;
+  hold({ partition, taskId }: TaskRef): Hold {
     const tasks = this.#partitions.get(partition) ?? new Map<string, Held>();
-    const held = tasks.get(taskId) ?? { task: new LiveTask({ partition, taskId }, this.#host), holds: 0 };
+    const held = tasks.get(taskId) ?? {
+      task: new LiveTask({ partition, taskId }, this.#host),
+      holds: 0,
+      memory: this.#memory.hold(partition, 0),
+    };
     this.#partitions.set(partition, tasks.set(taskId, held));
     held.holds++;
     let released = false;
@@ -67,6 +91,7 @@ export class LiveTasks {
         if (released) return;
         released = true;
         if (--held.holds > 0) return;
+        held.memory.release();
         tasks.delete(taskId);
         if (tasks.size === 0) this.#partitions.delete(partition);
       },
@@ -74,33 +99,76 @@ export class LiveTasks {
   }
 
   /**
+   * Holds the task and reads it. A large one for which its partition has no room is `overloaded`, unless the read is
+   * `urgent`: then it waits until no other such task of the partition is held.
+   */
+  async open(ref: TaskRef, { urgent = false } = {}): Promise<Hold> {
+    using opening = new DisposableStack();
+    const isHere = (this.#held(ref)?.task.seq ?? 0) > 0;
+    const seat = isHere ? undefined : opening.use(await this.#room.enter(ref, urgent));
+    const { task } = opening.use(this.hold(ref));
+    await task.sync();
+    seat?.finishReading();
+    const opened = opening.move();
+    return { task, [Symbol.dispose]: () => opened.dispose() };
+  }
+
+  /**
    * Stores a new task. If the store fails, the entry may still have landed, so the copy that can recognise it
-   * is kept for a while: this process then starts the task, where any other could only fail it.
+   * lingers: this process then starts the task, where any other could only fail it.
    */
   async create(task: LiveTask, events: TaskEvent[]): Promise<void> {
     try {
       await task.create(events);
     } catch (error) {
-      const { length } = JSON.stringify(events);
-      if (DaemonError.is(error, 'unavailable') && this.#unconfirmedLength + length <= maxUnconfirmedLength) {
-        const hold = this.hold(task.ref);
-        this.#unconfirmedLength += length;
-        setTimeout(() => {
-          this.#unconfirmedLength -= length;
-          hold[Symbol.dispose]();
-        }, unconfirmedMs).unref();
-      }
+      if (DaemonError.is(error, 'unavailable')) this.linger(task, JSON.stringify(events).length);
       throw error;
+    }
+  }
+
+  /** Keeps a copy that knows what the store may not, for a minute or until newer ones need its place. */
+  linger(task: LiveTask, length = task.length): void {
+    const counted = Math.max(length, minLingerLength);
+    if (this.pollMs === undefined || counted > maxLingerLength / 4) return;
+    const hold = this.hold(task.ref);
+    const end = (): void => {
+      clearTimeout(timer);
+      this.#lingering.delete(task);
+      this.#lingerLength -= counted;
+      hold[Symbol.dispose]();
+    };
+    const timer = setTimeout(end, lingerMs).unref();
+    this.#lingering.get(task)?.();
+    this.#lingering.set(task, end);
+    this.#lingerLength += counted;
+    for (const endOldest of this.#lingering.values()) {
+      if (this.#lingerLength <= maxLingerLength) break;
+      endOldest();
     }
   }
 
   /** The tasks that have subscribers here. */
   followed(): LiveTask[] {
     const held = [...this.#partitions.values()].flatMap((tasks) => [...tasks.values()]);
-    return held.map(({ task }) => task).filter(({ listeners }) => listeners.size > 0);
+    return held.map(({ task }) => task).filter(({ audience }) => audience.size > 0);
+  }
+
+  /** Compares every copy with the store, and starts to catch up those that are behind and mend those that are ahead. */
+  async poll(): Promise<void> {
+    const check = async ([partition, tasks]: [string, Map<string, Held>]): Promise<void> => {
+      const asked = [...tasks.values()].map(({ task }) => ({ task, seq: task.seq }));
+      const heads = await this.#host.log.heads(partition, [...tasks.keys()]);
+      for (const { task, seq } of asked) {
+        const head = heads.get(task.ref.taskId) ?? 0;
+        if (head > task.seq) this.#inBackground(task, task.sync());
+        else if (head < seq) this.#inBackground(task, task.mend());
+      }
+    };
+    await Promise.all([...this.#partitions].map(check));
   }
 
   async close(): Promise<void> {
+    for (const end of this.#lingering.values()) end();
     await this.#stopPolling?.();
   }
 
@@ -109,27 +177,14 @@ export class LiveTasks {
   }
 
   #notice(ref: TaskRef): void {
-    const held = this.#held(ref);
-    if (held) void this.#sync(held.task);
+    const task = this.#held(ref)?.task;
+    if (task) this.#inBackground(task, task.sync());
     for (const listener of this.onRemoteChange) listener(ref);
   }
 
-  async #sync(task: LiveTask): Promise<void> {
-    try {
-      await task.sync();
-    } catch (error) {
-      if (DaemonError.is(error, 'unavailable')) return;
-      this.#host.logger.error({ ...task.ref, err: error }, "Could not read a task's log");
-    }
-  }
-
-  async #poll(): Promise<void> {
-    const check = async ([partition, tasks]: [string, Map<string, Held>]): Promise<void> => {
-      for (const [taskId, head] of await this.#host.log.heads(partition, [...tasks.keys()])) {
-        const task = tasks.get(taskId)?.task;
-        if (task && head > task.seq) void this.#sync(task);
-      }
-    };
-    await Promise.all([...this.#partitions].map(check));
+  #inBackground({ ref }: LiveTask, reading: Promise<void>): void {
+    reading.catch((err: unknown) => {
+      if (!DaemonError.is(err, 'unavailable')) this.#host.logger.error({ ...ref, err }, "Could not read a task's log");
+    });
   }
 }

@@ -2,7 +2,7 @@ import type { TaskLimits } from '../limits.ts';
 import { isFinished, type PushTarget, type TaskState } from './task-state.ts';
 
 /** The kinds of work that a task's owner does. */
-export const duties = ['reply', 'run', 'clock', 'stop', 'push'] as const;
+export const duties = ['reply', 'run', 'clock', 'stop', 'push', 'hook'] as const;
 export type Duty = (typeof duties)[number];
 
 export const never = Number.POSITIVE_INFINITY;
@@ -26,6 +26,7 @@ export function dueAt(duty: Duty, state: TaskState, limits: TaskLimits): number 
     );
   }
   if (duty === 'stop') return state.dueStop?.retryAt ?? never;
+  if (duty === 'hook') return state.dueHook?.retryAt ?? never;
   if (isFinished(state)) return never;
   const { pause, at } = state.current;
   switch (duty) {

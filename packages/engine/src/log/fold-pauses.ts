@@ -1,8 +1,8 @@
 import type { Part, Reply } from '@a2a-gateway/handler';
 import { changeStatus } from './change-status.ts';
 import { requireLegal } from './illegal-event.ts';
-import type { TaskEvent, TaskPause } from './task-event.ts';
-import { type Decision, exchangeOf, type TaskState } from './task-state.ts';
+import type { DueReply, TaskEvent, TaskMessage, TaskPause } from './task-event.ts';
+import { type Decision, exchangeOf, type Run, type TaskState } from './task-state.ts';
 
 type EventOf<Type> = Extract<TaskEvent, { type: Type }>;
 
@@ -13,13 +13,14 @@ function record(state: TaskState, decision: Omit<Decision, 'approvalId' | 'actio
 }
 
 /** An approval that is still open when the task moves on can no longer be answered. */
-export function lapseOpenApproval(state: TaskState, at: number): TaskState {
-  return record(state, { outcome: 'lapsed', at });
+export function lapseOpenApproval(state: TaskState, at: number, end?: EventOf<'finished'>): TaskState {
+  if (end?.by === undefined) return record(state, { outcome: 'lapsed', at });
+  const reason = end.reason ?? `The task was ${end.status}.`;
+  return record(state, { outcome: 'lapsed', withdrawn: true, by: end.by, reason, at });
 }
 
-function oweReply(state: TaskState, pause: TaskPause, reply: Reply): TaskState {
-  const expiresAt = pause.kind === 'approval' ? pause.expiresAt : undefined;
-  return { ...state, lastReply: reply, dueReply: { reply, expiresAt } };
+function oweReply(state: TaskState, due: DueReply): TaskState {
+  return { ...state, lastReply: due.reply, dueReply: due };
 }
 
 export function applyPaused(state: TaskState, event: EventOf<'paused'>): TaskState {
@@ -31,19 +32,46 @@ export function applyPaused(state: TaskState, event: EventOf<'paused'>): TaskSta
     event,
   );
   const paused = changeStatus(lapseOpenApproval(state, at), { status: 'input-required', pause, at });
-  const { run } = state;
-  const checkpoint = run.checkpoint && { ...run.checkpoint, text: run.text };
+  const checkpoint = state.run.checkpoint && { ...state.run.checkpoint, text: state.run.text, usage: state.usage };
+  const run: Run = isGate || keepOpen ? state.run : { ...state.run, phase: 'parked', checkpoint };
   // The backend has moved on, so a reply to its last pause would now land on another action.
-  return { ...paused, dueReply: undefined, run: isGate || keepOpen ? run : { ...run, phase: 'parked', checkpoint } };
+  return { ...paused, dueReply: undefined, held: undefined, pauseState: event.state, run };
+}
+
+export function applyAnswerHeld(state: TaskState, event: EventOf<'answer-held'>): TaskState {
+  const { message, gate } = event;
+  const question = state.current.pause;
+  requireLegal(question?.kind === 'question', state, event);
+  const gated = changeStatus(state, { status: 'input-required', pause: gate, at: message.at });
+  return { ...gated, messages: [...state.messages, message], held: { message, question } };
+}
+
+function answerQuestion(state: TaskState, question: TaskPause, message: TaskMessage, at: number): TaskState {
+  const reply: Reply = {
+    kind: 'question',
+    pauseId: String(question.handlerId),
+    parts: message.parts,
+    by: message.sender,
+  };
+  return oweReply(changeStatus({ ...state, held: undefined }, { status: 'working', at }), { reply, message });
+}
+
+/** A held answer that is not approved leaves the agent's question open. */
+function askAgain(state: TaskState, question: TaskPause, at: number): TaskState {
+  return changeStatus({ ...state, held: undefined }, { status: 'input-required', pause: question, at });
 }
 
 export function applyAnswered(state: TaskState, event: EventOf<'answered'>): TaskState {
-  const { pause } = state.current;
+  const { current, held } = state;
+  const { pause } = current;
   const { message, approved, reason } = event;
   requireLegal(pause && (pause.kind === 'approval') === (approved !== undefined), state, event);
   const { sender: by, at } = message;
   const decided = record(state, { outcome: approved ? 'approved' : 'denied', by, reason, at });
   const answered = { ...decided, messages: [...state.messages, message] };
+  if (pause.kind === 'question') return answerQuestion(answered, pause, message, at);
+  if (held)
+    return approved ? answerQuestion(answered, held.question, held.message, at) : askAgain(answered, held.question, at);
   const pauseId = pause.handlerId;
   if (pauseId === undefined) {
     return changeStatus(
@@ -51,11 +79,8 @@ export function applyAnswered(state: TaskState, event: EventOf<'answered'>): Tas
       approved ? { status: 'working', at } : { status: 'rejected', at, by, reason: denial(reason) },
     );
   }
-  const reply: Reply =
-    approved === undefined
-      ? { kind: 'question', pauseId, parts: message.parts }
-      : { kind: 'approval', pauseId, approved, reason };
-  return oweReply(changeStatus(answered, { status: 'working', at }), pause, reply);
+  const reply: Reply = { kind: 'approval', pauseId, approved: approved === true, reason, by };
+  return oweReply(changeStatus(answered, { status: 'working', at }), { reply, expiresAt: pause.expiresAt });
 }
 
 function denial(reason: string | undefined): string {
@@ -70,12 +95,16 @@ export function applyLapsed(state: TaskState, event: EventOf<'lapsed'>): TaskSta
     return { ...state, dueReply: undefined };
   }
   const lapsed = lapseOpenApproval(state, at);
+  if (state.held) {
+    if (event.deny) return askAgain(lapsed, state.held.question, at);
+    return changeStatus({ ...lapsed, held: undefined }, { status: 'working', at });
+  }
   if (pause.handlerId === undefined) {
     return changeStatus(lapsed, { status: 'rejected', at, reason: 'Nobody approved the request in time.' });
   }
   const working = changeStatus(lapsed, { status: 'working', at });
   const reply: Reply = { kind: 'approval', pauseId: pause.handlerId, approved: false, lapsed: true };
-  return event.deny ? oweReply(working, pause, reply) : working;
+  return event.deny ? oweReply(working, { reply }) : working;
 }
 
 function partsOf(reply: Reply): Part[] {
@@ -89,15 +118,16 @@ function promptOf(pause: TaskPause | undefined): Part[] {
 
 export function applyNextTurn(state: TaskState, event: EventOf<'next-turn'>): TaskState {
   const reply = state.dueReply?.reply;
-  const input = reply ? partsOf(reply) : state.waitingInputs[0];
-  requireLegal(input && !state.current.pause && state.run.phase !== 'queued', state, event);
-  const asked = reply && state.changes.findLast((change) => change.pause)?.pause;
+  const origin = state.dueReply ? (state.dueReply.message ?? state.run.origin) : state.waitingMessages[0];
+  requireLegal(origin && !state.current.pause && state.run.phase !== 'queued', state, event);
+  const asked = reply && state.changes.findLast((change) => change.pause?.handlerId !== undefined)?.pause;
+  const [input, pauseState] = reply ? [partsOf(reply), state.pauseState] : [origin.parts];
   return {
     ...state,
-    run: { turn: state.run.turn + 1, input, phase: 'queued', text: '' },
+    run: { turn: state.run.turn + 1, input, origin, pauseState, phase: 'queued', text: '', backend: state.run.backend },
     earlierText: state.earlierText + state.run.text,
     earlierTurns: exchangeOf(state, promptOf(asked)),
-    waitingInputs: reply ? state.waitingInputs : state.waitingInputs.slice(1),
+    waitingMessages: reply ? state.waitingMessages : state.waitingMessages.slice(1),
     lastReply: reply,
     dueReply: undefined,
   };

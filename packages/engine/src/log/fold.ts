@@ -1,8 +1,15 @@
 import { changeStatus } from './change-status.ts';
-import { applyAnswered, applyLapsed, applyNextTurn, applyPaused, lapseOpenApproval } from './fold-pauses.ts';
+import {
+  applyAnswered,
+  applyAnswerHeld,
+  applyLapsed,
+  applyNextTurn,
+  applyPaused,
+  lapseOpenApproval,
+} from './fold-pauses.ts';
 import { requireLegal } from './illegal-event.ts';
-import type { TaskEvent } from './task-event.ts';
-import { isFinished, type Run, type StatusChange, type TaskState } from './task-state.ts';
+import { finishHookId, type TaskEvent } from './task-event.ts';
+import { addUsage, isFinished, type Retry, type Run, type StatusChange, type TaskState } from './task-state.ts';
 
 const maxProgressKept = 200;
 
@@ -15,11 +22,11 @@ function accept(event: TaskEvent): TaskState {
     changes: [current],
     messages: [event.message],
     decisions: [],
-    run: { turn: 0, input: event.message.parts, phase: 'queued', text: '' },
+    run: { turn: 0, input: event.message.parts, origin: event.message, phase: 'queued', text: '' },
     earlierText: '',
     earlierTurns: [],
-    waitingInputs: [],
-    artifacts: [],
+    waitingMessages: [],
+    artifacts: undefined,
     progress: [],
     usage: { inputTokens: 0, outputTokens: 0 },
     pushes: [],
@@ -30,23 +37,24 @@ function withRun(state: TaskState, run: Partial<Run>): TaskState {
   return { ...state, run: { ...state.run, ...run } };
 }
 
+function afterTry(due: Retry | undefined, retryAt: number | undefined): Retry | undefined {
+  return retryAt === undefined ? undefined : { failures: due ? due.failures + 1 : 0, retryAt };
+}
+
 /** Events that stay legal after the task has ended. Returns nothing for any other. */
 function applyBookkeeping(state: TaskState, event: TaskEvent): TaskState | undefined {
   switch (event.type) {
     case 'claimed':
-      return { ...state, owner: event.owner };
+      return { ...state, owner: event.owner, crashes: event.crashes };
     case 'released':
-      return { ...state, owner: undefined };
-    case 'checkpoint':
-      return withRun(state, { checkpoint: { value: event.checkpoint, text: state.run.text } });
-    case 'stop-tried': {
-      requireLegal(state.dueStop, state, event);
-      const { retryAt } = event;
-      return {
-        ...state,
-        dueStop: retryAt === undefined ? undefined : { failures: state.dueStop.failures + 1, retryAt },
-      };
+      return { ...state, owner: undefined, crashes: undefined };
+    case 'checkpoint': {
+      const usage = event.credit ? addUsage(state.usage, event.credit, -1) : state.usage;
+      return withRun(state, { checkpoint: { value: event.checkpoint, text: state.run.text, usage } });
     }
+    case 'stop-tried':
+      requireLegal(state.dueStop, state, event);
+      return { ...state, dueStop: afterTry(state.dueStop, event.retryAt), stopProblem: event.problem };
     case 'push-set': {
       const replaced = state.pushes.find(({ config }) => config.id === event.config.id);
       const target = {
@@ -64,6 +72,7 @@ function applyBookkeeping(state: TaskState, event: TaskEvent): TaskState | undef
       return { ...state, pushes: state.pushes.filter(({ config }) => config.id !== event.id) };
     case 'push-tried': {
       const { id, change, retryAt } = event;
+      if (id === finishHookId) return { ...state, dueHook: afterTry(state.dueHook, retryAt) };
       const pushes = state.pushes.map((target) => {
         if (target.config.id !== id) return target;
         return retryAt === undefined
@@ -84,25 +93,18 @@ function applyToOpenTask(state: TaskState, event: TaskEvent): TaskState | undefi
       return withRun(state, { text: run.text + event.text });
     case 'replace-text':
       return withRun(state, { text: event.text });
-    case 'artifact': {
-      const index = state.artifacts.findIndex(({ id }) => id === event.artifact.id);
-      return {
-        ...state,
-        artifacts: index < 0 ? [...state.artifacts, event.artifact] : state.artifacts.with(index, event.artifact),
-      };
-    }
+    case 'artifact':
+      return { ...state, artifacts: { latest: event.artifact, earlier: state.artifacts } };
     case 'progress':
       return {
         ...state,
         progress: [...state.progress.slice(1 - maxProgressKept), { ...event.progress, at: event.at }],
       };
-    case 'usage': {
-      const inputTokens = state.usage.inputTokens + event.usage.inputTokens;
-      return { ...state, usage: { inputTokens, outputTokens: state.usage.outputTokens + event.usage.outputTokens } };
-    }
+    case 'usage':
+      return { ...state, usage: addUsage(state.usage, event.usage) };
     case 'started':
       requireLegal(run.phase === 'queued' && !current.pause, state, event);
-      return withRun(state, { phase: 'started' });
+      return withRun(state, { phase: 'started', backend: event.backend, recoverable: event.recoverable });
     case 'requeued':
       requireLegal(run.phase === 'started' && !current.pause, state, event);
       return withRun(state, { phase: 'queued' });
@@ -116,6 +118,8 @@ function applyToOpenTask(state: TaskState, event: TaskEvent): TaskState | undefi
       return withRun(state, { phase: 'parked' });
     case 'answered':
       return applyAnswered(state, event);
+    case 'answer-held':
+      return applyAnswerHeld(state, event);
     case 'lapsed':
       return applyLapsed(state, event);
     case 'delivering':
@@ -126,14 +130,14 @@ function applyToOpenTask(state: TaskState, event: TaskEvent): TaskState | undefi
       return {
         ...state,
         messages: [...state.messages, event.message],
-        waitingInputs: [...state.waitingInputs, event.message.parts],
+        waitingMessages: [...state.waitingMessages, event.message],
       };
     case 'next-turn':
       return applyNextTurn(state, event);
     case 'finished': {
       const { status, reason, by, at } = event;
       requireLegal(status !== 'completed' || current.status === 'working', state, event);
-      const finished = changeStatus(lapseOpenApproval(state, at), { status, reason, by, at });
+      const finished = changeStatus(lapseOpenApproval(state, at, event), { status, reason, by, at });
       return { ...finished, dueReply: undefined, dueStop: event.stopRun ? { failures: 0, retryAt: 0 } : undefined };
     }
     default:

@@ -26,7 +26,17 @@ const statuses = new Map(Object.entries(storedStatus).map(([status, stored]) => 
 
 /** Whether the record and summary must be written again. Add here whatever else `TaskStanding` comes to show. */
 export function changesSummary(before: TaskState | undefined, after: TaskState): boolean {
-  return after.current !== before?.current || after.usage !== before.usage || after.decisions !== before.decisions;
+  if (after.current !== before?.current || after.usage !== before.usage) return true;
+  if (
+    after.stopProblem !== undefined &&
+    (after.stopProblem !== before.stopProblem || !after.dueStop !== !before.dueStop)
+  )
+    return true;
+  return (
+    after.decisions !== before.decisions ||
+    after.stopProblem !== before.stopProblem ||
+    after.run.backend?.member !== before.run.backend?.member
+  );
 }
 
 function extrasOf(task: TaskView): Extras {

@@ -1,4 +1,4 @@
-import type { Artifact, HistoryMessage, Json, Part, Progress, Reply, Usage } from '@a2a-gateway/handler';
+import type { Artifact, Caller, HistoryMessage, Json, Part, Progress, Reply, Usage } from '@a2a-gateway/handler';
 
 // These shapes are stored. Add to them; never rename or remove.
 
@@ -13,6 +13,10 @@ export interface TaskRequest {
   /** The caller named the context, so it may have earlier turns. */
   continues: boolean;
   caller: string;
+  /** The first release did not store it. */
+  callerRole?: Caller['role'];
+  /** Who made the caller's API key. */
+  issuedBy?: string;
   /** Tells a retry from another request with the same task id. */
   fingerprint: string;
   mode: 'task' | 'chat';
@@ -23,6 +27,16 @@ export interface TaskRequest {
   traceparent?: string;
   gated: boolean;
   separateApprover: boolean;
+  strictApproval?: boolean;
+  /** Of the agent's row, or 0 for an agent without one. It tells the agent from a later one with its id. */
+  agentCreatedAt?: number;
+}
+
+/** Names the backend that a run was sent to, without its address or secrets. */
+export interface BackendRef {
+  digest: string;
+  /** Its id in the agent's pool. */
+  member?: string;
 }
 
 /** What a message carried beside its parts. All of it is unverified. */
@@ -69,20 +83,27 @@ export type ProvisionalEvent =
   | { type: 'artifact'; artifact: Artifact }
   | { type: 'progress'; progress: Progress; at: number }
   | { type: 'usage'; usage: Usage }
-  | { type: 'checkpoint'; checkpoint: Json };
+  /** `credit` is usage that was counted before a takeover, and that the handler has yet to report again. */
+  | { type: 'checkpoint'; checkpoint: Json; credit?: Usage };
 
 export type TaskEvent =
   | ProvisionalEvent
   | { type: 'accepted'; request: TaskRequest; message: TaskMessage }
-  | { type: 'claimed'; owner: string }
+  /** `crashes` counts the owners in a row that died soon after they took the task. */
+  | { type: 'claimed'; owner: string; crashes?: number }
   | { type: 'released' }
-  /** The intent to call the backend. After it, the turn is never started again unless it is `requeued`. */
-  | { type: 'started' }
+  /**
+   * The intent to call the backend. After it, the turn is never started again unless it is `requeued`.
+   * With `recoverable`, its handler can find the run without a checkpoint.
+   */
+  | { type: 'started'; backend?: BackendRef; recoverable?: true }
   | { type: 'requeued' }
-  | { type: 'paused'; pause: TaskPause; keepOpen: boolean; at: number }
+  | { type: 'paused'; pause: TaskPause; keepOpen: boolean; state?: Json; at: number }
   /** The stream that was open beside a pause is gone. */
   | { type: 'parked' }
   | { type: 'answered'; message: TaskMessage; approved?: boolean; reason?: string }
+  /** The answer to a question, which reaches the agent only if `gate` is approved. */
+  | { type: 'answer-held'; message: TaskMessage; gate: TaskPause }
   /** With `deny`, the backend still waits and must be told. */
   | { type: 'lapsed'; deny: boolean; at: number }
   /** The intent to deliver a reply, which is never retried. */
@@ -93,16 +114,24 @@ export type TaskEvent =
   | { type: 'next-turn' }
   /** With `stopRun`, the backend's run has yet to be stopped. */
   | { type: 'finished'; status: FinalStatus; reason?: string; by?: string; stopRun?: boolean; at: number }
-  /** With `retryAt`, the attempt failed. */
-  | { type: 'stop-tried'; retryAt?: number }
+  /** With `problem`, the attempt failed; with `retryAt`, it will be made again. */
+  | { type: 'stop-tried'; retryAt?: number; problem?: string }
   | { type: 'push-set'; config: PushConfig }
   | { type: 'push-deleted'; id: string }
   /** An attempt to send the status change numbered `change`. With `retryAt`, it failed. */
   | { type: 'push-tried'; id: string; change: number; retryAt?: number };
 
+/**
+ * A `push-tried` with this id stands for the host's `onTaskFinished`, which is due while the last has a `retryAt`.
+ * The first release ignores it, where a new type of event would make the task unreadable.
+ */
+export const finishHookId = '\u0001finished';
+
 /** A reply that the backend has yet to get. */
 export interface DueReply {
   reply: Reply;
+  /** The message that answered a question. */
+  message?: TaskMessage;
   expiresAt?: number;
 }
 

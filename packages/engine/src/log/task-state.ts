@@ -1,5 +1,14 @@
-import type { Artifact, HistoryMessage, Json, Part, Progress, Reply, Usage } from '@a2a-gateway/handler';
-import type { DueReply, PushConfig, TaskMessage, TaskPause, TaskRequest, TaskStatus } from './task-event.ts';
+import type { HistoryMessage, Json, Part, Progress, Reply, Usage } from '@a2a-gateway/handler';
+import type { SentArtifacts } from './artifacts.ts';
+import type {
+  BackendRef,
+  DueReply,
+  PushConfig,
+  TaskMessage,
+  TaskPause,
+  TaskRequest,
+  TaskStatus,
+} from './task-event.ts';
 
 /** One step of a task's timeline. */
 export interface StatusChange {
@@ -18,6 +27,8 @@ export interface Decision {
   approvalId: string;
   action: string;
   outcome: 'approved' | 'denied' | 'lapsed';
+  /** It lapsed because `by` ended the task, not because nobody answered. */
+  withdrawn?: true;
   by?: string;
   reason?: string;
   at: number;
@@ -27,11 +38,18 @@ export interface Decision {
 export interface Run {
   turn: number;
   input: Part[];
+  /** The caller's message that the turn serves, for what it carried beside its parts. */
+  origin: TaskMessage;
+  /** Of the pause whose reply started the turn. */
+  pauseState?: Json;
   /** `started`: the backend may be running. `parked`: it waits at a pause, and no stream is open. */
   phase: 'queued' | 'started' | 'parked';
   text: string;
-  /** `text` is the turn's text at that point. */
-  checkpoint?: { value: Json; text: string };
+  /** Where the turn was last sent. The first release did not store it. */
+  backend?: BackendRef;
+  recoverable?: true;
+  /** `text` is the turn's text at that point, and `usage` the task's. */
+  checkpoint?: { value: Json; text: string; usage: Usage };
 }
 
 export interface Retry {
@@ -57,15 +75,27 @@ export interface TaskState {
   /** The answer's text from turns before `run`, and those turns as history. */
   earlierText: string;
   earlierTurns: readonly HistoryMessage[];
-  waitingInputs: readonly Part[][];
-  artifacts: readonly Artifact[];
+  waitingMessages: readonly TaskMessage[];
+  artifacts: SentArtifacts | undefined;
   progress: readonly (Progress & { at: number })[];
   usage: Usage;
+  /** What the handler attached to its latest pause. */
+  pauseState?: Json;
+  /** While a gate is open over the answer to a question. */
+  held?: { message: TaskMessage; question: TaskPause };
   lastReply?: Reply;
   dueReply?: DueReply;
   dueStop?: Retry;
+  /** Why the last attempt to stop the run failed. */
+  stopProblem?: string;
+  dueHook?: Retry;
   pushes: readonly PushTarget[];
   owner?: string;
+  crashes?: number;
+}
+
+export function addUsage(a: Usage, b: Usage, sign: 1 | -1 = 1): Usage {
+  return { inputTokens: a.inputTokens + sign * b.inputTokens, outputTokens: a.outputTokens + sign * b.outputTokens };
 }
 
 export function isFinal(status: TaskStatus): boolean {

@@ -1,7 +1,8 @@
 import type { Artifact, Progress, Usage } from '@a2a-gateway/handler';
 import type { TaskRef } from '../store/store.ts';
+import { artifactsOf } from './artifacts.ts';
 import type { TaskMessage } from './task-event.ts';
-import { answerOf, type Decision, type StatusChange, type TaskState } from './task-state.ts';
+import { answerOf, type Decision, isFinal, type StatusChange, type TaskState } from './task-state.ts';
 
 /** A task as bindings see it. The fields of `StatusChange` are those of its latest change. */
 export interface TaskView extends StatusChange {
@@ -11,6 +12,8 @@ export interface TaskView extends StatusChange {
   contextId: string;
   caller: string;
   taskType?: string;
+  /** The id of the pool member that the task was sent to. */
+  member?: string;
   answer: string;
   artifacts: readonly Artifact[];
   messages: readonly TaskMessage[];
@@ -30,20 +33,28 @@ export type TaskUpdate =
   | { type: 'progress'; progress: Progress }
   | { type: 'status'; task: TaskView };
 
+/** Ending a task cannot by itself end its run, so a failure to stop it is part of how the task ended. */
+function latestChange({ current, stopProblem, dueStop }: TaskState): StatusChange {
+  if (stopProblem === undefined || !isFinal(current.status)) return current;
+  const warning = `The run may still be going: the gateway ${dueStop ? 'is still trying to' : 'could not'} stop it.`;
+  return { ...current, reason: [current.reason, warning, stopProblem].filter(Boolean).join(' ') };
+}
+
 export function toView({ partition, taskId }: TaskRef, state: TaskState): TaskView {
-  const { request, artifacts, messages, changes, decisions, progress, usage } = state;
+  const { request, messages, changes, decisions, progress, usage } = state;
   const { agentId, contextId, caller, taskType } = request;
   const answer = answerOf(state);
   return {
-    ...state.current,
+    ...latestChange(state),
     id: taskId,
     partition,
     agentId,
     contextId,
     caller,
     taskType,
+    member: state.run.backend?.member,
     answer,
-    artifacts,
+    artifacts: artifactsOf(state.artifacts),
     messages,
     changes,
     decisions,

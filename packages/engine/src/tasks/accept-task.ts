@@ -1,7 +1,10 @@
 import type { Access } from '../access.ts';
 import { DaemonError } from '../daemon-error.ts';
 import type { LiveTask } from '../live/live-task.ts';
+import { noRoom } from '../live/reading-room.ts';
 import type { TaskEvent } from '../log/task-event.ts';
+import { bytesPerCharacter, workerBytes } from '../memory.ts';
+import { startOn } from '../work/prepare-turn.ts';
 import { askHost, overloaded } from './admit.ts';
 import { change, type Desk } from './desk.ts';
 import { planNewTask } from './new-task.ts';
@@ -17,7 +20,7 @@ async function storeAndStart(desk: Desk, task: LiveTask, events: TaskEvent[]): P
 
 /** Stores a new task, or finds it again for a retry. */
 export async function acceptTask(desk: Desk, access: Access, request: CheckedRequest): Promise<Subscription> {
-  const { agents, workers, limits } = desk;
+  const { agents, workers, memory, limits } = desk;
   const { partition } = access;
   const agent = await agents.resolve(access, access.agentId ?? request.agentId);
   checkAccepted(request.message.parts, agent.handler.accepts);
@@ -27,18 +30,21 @@ export async function acceptTask(desk: Desk, access: Access, request: CheckedReq
   using hold = desk.tasks.hold({ partition, taskId });
   const { task } = hold;
   const limit = workers.load.limitReached(partition, limits);
-  const refusal = hostRefusal ?? (limit && overloaded(limit));
+  const { length } = JSON.stringify(events);
+  const room = memory.tryHold(partition, length * bytesPerCharacter + workerBytes);
+  using _room = { [Symbol.dispose]: () => room?.release() };
+  const refusal = hostRefusal ?? (limit ? overloaded(limit) : room ? undefined : noRoom());
   if (refusal) {
     await task.sync();
     if (!task.stored) throw refusal;
   }
   // Counted from now, or a burst would pass the limit before its first task was stored.
-  using _share = workers.load.add(task, JSON.stringify(events).length);
+  using _share = workers.load.add(task, length);
   // Storing the intent to start with the acceptance saves a round trip.
   const startsNow = !agent.policy.requireApproval && !desk.lines.has(agent.backend.key);
   if (desk.isDraining) throw new DaemonError('unavailable', 'The gateway is shutting down. Try again.');
   const accepting = Promise.all([
-    storeAndStart(desk, task, startsNow ? [...events, { type: 'started' }] : events),
+    storeAndStart(desk, task, startsNow ? [...events, startOn(agent)] : events),
     desk.retention.note(partition),
   ]);
   desk.accepting.add(accepting);

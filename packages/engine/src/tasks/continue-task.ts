@@ -5,6 +5,7 @@ import { DaemonError } from '../daemon-error.ts';
 import type { LiveTask } from '../live/live-task.ts';
 import type { TaskState } from '../log/task-state.ts';
 import { askHost, requireRoom } from './admit.ts';
+import { ownParts, parseApprovalAnswer } from './approval-answer.ts';
 import { change, type Desk, withTask } from './desk.ts';
 import { decideFollowUp, type FollowUpOutcome } from './follow-up.ts';
 import { addPush, requireOwnPushes } from './push-configs.ts';
@@ -33,7 +34,7 @@ export function continueTask(
 ): Promise<Subscription> {
   const { agents, hooks, limits } = desk;
   const { contextId, questionId, push } = request;
-  return withTask(desk, access, taskId, async (task) => {
+  const send = async (task: LiveTask): Promise<Subscription> => {
     const { handler, agentId } = task.state.request;
     const accepts = agents.handlerNamed(handler)?.accepts ?? [];
     const agent = await findAgent(desk, task);
@@ -67,5 +68,6 @@ export function continueTask(
       return push && outcome.events.length > 0 ? [...outcome.events, ...addPush(state, push, limits)] : outcome.events;
     });
     return desk.readers.subscribe(access, task, notice);
-  });
+  };
+  return withTask(desk, access, taskId, send, { urgent: parseApprovalAnswer(ownParts(request.message)) !== undefined });
 }

@@ -9,6 +9,7 @@ import type { TaskEvent } from '../log/task-event.ts';
 import type { TaskState } from '../log/task-state.ts';
 import { type TaskView, toView } from '../log/task-view.ts';
 import type { Logger } from '../logger.ts';
+import type { Memory } from '../memory.ts';
 import type { Store } from '../store/store.ts';
 import type { Timing } from '../timing.ts';
 import type { Retention } from '../work/retention.ts';
@@ -30,6 +31,7 @@ export interface Desk {
   retention: Retention;
   lines: WaitingLines;
   hooks: Hooks;
+  memory: Memory;
   limits: TaskLimits;
   timing: Timing;
   logger: Logger;
@@ -39,17 +41,20 @@ export interface Desk {
   isDraining: boolean;
 }
 
-/** Reads the task and holds it during `use`. A task that the principal may not see looks absent. */
+/**
+ * Reads the task and holds it during `use`. A task that the principal may not see looks absent. An `urgent` use, such
+ * as a cancel, is never refused for lack of memory.
+ */
 export async function withTask<T>(
   { tasks, limits }: Desk,
   access: Access,
   taskId: string,
   use: (task: LiveTask) => T | Promise<T>,
+  options?: { urgent: boolean },
 ): Promise<T> {
   if (!isStorableId(taskId, limits)) throw new DaemonError('task-not-found', 'The task was not found.');
-  using hold = tasks.hold({ partition: access.partition, taskId });
+  using hold = await tasks.open({ partition: access.partition, taskId }, options);
   const { task } = hold;
-  await task.sync();
   if (!task.stored || !maySee(access, task.stored))
     throw new DaemonError('task-not-found', `Task ${taskId} was not found.`);
   return await use(task);

@@ -1,7 +1,9 @@
 import type { Access } from '../access.ts';
 import { DaemonError } from '../daemon-error.ts';
 import { maxCounted } from '../limits.ts';
+import type { LiveTask } from '../live/live-task.ts';
 import { storedStatus } from '../log/projection.ts';
+import { LaterReleaseError } from '../log/read-entry.ts';
 import { toOutline } from '../log/stored-summary.ts';
 import type { TaskStatus } from '../log/task-event.ts';
 import { briefOf, summaryOf, type TaskBrief, type TaskSummary } from '../log/task-summary.ts';
@@ -75,11 +77,21 @@ function freshest({ tasks }: Desk, stored: TaskView): TaskView {
 }
 
 /** `length` is that of the log. A task that is gone or unreadable has no view. */
-async function readLog(desk: Desk, access: Access, taskId: string): Promise<{ view?: TaskView; length: number }> {
+async function readLog(
+  desk: Desk,
+  access: Access,
+  taskId: string,
+  urgent: boolean,
+): Promise<{ view?: TaskView; length: number }> {
   try {
-    return await withTask(desk, access, taskId, ({ ref, state, length }) => ({ view: toView(ref, state), length }));
+    const read = ({ ref, state, length }: LiveTask): { view: TaskView; length: number } => ({
+      view: toView(ref, state),
+      length,
+    });
+    return await withTask(desk, access, taskId, read, { urgent });
   } catch (error) {
-    if (DaemonError.is(error, 'unavailable')) throw error;
+    if (error instanceof LaterReleaseError) return { length: 0 };
+    if (DaemonError.is(error, 'unavailable') || DaemonError.is(error, 'overloaded')) throw error;
     if (!DaemonError.is(error))
       desk.logger.error({ partition: access.partition, taskId, err: error }, 'Left an unreadable task out of a list');
     return { length: 0 };
@@ -118,7 +130,9 @@ export async function listTasks<Detail extends keyof TaskDetails>(
   const listed = await mapFew(page, async ({ id }) => {
     if (lengthRead >= maxLengthRead) return undefined;
     const outline = outlines.get(id);
-    const { view, length } = outline ? { view: freshest(desk, outline), length: 0 } : await readLog(desk, access, id);
+    const { view, length } = outline
+      ? { view: freshest(desk, outline), length: 0 }
+      : await readLog(desk, access, id, query.awaitingApproval === true);
     lengthRead += length;
     // A listing may lag, and the id may be another caller's by now.
     return view && maySeeView(access, view) ? [shapes[detail](redact(access, view))] : [];

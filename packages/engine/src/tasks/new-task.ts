@@ -1,42 +1,16 @@
-import { isUtf8 } from 'node:buffer';
-import { hash, randomUUID } from 'node:crypto';
-import type { FilePart, Part } from '@a2a-gateway/handler';
+import { randomUUID } from 'node:crypto';
 import type { Access } from '../access.ts';
 import type { Agent } from '../agents/agent.ts';
 import { derivedId, digest } from '../log/ids.ts';
 import type { TaskEvent, TaskRequest } from '../log/task-event.ts';
 import { pauseEvents, toTaskPause } from '../work/pause-events.ts';
+import { describeRequest } from './describe-request.ts';
 import type { CheckedRequest } from './send-request.ts';
 
 export interface NewTask {
   taskId: string;
   fingerprint: string;
   events: TaskEvent[];
-}
-
-/** A file's text is shown whatever media type its sender gave it, since a model may read it all the same. */
-function describeFile(file: FilePart): string {
-  const label = `file ${file.filename ?? 'without a name'}, ${file.mediaType}`;
-  if (file.url !== undefined) return `[${label}, ${file.url}, content not shown]`;
-  const bytes = Buffer.from(file.base64, 'base64');
-  if (isUtf8(bytes) || /^\s*text\//i.test(file.mediaType)) return `[${label}]\n${bytes.toString()}\n[end of file]`;
-  return `[${label}, SHA-256 ${hash('sha256', bytes)}, content not shown]`;
-}
-
-function describePart(part: Part): string {
-  if (part.type === 'text') return part.text;
-  if (part.type === 'data') return JSON.stringify(part.data, null, 2);
-  return describeFile(part);
-}
-
-/** Everything that the caller is sending to the backend, since any of it could carry the instruction. */
-function describeRequest({ message, systemPrompt, history = [] }: CheckedRequest): string {
-  const describe = (parts: readonly Part[]): string => parts.map(describePart).join('\n');
-  const preamble = [
-    ...(systemPrompt === undefined ? [] : [`[system prompt] ${systemPrompt}`]),
-    ...history.map(({ role, parts }) => `[earlier, ${role}] ${describe(parts)}`),
-  ];
-  return [...preamble, describe(message.parts)].join('\n');
 }
 
 /** The first entry of a task. Its id follows from the request, so that a retry collides with the original. */
@@ -49,6 +23,8 @@ export function planNewTask({ principal, partition }: Access, send: CheckedReque
     send.newTaskId ?? (message.id === undefined ? randomUUID() : derivedId([partition, message.id, fingerprint]));
   const request: TaskRequest = {
     ...{ caller, fingerprint, mode, taskType, systemPrompt, history, traceparent },
+    callerRole: principal.role,
+    issuedBy: principal.issuedBy,
     agentId: agent.id,
     handler: agent.handler.name,
     contextId: contextId ?? randomUUID(),
@@ -67,7 +43,7 @@ export function planNewTask({ principal, partition }: Access, send: CheckedReque
   if (policy.requireApproval) {
     const description = `${caller} asks to send this request to ${agent.name}.`;
     const gate = toTaskPause({ kind: 'approval', description, action: describeRequest(send) }, policy);
-    events.push(...pauseEvents(gate, false, policy));
+    events.push(...pauseEvents({ type: 'paused', pause: gate, keepOpen: false, at: Date.now() }, gate, policy));
   }
   return { taskId, fingerprint, events };
 }

@@ -81,11 +81,12 @@ export class PartitionWatch {
     const sightings = await this.#sightings(wanted);
     const toRead = sightings.filter((sighting) => this.#tell((feed) => feed.sight(sighting)).includes(true));
     await mapFew(toRead, async ({ id: taskId }) => {
-      using hold = this.#parts.tasks.hold({ partition: this.#partition, taskId });
-      await hold.task.sync().then(
-        () => this.consider(hold.task),
-        (error: unknown) => this.#report(error, taskId),
-      );
+      try {
+        using hold = await this.#parts.tasks.open({ partition: this.#partition, taskId });
+        this.consider(hold.task);
+      } catch (error) {
+        this.#report(error, taskId);
+      }
     });
   }
 
@@ -118,7 +119,7 @@ export class PartitionWatch {
   }
 
   #report(error: unknown, taskId?: string): void {
-    if (DaemonError.is(error, 'unavailable')) return;
+    if (DaemonError.is(error, 'unavailable') || DaemonError.is(error, 'overloaded')) return;
     this.#parts.logger.error({ partition: this.#partition, taskId, err: error }, 'The feed skipped a task');
   }
 }

@@ -1,4 +1,5 @@
 import type { Access } from '../access.ts';
+import type { Listener } from '../live/audience.ts';
 import type { Hold } from '../live/live-tasks.ts';
 import { isFinal } from '../log/task-state.ts';
 import { type TaskUpdate, type TaskView, toView } from '../log/task-view.ts';
@@ -12,6 +13,7 @@ export class Subscription {
   readonly #access: Access;
   readonly #hold: Hold;
   readonly #open: Set<Subscription>;
+  readonly #seat: Listener = { receive: (update) => this.#receive(update), close: () => this.close() };
   #missed: TaskUpdate[] = [];
   #listener: { onUpdate(update: TaskUpdate): void; onEnd(): void } | undefined;
 
@@ -23,7 +25,7 @@ export class Subscription {
     this.notice = notice;
     this.snapshot = this.current();
     open.add(this);
-    hold.task.listeners.add(this.#receive);
+    hold.task.audience.add(this.#seat);
     if (isFinal(this.snapshot.status)) this.close();
   }
 
@@ -55,7 +57,7 @@ export class Subscription {
 
   close(): void {
     if (!this.#open.delete(this)) return;
-    this.#hold.task.listeners.delete(this.#receive);
+    this.#hold.task.audience.delete(this.#seat);
     this.#hold[Symbol.dispose]();
     const listener = this.#listener;
     // V8 keeps a deleted member of a long-lived set until its next full collection. It need not keep the response too.
@@ -63,7 +65,7 @@ export class Subscription {
     listener?.onEnd();
   }
 
-  readonly #receive = (received: TaskUpdate): void => {
+  #receive(received: TaskUpdate): void {
     const update = redactUpdate(this.#access, received);
     if (!update) return;
     try {
@@ -72,5 +74,5 @@ export class Subscription {
     } finally {
       if (update.type === 'status' && isFinal(update.task.status)) this.close();
     }
-  };
+  }
 }

@@ -69,7 +69,7 @@ export class TaskClient implements Tasks {
   }
 
   cancel(taskId: string): Promise<TaskView> {
-    return this.#withTask(taskId, async (task) => {
+    const cancel = async (task: LiveTask): Promise<TaskView> => {
       refuseApprover(this.#access, 'cancel a task');
       await change(this.#desk, task, (state) => {
         const { status } = state.current;
@@ -79,7 +79,8 @@ export class TaskClient implements Tasks {
       });
       if (this.#desk.onDemand) await this.#desk.takeovers.carryOn(task);
       return viewOf(this.#access, task);
-    });
+    };
+    return withTask(this.#desk, this.#access, taskId, cancel, { urgent: true });
   }
 
   subscribe(taskId: string): Promise<Subscription> {

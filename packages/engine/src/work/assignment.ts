@@ -9,6 +9,7 @@ import type { PushConfig, TaskEvent } from '../log/task-event.ts';
 import { isFinished, type TaskState } from '../log/task-state.ts';
 import type { TaskView } from '../log/task-view.ts';
 import type { Logger } from '../logger.ts';
+import type { Memory } from '../memory.ts';
 import type { TaskLogStore } from '../store/store.ts';
 import type { Timing } from '../timing.ts';
 import type { WaitingLines } from './waiting-lines.ts';
@@ -24,6 +25,7 @@ export interface WorkServices {
   lines: WaitingLines;
   sendPush: PushSender;
   observer: TaskObserver;
+  memory: Memory;
   limits: TaskLimits;
   timing: Timing;
   hooks: Hooks;

@@ -1,4 +1,5 @@
 import { HandlerError, type Json, type Reply } from '@a2a-gateway/handler';
+import { withDeadline } from '../deadline.ts';
 import type { DueReply } from '../log/task-event.ts';
 import type { Assignment } from './assignment.ts';
 import { failTask } from './fail-task.ts';
@@ -16,9 +17,9 @@ function stillValid(assignment: Assignment, { reply, expiresAt = Number.POSITIVE
   return { kind: 'approval', pauseId: reply.pauseId, approved: false, lapsed: true };
 }
 
-async function deliver(assignment: Assignment): Promise<void> {
-  const { task } = assignment;
-  const { agent, turn } = await prepareTurn(assignment, assignment.signal);
+async function deliver(assignment: Assignment, signal: AbortSignal): Promise<void> {
+  const { task, services } = assignment;
+  const { agent, turn } = await prepareTurn(assignment);
   const { handler } = agent;
   if (!handler.answer) return assignment.commitIfOpen(({ dueReply }) => (dueReply ? [{ type: 'next-turn' }] : []));
   if (!task.state.run.checkpoint)
@@ -31,13 +32,21 @@ async function deliver(assignment: Assignment): Promise<void> {
   });
   if (!task.takeIntent('delivering') || !due) return;
   const reply = stillValid(assignment, due);
-  const checkpoint = await handler.answer({ ...turn, reply }, task.state.run.checkpoint?.value, reply);
-  if (checkpoint === undefined || assignment.signal.aborted) return;
-  task.stage({ type: 'checkpoint', checkpoint: asStored(checkpoint as Json) });
-  task.flush();
+  const ms = services.timing.callMs;
+  const late = (): Error =>
+    new HandlerError(
+      `The agent did not take the reply within ${ms / 1000} s. It may have acted on it; check before sending again.`,
+    );
+  const next = await withDeadline({ ms, signal, late }, (calling) =>
+    handler.answer?.({ ...turn, reply, signal: calling }, task.state.run.checkpoint?.value, reply),
+  );
+  if (next === undefined) return;
+  // Stored before `resume` is called, or a crash would resume from before the reply.
+  const checkpoint = asStored(next as Json);
+  await assignment.commit(() => [{ type: 'checkpoint', checkpoint }]);
 }
 
-/** Hands the reply to a pause to the backend, at most once. */
-export function deliverReply(assignment: Assignment): Promise<void> {
-  return deliver(assignment).catch((error: unknown) => failTask(assignment, error));
+/** Hands the reply to a pause to the backend, at most once. `signal` ends the wait for the handler. */
+export function deliverReply(assignment: Assignment, signal: AbortSignal): Promise<void> {
+  return deliver(assignment, signal).catch((error: unknown) => failTask(assignment, error));
 }

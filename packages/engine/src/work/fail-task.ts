@@ -10,17 +10,21 @@ export function interrupt(state: TaskState, status: FinalStatus, detail: { reaso
   return { type: 'finished', status, ...detail, stopRun: state.run.phase !== 'queued', at: Date.now() };
 }
 
-/** Ends the task for an error. Only a `HandlerError` is written for callers; any other stays in the log. */
+/** Only a `HandlerError` is written for callers; any other stays in the gateway's log. */
+export function reasonOf(error: unknown): string {
+  if (HandlerError.is(error)) return error.message.slice(0, maxReasonLength);
+  return "The agent failed unexpectedly. The gateway's log has the cause.";
+}
+
+/** Ends the task for an error. */
 export function failTask(assignment: Assignment, error: unknown): Promise<void> {
   assignment.signal.throwIfAborted();
   const { task, services } = assignment;
   if (!HandlerError.is(error))
     services.logger.error({ ...task.ref, err: error }, 'A handler threw an unexpected error');
-  const known = HandlerError.is(error)
-    ? error
-    : new HandlerError("The agent failed unexpectedly. The gateway's log has the cause.");
-  const status = known.code === 'canceled' || known.code === 'rejected' ? known.code : 'failed';
-  const reason = known.message.slice(0, maxReasonLength);
+  const code = HandlerError.is(error) && error.code;
+  const status = code === 'canceled' || code === 'rejected' ? code : 'failed';
+  const reason = reasonOf(error);
   // A failure such as a timeout can leave the backend running, with nobody to read its answer.
   return assignment.commitIfOpen((state) => [
     status === 'failed' ? interrupt(state, status, { reason }) : { type: 'finished', status, reason, at: Date.now() },

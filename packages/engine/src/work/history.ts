@@ -1,6 +1,7 @@
 import { type HistoryMessage, textOf } from '@a2a-gateway/handler';
 import type { Agent } from '../agents/agent.ts';
 import type { ExchangeMessage } from '../log/projection.ts';
+import type { TaskState } from '../log/task-state.ts';
 import type { Assignment } from './assignment.ts';
 
 interface Bounds {
@@ -28,9 +29,13 @@ function trimHistory(history: readonly ExchangeMessage[], bounds: Bounds): Histo
 }
 
 /** The conversation before the running turn. The store is asked for no more of it than could fit. */
-export async function loadHistory(assignment: Assignment, agent: Agent, key: string): Promise<HistoryMessage[]> {
+export async function loadHistory(
+  assignment: Assignment,
+  { request, earlierTurns }: TaskState,
+  agent: Agent,
+  key: string,
+): Promise<HistoryMessage[]> {
   const { task, services } = assignment;
-  const { request, earlierTurns } = task.state;
   const messages = Math.min(agent.policy.historyMessages ?? Number.POSITIVE_INFINITY, services.limits.historyMessages);
   const bounds = { messages, length: services.limits.historyLength };
   let earlierTasks = request.history ?? [];

@@ -1,4 +1,5 @@
 import { DaemonError } from '../daemon-error.ts';
+import type { LiveTasks } from '../live/live-tasks.ts';
 import type { Replica } from '../log/plan-commit.ts';
 import type { Logger } from '../logger.ts';
 import { repeat } from '../repeat.ts';
@@ -7,6 +8,7 @@ import type { Workers } from './workers.ts';
 
 interface Parts {
   store: Store;
+  tasks: LiveTasks;
   workers: Workers;
   replica: Replica;
   logger: Logger;
@@ -49,11 +51,15 @@ export class Leases {
 
   /** No replica can renew while the database is away, so each gets one lease period to do so when it is back. */
   async #watchForOutage<T>(query: () => Promise<T>): Promise<T | undefined> {
-    const { replica, logger } = this.#parts;
+    const { tasks, replica, logger } = this.#parts;
     const startedAt = Date.now();
     try {
       const result = await query();
-      if (this.#inOutage) logger.info({}, 'The database is back');
+      if (this.#inOutage) {
+        // It may be a standby that lacks entries which only the copies here can restore.
+        await tasks.poll();
+        logger.info({}, 'The database is back');
+      }
       // Leases are renewed every quarter of their length, so a shorter stall cannot have let a living owner's expire.
       if (this.#inOutage || Date.now() - startedAt > replica.leaseMs * 0.75)
         this.#claimFrom = Date.now() + replica.leaseMs;

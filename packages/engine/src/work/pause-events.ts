@@ -16,16 +16,24 @@ export function toTaskPause(
   const ids = { id: newPauseId(), handlerId: pause.id };
   if (pause.kind === 'question') return { ...ids, kind: 'question', parts: pause.parts };
   const expiresAt = Math.floor(pause.expiresAt ?? Date.now() + policy.approvalTimeoutMs);
-  return { ...ids, kind: 'approval', description: pause.description, action: pause.action, expiresAt };
+  return {
+    ...ids,
+    kind: 'approval',
+    description: pause.description,
+    action: pause.action,
+    tool: pause.tool,
+    arguments: pause.arguments,
+    expiresAt,
+  };
 }
 
+/** The event that opens a pause, with what tells the partition's webhook of an approval. */
 export function pauseEvents(
+  paused: TaskEvent,
   pause: TaskPause,
-  keepOpen: boolean,
   policy: AgentPolicy,
   pushes: readonly PushTarget[] = [],
 ): TaskEvent[] {
-  const paused: TaskEvent = { type: 'paused', pause, keepOpen, at: Date.now() };
   const url = policy.approvalWebhookUrl;
   if (pause.kind !== 'approval') return [paused];
   if (url === undefined) {

@@ -4,6 +4,7 @@ import type { TaskLimits } from '../limits.ts';
 import type { LiveTasks } from '../live/live-tasks.ts';
 import { never, wakeAt } from '../log/due.ts';
 import { storedStatus } from '../log/projection.ts';
+import { LaterReleaseError } from '../log/read-entry.ts';
 import { isFinished } from '../log/task-state.ts';
 import type { Logger } from '../logger.ts';
 import { repeat } from '../repeat.ts';
@@ -84,15 +85,19 @@ export class Retention {
   }
 
   async #purge(partition: string, status: string, cutoff: Date): Promise<number> {
-    const { store } = this.#parts;
+    const { store, logger } = this.#parts;
     let deleted = 0;
     let after: TaskPosition | undefined = { updatedAt: cutoff, id: '' };
     while (after && !this.#mustStop) {
       const page: TaskPosition[] = await store.log.list(partition, { status }, { after, limit: pageSize });
       for (const { id: taskId } of page) {
         if (this.#mustStop || !(await this.#mayDelete({ partition, taskId }, cutoff))) continue;
-        await store.tasks.delete(partition, taskId);
-        deleted++;
+        try {
+          await store.tasks.delete(partition, taskId);
+          deleted++;
+        } catch (err) {
+          logger.warn({ partition, taskId, err }, 'Could not delete an old task');
+        }
       }
       after = page[pageSize - 1];
     }
@@ -101,15 +106,15 @@ export class Retention {
 
   /** A task stays while it owes a webhook or a stop. One whose log cannot be read can owe nothing. */
   async #mayDelete(ref: TaskRef, cutoff: Date): Promise<boolean> {
-    using hold = this.#parts.tasks.hold(ref);
     try {
-      await hold.task.sync();
+      using hold = await this.#parts.tasks.open(ref);
+      const state = hold.task.stored;
+      if (!state || !isFinished(state)) return false;
+      return state.current.at <= cutoff.getTime() && wakeAt(state, this.#parts.limits) === never;
     } catch (error) {
+      if (error instanceof LaterReleaseError || DaemonError.is(error, 'overloaded')) return false;
       if (DaemonError.is(error, 'unavailable')) throw error;
       return true;
     }
-    const state = hold.task.stored;
-    if (!state || !isFinished(state)) return false;
-    return state.current.at <= cutoff.getTime() && wakeAt(state, this.#parts.limits) === never;
   }
 }

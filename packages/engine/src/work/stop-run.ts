@@ -1,30 +1,41 @@
+import { HandlerError } from '@a2a-gateway/handler';
+import { withDeadline } from '../deadline.ts';
+import type { TaskState } from '../log/task-state.ts';
 import { nextRetryAt } from '../timing.ts';
 import type { Assignment } from './assignment.ts';
+import { reasonOf } from './fail-task.ts';
 import { prepareTurn } from './prepare-turn.ts';
 
 /** With the default timing, about a day. */
 const maxFailures = 200;
-const attemptTimeoutMs = 30_000;
+/** Stopping is quick or stuck, and a stuck attempt delays the next. */
+const maxAttemptMs = 30_000;
 
-async function cancelRun(assignment: Assignment): Promise<void> {
-  const { checkpoint } = assignment.task.state.run;
+export async function cancelRun(assignment: Assignment, state: TaskState): Promise<void> {
+  const { checkpoint } = state.run;
   if (!checkpoint) return;
-  const signal = AbortSignal.any([assignment.signal, AbortSignal.timeout(attemptTimeoutMs)]);
-  const { agent, turn } = await prepareTurn(assignment, signal);
-  await agent.handler.cancel?.(turn, checkpoint.value);
+  const ms = Math.min(assignment.services.timing.callMs, maxAttemptMs);
+  const late = (): Error => new HandlerError(`The backend did not answer within ${ms / 1000} s.`);
+  const { agent, turn } = await prepareTurn(assignment, { state });
+  await withDeadline({ ms, signal: turn.signal, late }, (signal) =>
+    agent.handler.cancel?.({ ...turn, signal }, checkpoint.value),
+  );
 }
 
 /** Tells the backend to stop the run of a task that has ended. It stays due until the backend has heard. */
 export async function stopRun(assignment: Assignment): Promise<void> {
   const { task, services } = assignment;
   const failures = task.state.dueStop?.failures ?? 0;
-  let retryAt: number | undefined;
+  let failure: { retryAt?: number; problem?: string } = {};
   try {
-    await cancelRun(assignment);
+    await cancelRun(assignment, task.state);
   } catch (error) {
     assignment.signal.throwIfAborted();
-    if (failures < maxFailures) retryAt = nextRetryAt(failures, services.timing);
-    services.logger.warn({ ...task.ref, err: error, willRetry: retryAt !== undefined }, "Could not stop a task's run");
+    const willRetry = failures < maxFailures;
+    failure = { problem: reasonOf(error), retryAt: willRetry ? nextRetryAt(failures, services.timing) : undefined };
+    services.logger.warn({ ...task.ref, err: error, willRetry }, "Could not stop a task's run");
   }
-  await assignment.commit(({ dueStop }) => (dueStop?.failures === failures ? [{ type: 'stop-tried', retryAt }] : []));
+  await assignment.commit(({ dueStop }) =>
+    dueStop?.failures === failures ? [{ type: 'stop-tried', ...failure }] : [],
+  );
 }

@@ -1,6 +1,8 @@
-import { type AgentEvent, HandlerError, type Json } from '@a2a-gateway/handler';
+import { setImmediate as nextTick } from 'node:timers/promises';
+import { type AgentEvent, HandlerError, type Json, type Usage } from '@a2a-gateway/handler';
 import type { Agent } from '../agents/agent.ts';
-import { isFinished, type TaskState } from '../log/task-state.ts';
+import type { ProvisionalEvent, TaskEvent } from '../log/task-event.ts';
+import { addUsage, isFinished, type TaskState } from '../log/task-state.ts';
 import type { Assignment } from './assignment.ts';
 import { pauseEvents, toTaskPause } from './pause-events.ts';
 
@@ -8,6 +10,8 @@ type EventOf<Type> = Extract<AgentEvent<unknown>, { type: Type }>;
 
 /** A task reads as working after this long even if its backend has said nothing. */
 const assumeBegunMs = 1_000;
+/** Events that are all at hand never give other tasks a turn by themselves. */
+const eventsPerTick = 512;
 
 /** Copies a handler's value as it will be stored, so that one that is not JSON fails only its own task. */
 export function asStored<T>(value: T): T {
@@ -27,9 +31,11 @@ export class StreamReader {
   #otherLength = 0;
   #hasCheckpoint: boolean;
   #awaitsFirstText: boolean;
+  /** Usage since the checkpoint that is already counted, and that a resumed handler reports again. */
+  #credit: Usage | undefined;
 
   constructor(assignment: Assignment, agent: Agent, onBegin: () => void) {
-    const { earlierText, run } = assignment.task.state;
+    const { earlierText, run, usage } = assignment.task.state;
     this.#assignment = assignment;
     this.#agent = agent;
     this.#onBegin = onBegin;
@@ -37,6 +43,7 @@ export class StreamReader {
     this.#textLength = run.text.length;
     this.#awaitsFirstText = !earlierText && !run.text;
     this.#hasCheckpoint = run.checkpoint !== undefined;
+    this.#credit = run.checkpoint && addUsage(usage, run.checkpoint.usage, -1);
   }
 
   /** Whether the run's id, which a cancel needs, may still be on its way. */
@@ -48,12 +55,16 @@ export class StreamReader {
   async read(events: AsyncIterable<AgentEvent<unknown>>, signal: AbortSignal): Promise<boolean> {
     const { task } = this.#assignment;
     const timer = setTimeout(() => signal.aborted || this.#markWorking(), assumeBegunMs);
+    let count = 0;
     try {
       for await (const event of events) {
+        if (++count % eventsPerTick === 0) await nextTick();
         if (signal.aborted) return false;
         if (!this.hasBegun) this.#begin();
         if (event.type === 'pause') {
           if (!(await this.#pause(event))) return false;
+        } else if (event.type === 'checkpoint' && event.durable) {
+          if (!(await this.#storeCheckpoint(event)) || signal.aborted) return false;
         } else if (event.type === 'pause-lapsed') await this.#lapse(event);
         else this.#stage(event);
         if (isFinished(task.stored as TaskState) && !this.awaitsCheckpoint) return false;
@@ -95,7 +106,7 @@ export class StreamReader {
         return;
       }
       case 'checkpoint':
-        task.stage({ type: 'checkpoint', checkpoint: asStored(event.checkpoint as Json) });
+        task.stage(this.#toCheckpoint(event));
         // Until the first is stored, a crash loses the run. Later ones can wait for the next flush.
         if (!this.#hasCheckpoint) task.flush();
         this.#hasCheckpoint = true;
@@ -107,11 +118,33 @@ export class StreamReader {
         task.stage({ ...this.#measured(event), at: Date.now() });
         return;
       case 'usage':
-        task.stage({
-          type: 'usage',
-          usage: { inputTokens: event.usage.inputTokens || 0, outputTokens: event.usage.outputTokens || 0 },
-        });
+        task.stage({ type: 'usage', usage: this.#beyondCredit(event.usage) });
     }
+  }
+
+  #beyondCredit(reported: Usage): Usage {
+    const usage = { inputTokens: reported.inputTokens || 0, outputTokens: reported.outputTokens || 0 };
+    if (!this.#credit) return usage;
+    const covered = {
+      inputTokens: Math.min(usage.inputTokens, this.#credit.inputTokens),
+      outputTokens: Math.min(usage.outputTokens, this.#credit.outputTokens),
+    };
+    this.#credit = addUsage(this.#credit, covered, -1);
+    return addUsage(usage, covered, -1);
+  }
+
+  #toCheckpoint({ checkpoint }: EventOf<'checkpoint'>): ProvisionalEvent {
+    const credit = this.#credit?.inputTokens || this.#credit?.outputTokens ? this.#credit : undefined;
+    return { type: 'checkpoint', checkpoint: asStored(checkpoint as Json), credit };
+  }
+
+  /** Returns whether the handler may take the step that the checkpoint announces. */
+  async #storeCheckpoint(event: EventOf<'checkpoint'>): Promise<boolean> {
+    const { task, services } = this.#assignment;
+    const checkpoint = this.#toCheckpoint(event);
+    await this.#assignment.commit(() => [checkpoint]);
+    this.#hasCheckpoint = true;
+    return task.stored?.owner === services.replicaId && !isFinished(task.stored);
   }
 
   #measured<T>(value: T): T {
@@ -133,18 +166,20 @@ export class StreamReader {
     const { policy, handler } = this.#agent;
     if (typeof event.pause.id !== 'string') throw new TypeError('A pause needs an id');
     const keepOpen = event.keepOpen === true && handler.answer !== undefined;
-    const pause = toTaskPause(this.#measured(event.pause), policy);
+    const asked = this.#measured(event.pause);
+    const pause = toTaskPause(asked, policy);
     await this.#assignment.commitIfOpen((state) => {
-      const isRepeat = keepOpen && state.current.pause?.handlerId === pause.handlerId;
+      const isRepeat = keepOpen && (state.held?.question ?? state.current.pause)?.handlerId === pause.handlerId;
       const isStored = state.changes.some((change) => change.pause?.id === pause.id);
-      return isRepeat || isStored ? [] : pauseEvents(pause, keepOpen, policy, state.pushes);
+      const paused: TaskEvent = { type: 'paused', pause, keepOpen, state: asked.state, at: Date.now() };
+      return isRepeat || isStored ? [] : pauseEvents(paused, pause, policy, state.pushes);
     });
     return keepOpen;
   }
 
   #lapse({ pauseId }: EventOf<'pause-lapsed'>): Promise<void> {
     return this.#assignment.commitIfOpen((state) => {
-      const awaited = state.current.pause?.handlerId ?? state.dueReply?.reply.pauseId;
+      const awaited = (state.held?.question ?? state.current.pause)?.handlerId ?? state.dueReply?.reply.pauseId;
       return awaited === pauseId ? [{ type: 'lapsed', deny: false, at: Date.now() }] : [];
     });
   }

@@ -1,16 +1,21 @@
+import { DaemonError } from '../daemon-error.ts';
 import type { LiveTask } from '../live/live-task.ts';
-import type { LiveTasks } from '../live/live-tasks.ts';
+import type { Hold, LiveTasks } from '../live/live-tasks.ts';
 import type { TaskObserver } from '../live/task-observer.ts';
 import { wakeAt } from '../log/due.ts';
-import type { Replica } from '../log/plan-commit.ts';
+import { mayOwn, type Replica } from '../log/plan-commit.ts';
+import { LaterReleaseError } from '../log/read-entry.ts';
+import type { TaskState } from '../log/task-state.ts';
 import type { Logger } from '../logger.ts';
 import { repeat } from '../repeat.ts';
-import type { TaskLogStore, TaskRef } from '../store/store.ts';
+import type { Store, TaskLogStore, TaskRef } from '../store/store.ts';
 import type { Leases } from './leases.ts';
+import { sentence, Trials } from './trials.ts';
 import { until } from './until.ts';
 import type { Workers } from './workers.ts';
 
 interface Parts {
+  store: Store;
   log: TaskLogStore;
   tasks: LiveTasks;
   workers: Workers;
@@ -22,12 +27,19 @@ interface Parts {
 }
 
 const claimsPerQuery = 100;
+/** A task that outlives this many leases with its new owner did not kill the last one. */
+const probationLeases = 4;
+/** How long a large task that has ended keeps its seat beyond the memory budget, to tell its backend so. */
+const urgentStayMs = 2_000;
 
 /** Finds work that is due and has no living owner, and makes this replica its owner. */
 export class Takeovers {
   readonly close: () => Promise<void>;
   readonly #parts: Parts;
   readonly #claims = new Set<Promise<unknown>>();
+  readonly #trials = new Trials();
+  /** The tasks that wait for such a seat. */
+  readonly #urgent = new Set<string>();
 
   constructor(parts: Parts) {
     this.#parts = parts;
@@ -75,23 +87,87 @@ export class Takeovers {
     }
   }
 
-  /** A task that cannot be read comes due again after a lease, and holds up no other. */
+  /** A task that is not taken comes due again after a lease, and holds up no other. */
   async #take(ref: TaskRef): Promise<void> {
-    const { log, tasks, workers, replica, observer, logger } = this.#parts;
-    const { id } = replica;
-    using hold = tasks.hold(ref);
-    const { task } = hold;
     try {
-      await task.sync();
-      if (!task.stored) return await log.dropWork(ref, id);
-      const previous = task.stored.owner;
-      await task.commit(({ owner }) => (owner === id && workers.has(task) ? [] : [{ type: 'claimed', owner: id }]));
-      workers.attend(task);
-      if (previous === undefined || previous === id) return;
-      logger.info({ ...ref }, 'Took over a task');
-      observer.tookOver();
+      using hold = await this.#open(ref);
+      if (hold) await this.#own(hold.task, { urgent: false });
     } catch (error) {
-      logger.error({ ...ref, err: error }, 'Could not take over a task');
+      this.#report(ref, error);
     }
+  }
+
+  /** Gives nothing for a task that must wait for room. One that has ended waits only for others like it. */
+  async #open(ref: TaskRef): Promise<Hold | undefined> {
+    const { tasks, store } = this.#parts;
+    try {
+      return await tasks.open(ref);
+    } catch (error) {
+      if (!DaemonError.is(error, 'overloaded')) throw error;
+      if ((await store.tasks.get(ref.partition, ref.taskId))?.completedAt) void this.#takeUrgently(ref);
+      return undefined;
+    }
+  }
+
+  async #takeUrgently(ref: TaskRef): Promise<void> {
+    const { tasks, workers, replica } = this.#parts;
+    const key = JSON.stringify([ref.partition, ref.taskId]);
+    if (this.#urgent.has(key)) return;
+    this.#urgent.add(key);
+    const leaseEnd = Date.now() + replica.leaseMs;
+    try {
+      using hold = await tasks.open(ref, { urgent: true });
+      // The lease may have run out during the wait, and another replica taken the task.
+      if (!replica.takesWork || Date.now() > leaseEnd) return;
+      await this.#own(hold.task, { urgent: true });
+      await until(() => !workers.has(hold.task), AbortSignal.timeout(urgentStayMs));
+    } catch (error) {
+      this.#report(ref, error);
+    } finally {
+      this.#urgent.delete(key);
+    }
+  }
+
+  async #own(task: LiveTask, { urgent }: { urgent: boolean }): Promise<void> {
+    const { log, workers, replica, observer, logger } = this.#parts;
+    const { id } = replica;
+    const { ref, stored } = task;
+    if (!stored) return log.dropWork(ref, id);
+    if (!urgent && !workers.has(task) && !mayOwn(replica, ref, stored, task.length)) return;
+    const isOrphan = stored.owner !== undefined && stored.owner !== id;
+    const crashes = (stored.crashes ?? 0) + (isOrphan ? 1 : 0);
+    using setUp = new DisposableStack();
+    if (!setUp.use(this.#trials.admit(workers.has(task) ? 0 : crashes))) return;
+    await task.commit((state) =>
+      state.owner === id && workers.has(task)
+        ? []
+        : [{ type: 'claimed', owner: id, crashes: crashes || undefined }, ...sentence(state, crashes)],
+    );
+    const trial = setUp.move();
+    const timer =
+      crashes > 0 ? setTimeout(() => this.#clear(task, trial), replica.leaseMs * probationLeases) : undefined;
+    workers.attend(task);
+    workers.whenDone(task, () => {
+      clearTimeout(timer);
+      trial.dispose();
+    });
+    if (!isOrphan) return;
+    logger.info({ ...ref }, 'Took over a task');
+    observer.tookOver();
+  }
+
+  #clear(task: LiveTask, trial: DisposableStack): void {
+    const { id } = this.#parts.replica;
+    const isSuspect = ({ owner, crashes }: TaskState): boolean => owner === id && crashes !== undefined;
+    task
+      .commit((state) => (isSuspect(state) ? [{ type: 'claimed', owner: id }] : []))
+      .catch((error: unknown) => this.#report(task.ref, error))
+      .finally(() => trial.dispose());
+  }
+
+  #report(ref: TaskRef, err: unknown): void {
+    const { logger } = this.#parts;
+    if (err instanceof LaterReleaseError) logger.info({ ...ref }, 'Left a task to a replica of a newer release');
+    else logger.error({ ...ref, err }, 'Could not take over a task');
   }
 }

@@ -3,7 +3,8 @@ import type { TaskEvent } from '../log/task-event.ts';
 import { isFinished, type TaskState } from '../log/task-state.ts';
 import { type Assignment, assignmentEnded } from './assignment.ts';
 import { failTask } from './fail-task.ts';
-import { type PreparedTurn, prepareTurn } from './prepare-turn.ts';
+import { findCheckpoint } from './find-checkpoint.ts';
+import { type PreparedTurn, prepareTurn, startOn } from './prepare-turn.ts';
 import { StreamReader } from './stream-reader.ts';
 
 /** How long a canceled task's stream is read in the hope of the run's id. A plain chat often has none. */
@@ -12,7 +13,7 @@ const checkpointWaitMs = { task: 30_000, chat: 1_000 };
 function afterLastEvent(state: TaskState): TaskEvent[] {
   if (state.run.phase !== 'started') return [];
   if (state.current.pause || state.dueReply) return [{ type: 'parked' }];
-  if (state.waitingInputs.length > 0) return [{ type: 'next-turn' }];
+  if (state.waitingMessages.length > 0) return [{ type: 'next-turn' }];
   return [{ type: 'finished', status: 'completed', at: Date.now() }];
 }
 
@@ -23,6 +24,7 @@ export class TurnRunner {
   #reader: StreamReader | undefined;
   #stopTimer: NodeJS.Timeout | undefined;
   #isInLine = false;
+  #isRecovering = false;
   /** The handler whose stream is being read. */
   #handler: AgentHandler | undefined;
 
@@ -73,13 +75,13 @@ export class TurnRunner {
 
   /** Stops following a task that has ended, once there is nothing more to learn from its stream. */
   windDown(): void {
-    if (!this.#reader?.awaitsCheckpoint) this.stop();
+    if (!this.#isRecovering && !this.#reader?.awaitsCheckpoint) this.stop();
     else this.#stopTimer ??= setTimeout(() => this.stop(), checkpointWaitMs[this.#assignment.task.state.request.mode]);
   }
 
   async #runTurn(signal: AbortSignal, traceparent: string | undefined): Promise<void> {
     const { task } = this.#assignment;
-    const prepared = await prepareTurn(this.#assignment, signal, traceparent);
+    const prepared = await prepareTurn(this.#assignment, { signal, traceparent });
     if (task.hasIntent('started') || task.state.run.phase === 'queued') await this.#start(prepared);
     else await this.#resume(prepared);
   }
@@ -95,7 +97,7 @@ export class TurnRunner {
     if (!task.hasIntent('started') && services.lines.has(agent.backend.key)) await waitInLine();
     while (!turn.signal.aborted) {
       if (!task.hasIntent('started'))
-        await this.#assignment.commitIfOpen(({ run }) => (run.phase === 'queued' ? [{ type: 'started' }] : []));
+        await this.#assignment.commitIfOpen(({ run }) => (run.phase === 'queued' ? [startOn(agent)] : []));
       if (turn.signal.aborted || isFinished(task.state) || !task.takeIntent('started')) return;
       try {
         await this.#follow(prepared, agent.handler.askModel(turn));
@@ -113,24 +115,21 @@ export class TurnRunner {
   async #resume(prepared: PreparedTurn): Promise<void> {
     const { task } = this.#assignment;
     const { handler } = prepared.agent;
-    const { run, current, dueReply } = task.state;
     if (prepared.turn.signal.aborted) return;
     if (!handler.resume) {
       throw new HandlerError(
         `The gateway lost its connection to this run, and the ${handler.name} handler cannot rejoin one. Send the request again.`,
       );
     }
-    if (!run.checkpoint && prepared.turn.mode === 'chat') {
-      throw new HandlerError('The gateway lost its connection to this chat, which cannot be rejoined. Send it again.');
-    }
-    if (!run.checkpoint) {
-      throw new HandlerError(
-        "The gateway stopped before the run's id was stored, so the run cannot be followed. It may have started; check before sending again.",
-      );
-    }
+    this.#isRecovering = true;
+    const checkpoint = await findCheckpoint(this.#assignment, prepared).finally(() => {
+      this.#isRecovering = false;
+    });
+    if (!checkpoint || prepared.turn.signal.aborted || isFinished(task.state)) return;
+    const { run, current, dueReply } = task.state;
     if (current.pause || dueReply) return this.#assignment.commitIfOpen(afterLastEvent);
-    if (run.text !== run.checkpoint.text) task.stage({ type: 'replace-text', text: run.checkpoint.text });
-    await this.#follow(prepared, handler.resume(prepared.turn, run.checkpoint.value));
+    if (run.text !== checkpoint.text) task.stage({ type: 'replace-text', text: checkpoint.text });
+    await this.#follow(prepared, handler.resume(prepared.turn, checkpoint.value));
   }
 
   async #follow({ agent, turn }: PreparedTurn, events: AsyncIterable<AgentEvent<unknown>>): Promise<void> {

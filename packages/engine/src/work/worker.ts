@@ -1,31 +1,41 @@
-import type { LiveTask } from '../live/live-task.ts';
+import { HandlerError } from '@a2a-gateway/handler';
+import type { Attendant, LiveTask } from '../live/live-task.ts';
 import { type Duty, dueAt, duties, never } from '../log/due.ts';
 import { isFinished, type TaskState } from '../log/task-state.ts';
 import { Assignment, type WorkServices } from './assignment.ts';
+import { callHook } from './call-hook.ts';
 import { deliverReply } from './deliver-reply.ts';
 import { sendPushes } from './send-pushes.ts';
-import { stopRun } from './stop-run.ts';
+import { cancelRun, stopRun } from './stop-run.ts';
 import { TurnRunner } from './turn-runner.ts';
 import { watchClock } from './watch-clock.ts';
 
 /** A reply can change the checkpoint that resuming and stopping use, and a run can still learn its id. */
 const waitsFor: Partial<Record<Duty, Duty[]>> = { run: ['reply'], stop: ['reply', 'run'] };
 const maxTimerMs = 2 ** 31 - 1;
+/** How long a task that has ended waits for a reply on its way, which may bring the id of a run to stop. */
+const replyGraceMs = 3_000;
+
+interface Replying {
+  waiting: AbortController;
+  graceTimer?: NodeJS.Timeout;
+}
 
 /** Does whatever an owned task's state calls for, until the task is released or taken over. */
-export class Worker {
+export class Worker implements Attendant {
   readonly #assignment: Assignment;
   readonly #runner: TurnRunner;
   readonly #onEnd: () => void;
   readonly #active = new Set<Duty>();
   #timer: NodeJS.Timeout | undefined;
   #timerAt = never;
+  #replying: Replying | undefined;
 
   constructor(task: LiveTask, services: WorkServices, onEnd: () => void) {
     this.#assignment = new Assignment(task, services);
     this.#runner = new TurnRunner(this.#assignment);
     this.#onEnd = onEnd;
-    task.onEntry = () => this.review();
+    task.attendant = this;
   }
 
   /** Whether handing the task over now would cut nothing short, or else waiting could not help. */
@@ -49,7 +59,7 @@ export class Worker {
       this.end();
       return;
     }
-    if (isFinished(state)) this.#runner.windDown();
+    if (isFinished(state)) this.#windDown();
 
     const now = Date.now();
     let nextAt = never;
@@ -83,8 +93,42 @@ export class Worker {
 
   end(): void {
     this.#interrupt();
-    this.#assignment.task.discardProvisional();
+    const { task } = this.#assignment;
+    if (task.attendant !== this) return;
+    task.attendant = undefined;
+    task.discardDraft();
     this.#onEnd();
+  }
+
+  abandon(lost?: TaskState): void {
+    const { task, services } = this.#assignment;
+    this.end();
+    if (!lost || (isFinished(lost) && !lost.dueStop)) return;
+    // No log is left to keep this due, so it is tried once.
+    cancelRun(new Assignment(task, services), lost).catch((err: unknown) =>
+      services.logger.warn({ ...task.ref, err }, 'Could not stop the run of a task that the database lost'),
+    );
+  }
+
+  #windDown(): void {
+    this.#runner.windDown();
+    const replying = this.#replying;
+    if (!replying) return;
+    replying.graceTimer ??= setTimeout(
+      () => replying.waiting.abort(new HandlerError('The task has ended.')),
+      replyGraceMs,
+    );
+  }
+
+  async #reply(): Promise<void> {
+    const replying: Replying = { waiting: new AbortController() };
+    this.#replying = replying;
+    try {
+      await deliverReply(this.#assignment, AbortSignal.any([this.#assignment.signal, replying.waiting.signal]));
+    } finally {
+      clearTimeout(replying.graceTimer);
+      this.#replying = undefined;
+    }
   }
 
   #interrupt(): void {
@@ -115,13 +159,15 @@ export class Worker {
       case 'run':
         return this.#runner.run();
       case 'reply':
-        return deliverReply(this.#assignment);
+        return this.#reply();
       case 'clock':
         return watchClock(this.#assignment);
       case 'stop':
         return stopRun(this.#assignment);
       case 'push':
         return sendPushes(this.#assignment);
+      case 'hook':
+        return callHook(this.#assignment);
     }
   }
 

@@ -1,5 +1,6 @@
 import type { LiveTask } from '../live/live-task.ts';
 import type { LiveTasks } from '../live/live-tasks.ts';
+import { workerBytes } from '../memory.ts';
 import type { TaskRef } from '../store/store.ts';
 import type { WorkServices } from './assignment.ts';
 import { PartitionLoad } from './partition-load.ts';
@@ -12,6 +13,7 @@ export class Workers {
   readonly #tasks: LiveTasks;
   readonly #services: WorkServices;
   readonly #workers = new Map<LiveTask, Worker>();
+  readonly #endings = new Map<LiveTask, DisposableStack>();
   #closed = false;
 
   constructor(tasks: LiveTasks, services: WorkServices) {
@@ -33,17 +35,28 @@ export class Workers {
     return [...this.#workers.keys()].map(({ ref }) => ref);
   }
 
+  /** Calls back once the task has no worker here. */
+  whenDone(task: LiveTask, callback: () => void): void {
+    const ending = this.#endings.get(task);
+    if (ending) ending.defer(callback);
+    else callback();
+  }
+
   /** Starts a worker if this replica owns the task and has none. Call it after any commit that can make work due. */
   attend(task: LiveTask): void {
     if (this.#closed || this.#workers.has(task) || task.stored?.owner !== this.#services.replicaId) return;
-    const hold = this.#tasks.hold(task.ref);
-    const share = this.load.add(task);
-    const worker: Worker = new Worker(task, this.#services, () => {
-      if (this.#workers.get(task) !== worker) return;
+    const ending = new DisposableStack();
+    const memory = this.#services.memory.hold(task.ref.partition, workerBytes);
+    ending.use(this.#tasks.hold(task.ref));
+    ending.use(this.load.add(task));
+    const worker = new Worker(task, this.#services, () => {
       this.#workers.delete(task);
-      hold[Symbol.dispose]();
-      share[Symbol.dispose]();
+      this.#endings.delete(task);
+      if (task.hadLaterIntent) this.#tasks.linger(task);
+      memory.release();
+      ending.dispose();
     });
+    this.#endings.set(task, ending);
     this.#workers.set(task, worker);
     // The sender subscribes first, so that its snapshot is the task as accepted.
     setImmediate(() => worker.review());

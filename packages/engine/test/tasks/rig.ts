@@ -6,6 +6,7 @@ import { z } from 'zod';
 import {
   type Access,
   createEngine,
+  DaemonError,
   type EngineOptions,
   type PushSender,
   type SendRequest,
@@ -24,6 +25,7 @@ interface RunCheckpoint {
 export class Run {
   readonly steps: Step[] = [];
   readonly replies: Reply[] = [];
+  readonly repliers: (string | undefined)[] = [];
   readonly #grew = new EventEmitter();
   readonly turn: Turn<unknown>;
   readonly id = crypto.randomUUID();
@@ -87,8 +89,9 @@ export function createBackend(overrides: Partial<AgentHandler> = {}) {
         yield* run.follow(0, turn.signal, false);
       },
       resume: (turn, { run, from }: RunCheckpoint) => find(run).follow(from, turn.signal, true),
-      async answer(_turn, { run }: RunCheckpoint, reply) {
+      async answer(_turn, { run }: RunCheckpoint, { by, ...reply }) {
         find(run).replies.push(reply);
+        find(run).repliers.push(by);
       },
       async cancel(_turn, { run }: RunCheckpoint) {
         find(run).cancels++;
@@ -123,6 +126,25 @@ export function startEngine(
     watchPartition: call('watchAll'),
     send: (access: Access, { message, ...request }: Sent) =>
       engine.tasks(access).stream({ messageId: message?.id, parts: message?.parts, ...request }),
+  };
+}
+
+/** One replica's way to the store. To the others, cutting it is that replica's death. */
+export function severable(real: Store) {
+  let isCut = false;
+  const guard =
+    (method) =>
+    async (...args) => {
+      if (isCut) throw new DaemonError('unavailable', 'Cut off.');
+      return method(...args);
+    };
+  const log = Object.fromEntries(Object.entries(real.log).map(([name, method]) => [name, guard(method)]));
+  const store = { ...real, log, ping: guard(real.ping), watch: undefined } as Store;
+  return {
+    store,
+    cut() {
+      isCut = true;
+    },
   };
 }
 
