@@ -32,5 +32,6 @@ export type { ListRequest, TaskDetails, TaskPage } from './tasks/list-tasks.ts';
 export type { SendRequest } from './tasks/send-request.ts';
 export type { Subscription } from './tasks/subscription.ts';
 export type { ApprovalPage, PendingApproval, Tasks } from './tasks/tasks.ts';
+export { validTraceparent } from './tasks/traceparent.ts';
 export type { TaskTiming } from './timing.ts';
 export type { PushSender } from './work/assignment.ts';

@@ -1,13 +1,13 @@
-import { createRequire } from 'node:module';
 import { runProgram } from '@a2a-gateway/cli';
 import { readEnvironment } from '../config/env-file.ts';
+import { version } from '../version.ts';
 import { serverCommands } from './server-commands.ts';
 import { findTarget, signLocally } from './target.ts';
 
 /** Runs a command with the configuration of this directory. */
 export function runCommand(args: readonly string[]): Promise<void> {
   return runProgram(args, {
-    version: createRequire(import.meta.url)('../../package.json').version,
+    version,
     target: findTarget,
     variable: (name) => readEnvironment()[name],
     sign: signLocally,

@@ -7,8 +7,10 @@ import {
   type Logger,
   loadManifest,
 } from '@a2a-gateway/gateway-core';
+import { createMcpModule } from '@a2a-gateway/protocol-mcp';
 import type { Config } from '../config/config.ts';
-import { consoleModule } from '../console/console-module.ts';
+import { approvalUrl, consoleModule } from '../console/console-module.ts';
+import { version } from '../version.ts';
 import { openStore } from './open-store.ts';
 import { createSignIn } from './sign-in.ts';
 
@@ -47,7 +49,11 @@ export async function compose(config: Config, logger: Logger): Promise<App> {
   });
   let closeModules = (): Promise<void> => daemon.close();
   opened.defer(() => closeModules());
-  const modules: GatewayModule[] = [daemon, consoleModule()];
+  const modules: GatewayModule[] = [
+    daemon,
+    consoleModule(),
+    daemon.guardStreams(createMcpModule({ ...config.mcp, engine: daemon.engine, approvalUrl, version })),
+  ];
 
   const gateway = createGateway({
     ...server.options,

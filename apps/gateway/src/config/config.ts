@@ -1,11 +1,13 @@
 import type { DaemonOptions } from '@a2a-gateway/a2a-daemon';
 import type { GatewayOptions } from '@a2a-gateway/gateway-core';
+import type { McpOptions } from '@a2a-gateway/protocol-mcp';
 import { readAgents } from './agents.ts';
 import { type AuthConfig, readAuth } from './auth.ts';
 import { type DatabaseConfig, readDatabase } from './database.ts';
 import type { Env } from './env-file.ts';
 import { type GrpcConfig, readGrpc } from './grpc.ts';
 import { readRateLimit, readRequestLimits, readRetention, readTaskLimits, readTiming } from './limits.ts';
+import { readMcp } from './mcp.ts';
 import { readOutbound } from './outbound.ts';
 import { readServer, type ServerConfig } from './server.ts';
 import { readTracing, type TracingConfig } from './telemetry.ts';
@@ -21,6 +23,8 @@ export interface Config {
   requests: Pick<GatewayOptions, 'limits' | 'rateLimit' | 'loginLimit'>;
   /** Passed to `createDaemon`. */
   daemon: Omit<DaemonOptions, 'store' | 'logger'>;
+  /** Passed to `createMcpModule`. */
+  mcp: Pick<McpOptions, 'oauth' | 'waitMs'>;
   /** The size of the memory budget. Default: from the heap. */
   memoryBytes?: number;
   tracing?: TracingConfig;
@@ -46,10 +50,11 @@ export async function loadConfig(env: Env): Promise<Config> {
   const variables = new Variables(env);
   const server = readServer(variables);
   const grpc = readGrpc(variables, server);
+  const auth = await readAuth(variables);
   const config: Config = {
     server,
     grpc,
-    auth: await readAuth(variables),
+    auth,
     database: readDatabase(variables),
     requests: {
       limits: readRequestLimits(variables),
@@ -65,6 +70,7 @@ export async function loadConfig(env: Env): Promise<Config> {
       publicGrpcAddress: grpc?.publicAddress,
       publicMetrics: variables.flag('GATEWAY_METRICS_PUBLIC'),
     },
+    mcp: readMcp(variables, auth),
     memoryBytes: variables.integer('GATEWAY_MEMORY_BUDGET_BYTES', { min: 1024 * 1024 }),
     tracing: readTracing(variables),
     warnings: variables.warnings,

@@ -1,5 +1,5 @@
 import type { Subscription, TaskView } from '@a2a-gateway/engine';
-import { DaemonError, isFinal } from '@a2a-gateway/engine';
+import { DaemonError, isFinal, validTraceparent } from '@a2a-gateway/engine';
 import type { A2aCall, Operation } from './call.ts';
 import { createPushConfig, deletePushConfig, getPushConfig, listPushConfigs, toPushConfig } from './push-operations.ts';
 import { isFromAdk, streamReader } from './reader.ts';
@@ -7,7 +7,6 @@ import { parseParams } from './requests/fields.ts';
 import { fromPageToken, toPageToken } from './requests/page-token.ts';
 import { checkPartCount } from './requests/part-count.ts';
 import type { SendParams } from './requests/requests.ts';
-import { validTraceparent } from './requests/traceparent.ts';
 import { TaskStream, type TaskStreamOptions } from './task-stream.ts';
 
 const defaultPageSize = 50;

@@ -6,7 +6,7 @@ import { toFrame } from './frame.ts';
 /** An open response of server-sent events. */
 export interface EventStream {
   /** Never waits and never throws. Does nothing once the stream is closed. */
-  send(data: string, fields?: { event?: string; id?: string }): void;
+  send(data: string, fields?: { event?: string; id?: string; retryMs?: number }): void;
   /** Ends the response after everything sent so far. */
   end(): void;
   /** True once the stream was ended, the reader left, or the reader was cut off for being slow. */
@@ -23,6 +23,8 @@ export interface EventStreamOptions {
   keepAlive?: () => { event?: string; data: string };
   /** Epoch milliseconds after which the stream is ended, such as `principal.expiresAt`. */
   endsAt?: number;
+  /** Asked as the stream ends, whoever ends it. For clients that would take a bare end for a whole answer. */
+  lastEvent?: () => { event?: string; data: string } | undefined;
 }
 
 /** What streams share. */
@@ -74,13 +76,14 @@ export class ResponseStream implements EventStream {
     else this.#listeners.push(listener);
   }
 
-  send(data: string, fields?: { event?: string; id?: string }): void {
+  send(data: string, fields?: { event?: string; id?: string; retryMs?: number }): void {
     if (!this.#closed) this.#write(toFrame(data, fields));
   }
 
   end(): void {
     if (this.#closed) return;
-    this.#response.end(this.#held);
+    const last = this.#options.lastEvent?.();
+    this.#response.end(last ? this.#held + toFrame(last.data, last) : this.#held);
     this.markClosed();
   }
 

@@ -17,6 +17,7 @@ function field(name: string, value: string | undefined): string {
 }
 
 /** One event. JSON keeps its value; in other text, every kind of line break arrives as a line feed. */
-export function toFrame(data: string, fields?: { event?: string; id?: string }): string {
-  return `${field('event', fields?.event)}${field('id', fields?.id)}data: ${dataLines(data)}\n\n`;
+export function toFrame(data: string, fields?: { event?: string; id?: string; retryMs?: number }): string {
+  const retry = field('retry', fields?.retryMs?.toFixed());
+  return `${field('event', fields?.event)}${field('id', fields?.id)}${retry}data: ${dataLines(data)}\n\n`;
 }

@@ -1,6 +1,6 @@
 import type { Subscription, TaskView } from '@a2a-gateway/engine';
+import { validTraceparent } from '@a2a-gateway/engine';
 import type { A2aCall } from '../../protocol/call.ts';
-import { validTraceparent } from '../../protocol/requests/traceparent.ts';
 import { type ReplyMessage, replyTo } from './reply.ts';
 import { readSendParams, type SendParams, toSendRequest } from './send-params.ts';
 import { answerApproval, dryRun, registerAgent, routeMessage } from './side-operations.ts';
