@@ -1,17 +1,18 @@
 // Uses the built packages as a stranger would: from tarballs, and from a git URL, in empty folders outside the checkout.
 import assert from 'node:assert/strict';
-import { execFileSync, spawn } from 'node:child_process';
+import { execFile, execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, globSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { promisify } from 'node:util';
 import { SendMessageRequest, type Task, TaskState } from '@a2a-js/sdk';
 import { ClientFactory } from '@a2a-js/sdk/client';
 import { createDataDirectory } from '../testbed/src/database/data-directory.ts';
 import { signTestToken, testSecret } from '../testbed/src/gateway/gateway-process.ts';
 import { startFakeHermes } from '../testbed/src/hermes/fake-hermes.ts';
-import { publishedPackages, readPackages, root } from './workspace.ts';
+import { publishedPackages, readPackages, root, type WorkspacePackage } from './workspace.ts';
 
 const scratch = mkdtempSync(join(tmpdir(), 'a2a-packages-'));
 const packages = publishedPackages();
@@ -26,13 +27,13 @@ function run(cwd: string, [command = '', ...args]: string[], env = {}): void {
 
 function install(name: string, specifiers: string[]): string {
   const folder = join(scratch, name);
-  mkdirSync(folder);
-  writeFileSync(join(folder, 'package.json'), JSON.stringify({ private: true, type: 'module' }));
+  const isNew = mkdirSync(folder, { recursive: true });
+  if (isNew) writeFileSync(join(folder, 'package.json'), JSON.stringify({ private: true, type: 'module' }));
   run(folder, ['npm', 'install', '--no-audit', '--no-fund', '--no-update-notifier', '--loglevel=error', ...specifiers]);
   return folder;
 }
 
-/** The installed binary serves the console, and takes a task through an approval on Hermes. */
+/** The installed binary serves the console, runs a client command, and takes a task through an approval on Hermes. */
 async function checkBinary(folder: string): Promise<void> {
   const [hermes, data] = await Promise.all([startFakeHermes(), createDataDirectory()]);
   hermes.on('tidy', [{ approval: 'rm old.log' }, 'Tidied.']);
@@ -44,7 +45,8 @@ async function checkBinary(folder: string): Promise<void> {
     JWT_SECRET_KEY: testSecret,
     ...backend,
   };
-  const gateway = spawn(join(folder, 'node_modules/.bin/a2a-gateway'), ['serve'], {
+  const binary = join(folder, 'node_modules/.bin/a2a-gateway');
+  const gateway = spawn(binary, ['serve'], {
     cwd: folder,
     env,
     stdio: ['ignore', 'ignore', 'pipe'],
@@ -73,6 +75,8 @@ async function checkBinary(folder: string): Promise<void> {
     assert.equal(paused.status?.state, TaskState.TASK_STATE_INPUT_REQUIRED);
     assert.equal((await send('approve', paused.id)).artifacts[0]?.parts[0]?.content?.value, 'Tidied.');
     assert.match(await (await fetch(`${url}/console/`)).text(), /<script/);
+    const list = ['tasks', 'list', '--url', url, '--partition', 'a2a#acme', '--json'];
+    assert.ok((await promisify(execFile)(binary, list, { cwd: folder, env })).stdout.includes(paused.id));
   } finally {
     gateway.kill();
     await exited;
@@ -80,32 +84,26 @@ async function checkBinary(folder: string): Promise<void> {
   }
 }
 
-async function checkTarballs(): Promise<void> {
-  const out = join(scratch, 'tarballs');
-  run(root, [
-    'pnpm',
-    ...packages.flatMap(({ name }) => ['--filter', name]),
-    '--silent',
-    'pack',
-    '--pack-destination',
-    out,
-  ]);
-  const tarballs = globSync(join(out, '*.tgz'));
-  assert.equal(tarballs.length, packages.length);
-  for (const tarball of tarballs) run(root, ['publint', '--strict', tarball]);
+const tarballFolder = join(scratch, 'tarballs');
+const tarballOf = ({ name, version }: WorkspacePackage): string =>
+  join(tarballFolder, `${name.slice(1).replace('/', '-')}-${version}.tgz`);
 
-  const [examples] = readPackages('examples');
-  const others = Object.entries({ ...examples?.dependencies, '@types/node': '24' }).filter(
-    ([, range]) => !range.startsWith('workspace:'),
-  );
-  const folder = install('from-tarballs', [...tarballs, ...others.map(([name, range]) => `${name}@${range}`)]);
-  cpSync(join(root, 'examples/src'), join(folder, 'src'), { recursive: true });
-  const entryPoints = packages.flatMap(({ name, exports = {} }) =>
-    Object.keys(exports)
-      .filter((subpath) => !subpath.endsWith('.json'))
-      .map((subpath) => join(name, subpath)),
-  );
-  writeFileSync(join(folder, 'src/entry-points.ts'), entryPoints.map((name) => `import '${name}';\n`).join(''));
+/** These packages of ours, and those that they depend on. */
+function withDependencies(names: string[]): WorkspacePackage[] {
+  const named = packages.filter(({ name }) => names.includes(name));
+  return [...new Set(named.flatMap((one) => [one, ...withDependencies(Object.keys(one.dependencies ?? {}))]))];
+}
+
+/** Adds dependencies to a project, with no more of ours than they need: another could hide one that is missing. */
+function addTo(project: string, dependencies: Record<string, string>): string {
+  const ours = withDependencies(Object.keys(dependencies));
+  const others = Object.entries({ ...dependencies, '@types/node': '24' })
+    .filter(([name]) => !ours.some((one) => one.name === name))
+    .map(([name, range]) => `${name}@${range}`);
+  return install(project, [...ours.map(tarballOf), ...others]);
+}
+
+function checkTypes(folder: string, path: string): void {
   const compilerOptions = {
     module: 'nodenext',
     strict: true,
@@ -113,11 +111,38 @@ async function checkTarballs(): Promise<void> {
     allowImportingTsExtensions: true,
     types: ['node'],
   };
-  writeFileSync(join(folder, 'tsconfig.json'), JSON.stringify({ compilerOptions, include: ['src'] }));
+  writeFileSync(join(folder, 'tsconfig.json'), JSON.stringify({ compilerOptions, include: [path] }));
   run(folder, ['tsc']);
-  run(folder, ['node', 'src/entry-points.ts']);
+}
+
+/** Every entry point of these packages compiles and loads. */
+function checkEntryPoints(project: string, wanted: WorkspacePackage[]): string {
+  // The engine's store contract runs in its user's Vitest.
+  const tools = wanted.flatMap(({ peerDependencies: peers, devDependencies: tested }) =>
+    peers?.vitest ? [['vitest', tested?.vitest]] : [],
+  );
+  const folder = addTo(project, Object.fromEntries([...wanted.map(({ name }) => [name, '*']), ...tools]));
+  const entryPoints = wanted
+    .flatMap(({ name, exports = {} }) => Object.keys(exports).map((subpath) => join(name, subpath)))
+    .filter((specifier) => !specifier.endsWith('.json'));
+  writeFileSync(join(folder, 'entry-points.ts'), entryPoints.map((name) => `import '${name}';\n`).join(''));
+  checkTypes(folder, 'entry-points.ts');
+  run(folder, ['node', 'entry-points.ts']);
+  return folder;
+}
+
+async function checkTarballs(): Promise<void> {
+  const filters = packages.flatMap(({ name }) => ['--filter', name]);
+  run(root, ['pnpm', ...filters, '--silent', 'pack', '--pack-destination', tarballFolder]);
+  for (const one of packages) run(root, ['publint', '--strict', tarballOf(one)]);
+  for (const alone of ['engine', 'cli']) checkEntryPoints(alone, readPackages(`packages/${alone}`));
+
+  const folder = addTo('app', readPackages('examples')[0]?.dependencies ?? {});
+  cpSync(join(root, 'examples/src'), join(folder, 'src'), { recursive: true });
+  checkTypes(folder, 'src');
   run(root, ['vitest', 'run', '--project', 'default', 'examples/'], { INSTALLED_EXAMPLES: join(folder, 'src') });
-  await checkBinary(folder);
+
+  await checkBinary(checkEntryPoints('app', packages));
 }
 
 try {

@@ -7,6 +7,7 @@ export interface WorkspacePackage {
   /** Relative to the root. */
   directory: string;
   name: string;
+  version?: string;
   private?: boolean;
   exports?: Record<string, string | { types: string }>;
   dependencies?: Record<string, string>;
