@@ -41,3 +41,34 @@ test('a distributor', async () => {
     '  In stock: 0',
   ]);
 });
+
+test.skipIf(!hasPostgres)('a shop that is killed never refunds twice', async () => {
+  const postgres = await startPostgres();
+  onTestFinished(postgres.close);
+  expect(await run('shop/main.ts', { DATABASE_URL: await postgres.createDatabase('owner') })).toEqual([
+    'Two refunds in one message:',
+    '  ada approves her own: forbidden.',
+    '  sam approves refund {"order":1} for ada.',
+    '  sam denies refund {"order":2} for ada.',
+    '  completed Order 1 is refunded to ada. A refund was declined.',
+    "Another customer's order:",
+    '  sam approves refund {"order":3} for bob.',
+    '  completed bob has no order 3 to refund.',
+    'Killed at the pause (4), just before the refund (5) and just after it (6):',
+    '  sam approves refund {"order":5} for ada.',
+    '  sam approves refund {"order":6} for ada.',
+    '  sam approves refund {"order":4} for ada.',
+    '  completed Order 4 is refunded to ada.',
+    '  failed',
+    '  failed',
+    'Asked again:',
+    '  sam approves refund {"order":6} for ada.',
+    '  completed ada has no order 6 to refund.',
+    'Order 1: done, refunds: 1',
+    'Order 2: paid, refunds: 0',
+    'Order 3: paid, refunds: 0',
+    'Order 4: done, refunds: 1',
+    'Order 5: check, refunds: 0',
+    'Order 6: done, refunds: 1',
+  ]);
+});
