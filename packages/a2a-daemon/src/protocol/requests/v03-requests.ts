@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { type FieldsOf, isJsonObject } from '../wire/json.ts';
+import type * as proto from '../wire/v03-proto-types.ts';
 import type * as legacy from '../wire/v03-types.ts';
 import {
   base64,
@@ -147,10 +148,10 @@ export const v03RestRequests: RequestSchemas = {
       ...messageFields,
       role: protoRole,
       content: listOf(restPart),
-    } satisfies FieldsOf<legacy.ProtoMessage>),
+    } satisfies FieldsOf<proto.Message>),
     metadata,
     configuration: record({ ...configurationFields, pushNotification: push.optional() } satisfies FieldsOf<
-      legacy.ProtoSendRequest['configuration']
+      proto.SendRequest['configuration']
     >).optional(),
   }).transform(({ message: { content, ...message }, metadata, configuration }) => ({
     message: { ...message, parts: content },

@@ -1,7 +1,7 @@
 import * as a2a from '@a2a-js/sdk';
 import type { FieldsOf } from './json.ts';
 import { toArtifact, toPart, toPushConfig, unlessEmpty } from './v03.ts';
-import type * as legacy from './v03-types.ts';
+import type * as proto from './v03-proto-types.ts';
 import { Writer } from './writer.ts';
 
 // The SDK exports no JSON codec for 0.3's protobuf messages, only Express routes that use them.
@@ -15,7 +15,7 @@ function toProtoPart(given: a2a.Part): object {
   return { file: { ...content, mimeType: file.mimeType } };
 }
 
-function toMessage({ role, parts, referenceTaskIds: _, ...message }: a2a.Message): FieldsOf<legacy.ProtoMessage> {
+function toMessage({ role, parts, referenceTaskIds: _, ...message }: a2a.Message): FieldsOf<proto.Message> {
   const extensions = unlessEmpty(message.extensions);
   return { ...message, extensions, role: a2a.roleToJSON(role), content: parts.map(toProtoPart) };
 }
@@ -27,17 +27,17 @@ function toStatus({ state, message, timestamp }: a2a.TaskStatus): object {
 
 /** A2A 0.3 on HTTP+JSON, which is the JSON of its protobuf messages. Python's client refuses any field they lack. */
 export const v03Rest = new Writer({
-  task: (task): FieldsOf<legacy.ProtoTask> => ({
+  task: (task): FieldsOf<proto.Task> => ({
     ...task,
     status: task.status && toStatus(task.status),
     artifacts: unlessEmpty(task.artifacts.map((artifact) => toArtifact(artifact, toProtoPart))),
     history: unlessEmpty(task.history.map(toMessage)),
   }),
   taskEvent: (task) => ({ task }),
-  statusEvent: (event, final): { statusUpdate: FieldsOf<legacy.ProtoStatusEvent> } => ({
+  statusEvent: (event, final): { statusUpdate: FieldsOf<proto.StatusEvent> } => ({
     statusUpdate: { ...event, status: event.status && toStatus(event.status), final },
   }),
-  artifactEvent: (event): { artifactUpdate: FieldsOf<legacy.ProtoArtifactEvent> } => ({
+  artifactEvent: (event): { artifactUpdate: FieldsOf<proto.ArtifactEvent> } => ({
     artifactUpdate: {
       ...event,
       artifact: toArtifact(event.artifact, toProtoPart),
@@ -45,7 +45,7 @@ export const v03Rest = new Writer({
       lastChunk: event.lastChunk || undefined,
     },
   }),
-  pushConfig: (config): FieldsOf<legacy.ProtoTaskPushConfig> => ({
+  pushConfig: (config): FieldsOf<proto.TaskPushConfig> => ({
     name: `tasks/${config.taskId}/pushNotificationConfigs/${config.id}`,
     pushNotificationConfig: toPushConfig(config),
   }),

@@ -1,5 +1,4 @@
 import type { LegacyRestTransportHandler as Handler } from '@a2a-js/sdk/compat/v0_3/server';
-import type { LegacyA2AService as Service } from '@a2a-js/sdk/compat/v0_3/server/grpc';
 
 // The SDK exports none of its 0.3 types by name, so they are read off the signatures that use them.
 
@@ -18,15 +17,3 @@ export type ArtifactEvent = Extract<Event, { kind: 'artifact-update' }>;
 export type TaskPushConfig = Parameters<Handler['setTaskPushNotificationConfig']>[0];
 export type PushConfig = TaskPushConfig['pushNotificationConfig'];
 export type Card = Result<'getAuthenticatedExtendedAgentCard'>;
-
-// HTTP+JSON is the JSON of the protobuf messages.
-
-type Proto = typeof Service;
-type ProtoEvent = NonNullable<ReturnType<Proto['sendStreamingMessage']['responseDeserialize']>['payload']>;
-
-export type ProtoSendRequest = ReturnType<Proto['sendMessage']['requestDeserialize']>;
-export type ProtoMessage = NonNullable<ProtoSendRequest['request']>;
-export type ProtoTask = ReturnType<Proto['getTask']['responseDeserialize']>;
-export type ProtoStatusEvent = Extract<ProtoEvent, { $case: 'statusUpdate' }>['value'];
-export type ProtoArtifactEvent = Extract<ProtoEvent, { $case: 'artifactUpdate' }>['value'];
-export type ProtoTaskPushConfig = ReturnType<Proto['getTaskPushNotificationConfig']['responseDeserialize']>;
