@@ -23,7 +23,7 @@ const support = aiSdkHandler('support', ({ caller, taskId }) => {
     description: "Refunds one of the customer's orders.",
     inputSchema: z.object({ order: z.int32() }),
     // The model chooses the order, but never the customer.
-    execute: ({ order }) => orders.refund(order, caller.subject, taskId),
+    execute: ({ order }, { toolCallId }) => orders.refund(order, caller.subject, taskId, toolCallId),
   });
   return new ToolLoopAgent({ model, tools: { refund }, toolApproval: { refund: 'user-approval' } });
 });
