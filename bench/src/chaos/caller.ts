@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Refusal, type Target, userMessage } from '../client/a2a-client.ts';
 import { type Approval, TaskPicture, type WireEvent, type WireTask } from '../client/wire.ts';
+import { askOverMcp } from './ask-over-mcp.ts';
 import { type PlannedTask, tenants, tenantsIn } from './plan.ts';
 import { Random } from './random.ts';
 import { codes, onAnyReplica, type Scene } from './scene.ts';
@@ -112,6 +113,7 @@ export class Caller {
       client.call<WireTask>(target, method, { id: this.id }),
     );
     findings.require(!result || result instanceof Refusal, 'tenants', `${tenant} reached ${this.plan.name}`);
+    await askOverMcp(this.#scene, { id: this.id as string, owner: this.plan.tenant, other: tenant, random });
   }
 
   #try<T>(expected: number[], attempt: (target: Target) => Promise<T>): Promise<T | Refusal | undefined> {

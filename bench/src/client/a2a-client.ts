@@ -20,6 +20,13 @@ export class Refusal extends Error {
   }
 }
 
+/** MCP, which is JSON-RPC too, insists on `accept`. */
+const postHeaders = {
+  'content-type': 'application/json',
+  accept: 'application/json, text/event-stream',
+  'a2a-version': '1.0',
+};
+
 /** A lean JSON-RPC client for A2A 1.0, so that a load's own cost stays small beside the server's. It never retries. */
 export class A2aClient {
   readonly #dispatcher: Agent;
@@ -56,7 +63,7 @@ export class A2aClient {
     return request(url, {
       dispatcher: this.#dispatcher,
       method: 'POST',
-      headers: { authorization: `Bearer ${token}`, 'content-type': 'application/json', 'a2a-version': '1.0' },
+      headers: { authorization: `Bearer ${token}`, ...postHeaders },
       body: JSON.stringify({ jsonrpc: '2.0', id: 1, method, params }),
     });
   }

@@ -3,6 +3,7 @@ import { examples } from './arguments.ts';
 import { addAgents } from './commands/agents.ts';
 import { addChat } from './commands/chat.ts';
 import { addCheck } from './commands/check.ts';
+import { addConnect } from './commands/connect.ts';
 import { addKeys } from './commands/keys.ts';
 import { addSend } from './commands/send.ts';
 import { addTasks } from './commands/tasks.ts';
@@ -10,7 +11,7 @@ import { addToken } from './commands/token.ts';
 import { exitCodes } from './exit.ts';
 import type { Host } from './host.ts';
 
-const commands = [addToken, addAgents, addKeys, addTasks, addSend, addChat, addCheck];
+const commands = [addToken, addAgents, addKeys, addTasks, addSend, addChat, addConnect, addCheck];
 
 const closingHelp = `${examples(
   'a2a-gateway serve',

@@ -24,12 +24,16 @@ interface Envelope {
 
 /** Time to send a reply before the gateway ends the stream of credentials that expire. */
 const expiryMarginMs = 1_000;
+const loopbackNames = ['localhost', '127.0.0.1', '[::1]'];
 const headersOfProtocol = ['accept', 'content-type', 'mcp-protocol-version', 'mcp-method', 'mcp-name'];
 
 /** MCP asks for this check even of a request with a token. */
 function checkOrigin({ request, response, context }: Exchange): void {
   const { origin } = request.headers;
-  if (origin === undefined || origin === new URL(context.publicUrl).origin) return;
+  if (origin === undefined) return;
+  // The public URL may come from the request, and over plain HTTP anyone can point a name of theirs at this address.
+  const own = new URL(context.publicUrl);
+  if (origin === own.origin && (own.protocol === 'https:' || loopbackNames.includes(own.hostname))) return;
   if (['*', origin].includes(String(response.getHeader('access-control-allow-origin')))) return;
   throw new HttpError(403, 'A page of this origin may not call the MCP endpoint. List it in the CORS origins.');
 }

@@ -47,7 +47,8 @@ function inputRequest({ pause }: TaskView, url: string | undefined, can: ClientC
   if (!pause || !elicitation) return undefined;
   if (pause.kind === 'approval') {
     if (!url || !elicitation.url) return undefined;
-    return inputRequired.elicitUrl({ url, message: shorten(describePause(pause), maxMessage) });
+    const message = `${shorten(describePause(pause), maxMessage)}\nApprove or deny it on this page. Nothing else decides.`;
+    return inputRequired.elicitUrl({ url, message });
   }
   // A client that names no mode means forms.
   if (!elicitation.form && elicitation.url) return undefined;

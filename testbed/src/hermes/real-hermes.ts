@@ -11,7 +11,7 @@ import { ensureVirtualEnvironment } from '../python/virtual-environment.ts';
 import { createScenarios, type Scenarios } from './scenarios.ts';
 
 // The `sms` extra is the smallest that brings aiohttp, which the API server needs.
-const requirements = ['hermes-agent[sms]==0.19.0'];
+const requirements = ['hermes-agent[mcp,sms]==0.19.0'];
 const startTimeoutMs = 180_000;
 
 export interface RealHermes {
@@ -31,14 +31,19 @@ export interface RealHermes {
   close(): Promise<void>;
 }
 
-/** Installs Hermes Agent if need be, and runs it on loopback in a throwaway home, against a scripted model. */
-export async function startRealHermes({ approvalTimeout = 60 } = {}): Promise<RealHermes> {
-  const environment = await ensureVirtualEnvironment('hermes', requirements);
+/**
+ * Installs Hermes Agent if need be, and runs it on loopback in a throwaway home, against a scripted model. `settings` is
+ * YAML to add to its configuration.
+ */
+export async function startRealHermes({ approvalTimeout = 60, settings = '' } = {}): Promise<RealHermes> {
+  const environment = await ensureVirtualEnvironment('hermes-agent', requirements);
   const model = await startScriptedModel();
   const home = await mkdtemp(join(tmpdir(), 'hermes-'));
   const workspace = join(home, 'workspace');
   await mkdir(workspace);
-  await writeFile(join(home, 'config.yaml'), JSON.stringify(configOf(model, workspace, approvalTimeout)));
+  const sections = Object.entries(configOf(model, workspace, approvalTimeout));
+  const config = sections.map(([name, value]) => `${name}: ${JSON.stringify(value)}\n`).join('');
+  await writeFile(join(home, 'config.yaml'), config + settings);
 
   const port = await freePort();
   const url = `http://127.0.0.1:${port}`;

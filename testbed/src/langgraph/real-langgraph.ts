@@ -1,14 +1,12 @@
-import { execFile } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
-import { copyFile, mkdir, mkdtemp, readFile, rm, stat, writeFile } from 'node:fs/promises';
+import { copyFile, mkdtemp, readFile, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { promisify } from 'node:util';
 import { startScriptedModel } from '../model/scripted-model.ts';
+import { ensurePackages } from '../npm/ensure-packages.ts';
 import { type ServerProcess, startServerProcess } from '../process/server-process.ts';
 import { createGraphModel, interrupts, type LangGraphServer } from './test-graph.ts';
 
-const directory = join(import.meta.dirname, '../../../.cache/langgraph');
 const packages = [
   '@langchain/langgraph-cli@1.7.0',
   '@langchain/langgraph@1.7.5',
@@ -24,16 +22,6 @@ export interface RealLangGraph extends LangGraphServer {
   payments(): Promise<string[]>;
 }
 
-async function install(): Promise<void> {
-  const receipt = join(directory, 'installed.txt');
-  if ((await readFile(receipt, 'utf8').catch(() => undefined)) === packages.join('\n')) return;
-  await mkdir(directory, { recursive: true });
-  await writeFile(join(directory, 'package.json'), JSON.stringify({ private: true, type: 'module' }));
-  const flags = ['--no-audit', '--no-fund', '--ignore-scripts', '--save-exact'];
-  await promisify(execFile)('npm', ['install', ...flags, ...packages], { cwd: directory });
-  await writeFile(receipt, packages.join('\n'));
-}
-
 /** The server saves a few seconds after a change, and a stop before that loses the change. Returns the whole file. */
 async function nextSave(path: string, after: number): Promise<string> {
   for (;;) {
@@ -47,7 +35,7 @@ async function nextSave(path: string, after: number): Promise<string> {
 
 /** Installs the LangGraph JS dev server if need be, and runs the test graph on loopback against a scripted model. */
 export async function startRealLangGraph(): Promise<RealLangGraph> {
-  await install();
+  const directory = await ensurePackages('langgraph', packages);
   const project = await mkdtemp(join(directory, 'project-'));
   await copyFile(join(import.meta.dirname, 'fixtures/graph.mjs'), join(project, 'graph.mjs'));
   const ledger = join(project, 'ledger.txt');

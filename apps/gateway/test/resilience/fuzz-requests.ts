@@ -4,6 +4,7 @@ export interface Seed {
   path: string;
   query?: Record<string, string>;
   body?: unknown;
+  headers?: Record<string, string>;
 }
 
 const agent = '/a2a/acme/agents/a2a-hermes-agent';
@@ -19,6 +20,49 @@ const route = (line: string, body?: unknown, query?: Record<string, string>): Se
   return { method, path, body, query };
 };
 const graphql = (query: string, variables: object) => route('POST /a2a/a2a_core_graphql', { query, variables });
+
+/** In 2025-11-25 without `capabilities`, and in 2026-07-28 with them. */
+function mcp(method: string, params: Record<string, unknown>, capabilities?: object): Seed {
+  const version = capabilities ? '2026-07-28' : '2025-11-25';
+  const envelope = capabilities && {
+    'io.modelcontextprotocol/protocolVersion': version,
+    'io.modelcontextprotocol/clientCapabilities': capabilities,
+  };
+  const name = params.name ?? params.taskId;
+  return {
+    ...rpc('/a2a/acme/mcp', method, { ...params, _meta: { progressToken: 1, ...envelope } }),
+    headers: {
+      accept: 'application/json, text/event-stream',
+      'mcp-protocol-version': version,
+      ...(capabilities && { 'mcp-method': method, ...(name && { 'mcp-name': String(name) }) }),
+    },
+  };
+}
+
+function mcpRequests(id: string, approvalId: string): Seed[] {
+  const ask = { name: 'ask_a2a-hermes-agent', arguments: { message: 'hi', context_id: 'c', request_id: 'r' } };
+  const calls = [
+    ask,
+    { name: 'get_task', arguments: { task_id: id, seen_approval: approvalId, wait_seconds: 0 } },
+    { name: 'answer_question', arguments: { task_id: id, question_id: approvalId, text: 'yes' } },
+    { name: 'cancel_task', arguments: { task_id: 'none' } },
+  ];
+  const tasks = { elicitation: { form: {}, url: {} }, extensions: { 'io.modelcontextprotocol/tasks': {} } };
+  const inputResponses = { [approvalId]: { action: 'accept', content: { answer: 'yes' } } };
+  const eventId = Buffer.from(JSON.stringify([1, id, null, 0])).toString('base64url');
+  return [
+    ...calls.flatMap((call) => [mcp('tools/call', call), mcp('tools/call', call, {})]),
+    mcp('initialize', { protocolVersion: '2025-11-25', capabilities: {}, clientInfo: { name: 'c', version: '1' } }),
+    mcp('tools/list', { cursor: '' }),
+    mcp('server/discover', {}, {}),
+    mcp('subscriptions/listen', { notifications: { toolsListChanged: true, taskIds: [id] } }, tasks),
+    mcp('tools/call', ask, tasks),
+    mcp('tasks/get', { taskId: id }, tasks),
+    mcp('tasks/update', { taskId: id, inputResponses }, tasks),
+    mcp('tasks/cancel', { taskId: 'none' }, tasks),
+    { ...route('GET /a2a/acme/mcp'), headers: { 'last-event-id': eventId } },
+  ];
+}
 
 function mutation(name: string, fields: Record<string, [type: string, value: unknown]>): Seed {
   const all = Object.entries({ endpointId: ['String!', 'a2a'], partId: ['String!', 'acme'], ...fields });
@@ -136,6 +180,7 @@ export function seedRequests({ id, approvalId, url }: { id: string; approvalId: 
       route(`DELETE ${api}/keys/none`),
       route('POST /auth/token', { username: 'u', password: 'p' }),
     ],
+    MCP: mcpRequests(id, approvalId),
     GraphQL: [
       mutation('Agent', {
         agentId: text('g'),

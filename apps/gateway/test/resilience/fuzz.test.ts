@@ -75,7 +75,7 @@ const percentEncoded = (value: string) =>
 function mutate(original: Seed, changes) {
   const content = structuredClone({ body: original.body ?? original.query });
   const segments = original.path.split('/');
-  const headers = { authorization, 'part-id': 'acme', 'content-type': 'application/json' };
+  const headers = { authorization, 'part-id': 'acme', 'content-type': 'application/json', ...original.headers };
   let cutAt: number | undefined;
   for (const { target, at, text, value } of changes) {
     const slots = slotsOf(content);

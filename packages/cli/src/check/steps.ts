@@ -11,7 +11,7 @@ export interface Step {
   run(probe: Probe): Promise<string>;
 }
 
-function insist(condition: unknown, otherwise: string): asserts condition {
+export function insist(condition: unknown, otherwise: string): asserts condition {
   if (!condition) throw new Error(otherwise);
 }
 
