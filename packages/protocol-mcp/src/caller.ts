@@ -22,8 +22,8 @@ export interface Caller {
   openStream(): void;
   /** Lets a client whose stream breaks take up this wait again. */
   allowResuming(wait: Wait): void;
-  /** Throws when there is no memory for a reply with this value. */
-  reserve(value: unknown): void;
+  /** Rejects when there is no memory for a reply with this value. */
+  reserve(value: unknown): Promise<void>;
 }
 
 /** A wait for a task's next pause or its end. */

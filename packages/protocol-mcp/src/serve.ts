@@ -95,7 +95,7 @@ export async function serve(exchange: Exchange): Promise<void> {
         const id = resumeId(headers.get('mcp-protocol-version'), requestId, wait);
         if (id !== undefined) reply.markResumable(id);
       },
-      reserve: (value) => context.reserveReply?.(value),
+      reserve: async (value) => context.reserveReply?.(value),
     };
     const handler = createMcpHandler(
       (made) => {

@@ -55,12 +55,12 @@ function inputRequest({ pause }: TaskView, url: string | undefined, can: ClientC
   return inputRequired.elicit({ message: shorten(textOf(pause.parts), maxMessage), requestedSchema: answerForm });
 }
 
-function detail(caller: Caller, task: TaskView): DetailedTask {
+async function detail(caller: Caller, task: TaskView): Promise<DetailedTask> {
   const shown = toMcpTask(task);
   if (shown.status === 'cancelled') return { ...shown, status: 'cancelled', statusMessage: task.reason };
   if (shown.status === 'completed') {
     const result = showTask(task);
-    caller.reserve(result);
+    await caller.reserve(result);
     return { ...shown, status: 'completed', result };
   }
   const { pause } = task;

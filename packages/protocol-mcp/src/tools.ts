@@ -35,10 +35,10 @@ function parse<T>(input: z.ZodType<T>, given: unknown): T {
 }
 
 /** Even a refusal for want of memory names the task, which the caller may not know yet. */
-function resultOf(caller: Caller, task: TaskView): CallToolResult {
+async function resultOf(caller: Caller, task: TaskView): Promise<CallToolResult> {
   const result = showTask(task, caller.approvalUrl(task.id));
   try {
-    caller.reserve(result);
+    await caller.reserve(result);
     return result;
   } catch (error) {
     const text = `${explain(caller, error)} Then ${callNext('get_task', { task_id: task.id })}.`;
