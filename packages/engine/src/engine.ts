@@ -15,13 +15,16 @@ import { silentLogger } from './logger.ts';
 import { hasRoom, unboundedMemory, workerBytes } from './memory.ts';
 import { MessageRows } from './records/message-rows.ts';
 import { TaskRows } from './records/task-rows.ts';
+import { repeat } from './repeat.ts';
 import { guardClock } from './store/guard-clock.ts';
 import type { Desk } from './tasks/desk.ts';
+import { endUnstarted } from './tasks/end-unstarted.ts';
 import { Readers } from './tasks/readers.ts';
 import { TaskClient } from './tasks/task-client.ts';
 import type { Tasks } from './tasks/tasks.ts';
 import { defaultTiming } from './timing.ts';
 import type { WorkServices } from './work/assignment.ts';
+import { BackendHealth, type MemberHealth } from './work/backend-health.ts';
 import { Leases } from './work/leases.ts';
 import { Retention } from './work/retention.ts';
 import { Takeovers } from './work/takeovers.ts';
@@ -43,6 +46,8 @@ export interface Engine {
   readonly limits: Readonly<TaskLimits>;
   /** In all partitions. It may lag a little. */
   countPendingApprovals(): Promise<number>;
+  /** The members of the pools that this replica has used in the last day. */
+  poolMembers(): MemberHealth[];
   /** Rejects while the store cannot take work. */
   ready(): Promise<void>;
   /** With `onDemand`: carries on due tasks, sends due webhooks and deletes old tasks, until done or the deadline. */
@@ -57,6 +62,8 @@ export interface Engine {
   /** Drains, then releases the handlers. The store stays open. */
   close(): Promise<void>;
 }
+
+const tidyEveryMs = 600_000;
 
 function refuseWebhook(): never {
   throw new DaemonError('invalid-request', 'This engine sends no webhooks. Give it the webhooks option.');
@@ -98,12 +105,19 @@ export function createEngine(options: EngineOptions): Engine {
     sharedBackendPartitions: options.sharedBackendPartitions,
   });
   const tasks = new LiveTasks(common);
-  const lines = new WaitingLines();
+  const lines = new WaitingLines(common);
+  const health = new BackendHealth({ ...common, agents });
   const retention = new Retention({ ...common, tasks, retentionMs: options.retentionMs });
-  const services: WorkServices = { ...common, agents, lines, replicaId: replica.id, sendPush: webhooks.send };
+  const services: WorkServices = { ...common, agents, lines, health, replicaId: replica.id, sendPush: webhooks.send };
   const workers = new Workers(tasks, services);
   const leases = new Leases({ ...common, tasks, workers });
   const takeovers = new Takeovers({ ...common, tasks, workers, leases });
+  /** The first replica to count in each period does the work for all. */
+  async function tidy(): Promise<void> {
+    if ((await store.countRate('tidying', 1, tidyEveryMs)).count > 1) return;
+    await Promise.all([agents.retired.sweep(), health.sweep()]);
+  }
+  const tidying = { close: repeat(tidyEveryMs, async () => (onDemand ? undefined : tidy()), logger) };
   const readers = new Readers({ ...common, tasks });
   const desk: Desk = {
     ...common,
@@ -117,7 +131,7 @@ export function createEngine(options: EngineOptions): Engine {
     await Promise.allSettled(desk.accepting);
     replica.takesWork = false;
     await workers.drain();
-    await Promise.all([leases, takeovers, tasks, retention].map((part) => part.close()));
+    await Promise.all([leases, takeovers, tasks, retention, lines, health, tidying].map((part) => part.close()));
     readers.close();
   }
 
@@ -131,7 +145,7 @@ export function createEngine(options: EngineOptions): Engine {
   const tasksOf = (access: Access): Tasks => new TaskClient(desk, checkAccess(access));
   return {
     agents,
-    catalog: new Catalog(store, agents, webhooks.checkUrl),
+    catalog: new Catalog(store, agents, webhooks.checkUrl, (access, id) => endUnstarted(desk, access, id)),
     keys: new ApiKeys(store),
     limits,
     tasks: tasksOf,
@@ -140,10 +154,12 @@ export function createEngine(options: EngineOptions): Engine {
       messages: new MessageRows({ store, limits, tasks: tasksOf(access) }, access),
     }),
     countPendingApprovals: () => store.log.countPendingApprovals(),
+    poolMembers: () => health.members(),
     ready: () => store.ping(),
     async runDueWork(deadline) {
       await takeovers.runDue(deadline);
       await retention.sweep(deadline);
+      if (!deadline.aborted) await tidy();
     },
     async handBack(deadline) {
       await Promise.allSettled(desk.accepting);

@@ -35,3 +35,4 @@ export type { ApprovalPage, PendingApproval, Tasks } from './tasks/tasks.ts';
 export { validTraceparent } from './tasks/traceparent.ts';
 export type { TaskTiming } from './timing.ts';
 export type { PushSender } from './work/assignment.ts';
+export type { MemberHealth } from './work/backend-health.ts';

@@ -33,7 +33,13 @@ export async function readMetrics(
   openStreams: number,
 ): Promise<MetricsSnapshot> {
   const [metrics, pendingApprovals] = await Promise.all([telemetry.metrics(), countApprovals(engine)]);
-  return metrics.read({ openStreams, pendingApprovals, budgetBytes: memory.bytes, heldBytes: memory.heldBytes() });
+  return metrics.read({
+    openStreams,
+    pendingApprovals,
+    budgetBytes: memory.bytes,
+    heldBytes: memory.heldBytes(),
+    poolMembers: engine.poolMembers(),
+  });
 }
 
 export function metricsSurface(sources: Sources, { publicMetrics = false, gatherMetrics }: MetricsOptions): Surface {

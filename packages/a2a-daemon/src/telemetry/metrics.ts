@@ -1,4 +1,4 @@
-import type { TaskObserver } from '@a2a-gateway/engine';
+import type { MemberHealth, TaskObserver } from '@a2a-gateway/engine';
 import { approvalWebhookFormat, isFinal, type TaskState } from '@a2a-gateway/engine';
 import { AggregatorRegistry, Counter, Gauge, Histogram, Registry } from 'prom-client';
 
@@ -10,6 +10,7 @@ export interface Readings {
   openStreams: number;
   budgetBytes: number;
   heldBytes: number;
+  poolMembers: readonly MemberHealth[];
   /** Absent while the store does not answer. */
   pendingApprovals: number | undefined;
 }
@@ -28,7 +29,7 @@ function secondsBetween(start: number | undefined, end: number): number {
   return Math.max(0, end - (start ?? end)) / 1000;
 }
 
-/** No label takes a value that a caller or tenant chooses, so the number of series is fixed. */
+/** No label takes a value that a caller or tenant chooses, so only an admin can add series. */
 export function createMetrics(handlers: readonly string[]): Metrics {
   const registry = new Registry();
   const registers = [registry];
@@ -48,6 +49,13 @@ export function createMetrics(handlers: readonly string[]): Metrics {
   const held = gauge('a2a_memory_held_bytes', 'What requests, replies and tasks hold of that budget.');
   const memory = gauge('process_resident_memory_bytes', 'Resident memory of the process.');
   const cpu = counter('process_cpu_seconds_total', 'User and system CPU time of the process.');
+  const members = new Gauge({
+    name: 'a2a_backend_up',
+    help: 'Whether a member of a pool is healthy. Members of several pools that share an id give the worst.',
+    labelNames: ['handler', 'member'],
+    aggregator: 'min',
+    registers,
+  });
   const firstToken = new Histogram({
     name: 'a2a_time_to_first_token_seconds',
     help: "From a task's latest message to the first text of its answer.",
@@ -92,7 +100,7 @@ export function createMetrics(handlers: readonly string[]): Metrics {
     tookOver: () => takeovers.inc(),
     pushed: ({ format }, outcome) =>
       webhooks.inc({ kind: format === approvalWebhookFormat ? 'approval' : 'task', outcome }),
-    async read({ openStreams, pendingApprovals, budgetBytes, heldBytes }) {
+    async read({ openStreams, pendingApprovals, budgetBytes, heldBytes, poolMembers }) {
       const { user, system } = process.cpuUsage();
       cpu.reset();
       cpu.inc((user + system) / 1e6);
@@ -100,6 +108,9 @@ export function createMetrics(handlers: readonly string[]): Metrics {
       streams.set(openStreams);
       budget.set(budgetBytes);
       held.set(heldBytes);
+      members.reset();
+      for (const { handler, member, up } of poolMembers.toSorted((a, b) => Number(b.up) - Number(a.up)))
+        members.set({ handler, member }, Number(up));
       if (pendingApprovals === undefined) approvals.remove();
       else approvals.set(pendingApprovals);
       return registry.getMetricsAsJSON();

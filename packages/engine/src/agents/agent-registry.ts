@@ -6,10 +6,13 @@ import { DaemonError } from '../daemon-error.ts';
 import type { Logger } from '../logger.ts';
 import type { AgentRecord } from '../store/records.ts';
 import type { Store } from '../store/store.ts';
-import type { Agent, BuiltInAgent } from './agent.ts';
-import { type Level, type Levels, toLevel } from './levels.ts';
-import { resolveBackend, settingKeys } from './resolve-backend.ts';
+import type { Agent, Backend, BuiltInAgent, LooseSecret } from './agent.ts';
+import { BackendTrust } from './backend-trust.ts';
+import { type Level, type Levels, settingName, toLevel } from './levels.ts';
+import { Pools } from './pool.ts';
+import { resolveBackend, resolveMember, settingKeys } from './resolve-backend.ts';
 import { resolvePolicy } from './resolve-policy.ts';
+import { RetiredBackends } from './retired-backends.ts';
 import { selectHandler } from './select-handler.ts';
 
 export interface AgentRegistryOptions {
@@ -27,11 +30,25 @@ export interface AgentRegistryOptions {
 /** What an agent is made from: a row, or a built-in agent in a row's shape. */
 export type AgentSource = Pick<AgentRecord, 'id'> & Partial<AgentRecord>;
 
+export function isStored(source: AgentSource): boolean {
+  return source.createdAt !== undefined;
+}
+
+/** How to vet settings that are not stored yet. By default they are taken as stored. */
+export interface Vetting {
+  /** Whether a secret that is seen for the first time is tied to its address. */
+  binds?: boolean;
+  /** Saving them would seal their pool. */
+  seals?: boolean;
+  isEntered?(secret: LooseSecret): boolean;
+}
+
 /** The id of the settings row that all of a partition's agents inherit. */
 export const defaultsId = 'defaults';
 /** Bounds how long a change made on another replica goes unseen. */
 const cacheMs = 1_000;
 const maxListed = 1_000;
+const pageSize = 100;
 
 export function isAgentId(id: string): boolean {
   return /^\P{Cc}{1,256}$/u.test(id) && id.isWellFormed();
@@ -61,6 +78,8 @@ export interface AgentDirectory {
 export class AgentRegistry implements AgentDirectory {
   readonly handlers: readonly AgentHandler[];
   readonly defaultAgentId: string;
+  readonly pools: Pools;
+  readonly retired: RetiredBackends;
   readonly #options: AgentRegistryOptions;
   readonly #environment: Level;
   readonly #settingKeys: Map<AgentHandler, string[]>;
@@ -75,6 +94,8 @@ export class AgentRegistry implements AgentDirectory {
     this.#options = options;
     this.handlers = options.handlers;
     this.defaultAgentId = options.defaultAgentId;
+    this.pools = new Pools(options.handlers);
+    this.retired = new RetiredBackends(options.store);
     this.#environment = toLevel(options.settings);
     this.#settingKeys = new Map(options.handlers.map((handler) => [handler, settingKeys(handler)]));
   }
@@ -83,10 +104,11 @@ export class AgentRegistry implements AgentDirectory {
     return this.handlers.find((handler) => handler.name === name);
   }
 
-  find(partition: string, agentId: string): Promise<Agent | undefined> {
+  /** A change made on another replica can take a second to show, unless `fresh` is set. */
+  find(partition: string, agentId: string, { fresh = false } = {}): Promise<Agent | undefined> {
     if (!isAgentId(agentId)) return Promise.resolve(undefined);
     const key = `${partition}\n${agentId}`;
-    const cached = this.#cache.get(key);
+    const cached = fresh ? undefined : this.#cache.get(key);
     if (cached) return cached;
     const loading = this.#load(partition, agentId);
     this.#cache.set(key, loading);
@@ -126,12 +148,67 @@ export class AgentRegistry implements AgentDirectory {
     return built.flatMap((result) => (result.status === 'fulfilled' && result.value.active ? [result.value] : []));
   }
 
+  /** The partition's agents, built-in ones included, however many there are. */
+  async *sources(partition: string): AsyncGenerator<AgentSource> {
+    const builtIn = new Map(this.builtIn().map((source) => [source.id, source]));
+    for (let offset = 0, count = pageSize; count === pageSize; offset += pageSize) {
+      const rows = await this.#options.store.agents.list(partition, {}, { offset, limit: pageSize });
+      for (const { id } of rows) builtIn.delete(id);
+      count = rows.length;
+      yield* rows;
+    }
+    yield* builtIn.values();
+  }
+
+  /** The agent as it was when it left this backend, for a run that is still there. */
+  async findRetired(partition: string, agentId: string, backend: string): Promise<Agent | undefined> {
+    const retired = await this.retired.find(partition, agentId, backend);
+    if (!retired) return undefined;
+    const metadata =
+      'metadata' in retired ? retired.metadata : this.builtIn().find(({ id }) => id === agentId)?.metadata;
+    const withPool = await this.build(partition, { id: agentId, metadata }, retired.defaults);
+    if (withPool.backends.some(({ digest }) => digest === backend)) return withPool;
+    return this.build(partition, { id: agentId, metadata }, retired.defaults, { usesPool: false });
+  }
+
+  /** Like `build`, for an agent that will be called: its pool and its secrets count only where they are trusted. */
+  async vet(partition: string, source: AgentSource, defaults: Json | undefined, vetting: Vetting = {}): Promise<Agent> {
+    const { binds = true, seals = false, isEntered } = vetting;
+    const trust = new BackendTrust(this.#options.store, partition);
+    const layout = this.pools.layoutOf(source.metadata);
+    const usesPool = layout !== undefined && (seals || !isStored(source) || (await trust.isSealed(source.id, layout)));
+    const agent = await this.build(partition, source, defaults, { usesPool });
+    const secrets = agent.backend.looseSecrets?.filter((secret) => !isEntered?.(secret)) ?? [];
+    if (secrets.length === 0) return agent;
+    // Whoever runs the gateway sets both a built-in agent's secrets and the environment's addresses.
+    const isAtEnvironment = !agent.handler.config.addresses?.some((key) => settingName(key) in toLevel(defaults));
+    const follows = ({ owner }: LooseSecret): boolean => owner === 'agent' && !isStored(source) && isAtEnvironment;
+    const backend = await trust.check(agent, secrets, { binds, follows });
+    return { ...agent, backend, backends: [backend] };
+  }
+
   /** Resolves an agent from values that need not be stored yet. */
-  async build(partition: string, source: AgentSource, defaults: Json | undefined): Promise<Agent> {
+  async build(
+    partition: string,
+    source: AgentSource,
+    defaults: Json | undefined,
+    { usesPool = true } = {},
+  ): Promise<Agent> {
     const { sharedBackendPartitions: shared } = this.#options;
     const metadata = toLevel(source.metadata);
     const levels: Levels = [metadata, toLevel(defaults), this.#environment];
     const handler = selectHandler(this.handlers, levels);
+    const policy = resolvePolicy(levels);
+    const options = {
+      keys: this.#settingKeys.get(handler) ?? [],
+      mayUseEnvironment: shared === undefined || coversPartition(shared, partition),
+    };
+    const members = usesPool ? this.pools.membersOf(source.metadata) : undefined;
+    const backends = await Promise.all(
+      members?.map((member) => resolveMember(handler, levels, member, options)) ?? [
+        resolveBackend(handler, levels, options),
+      ],
+    );
     return {
       id: source.id,
       name: source.name || source.id,
@@ -139,11 +216,10 @@ export class AgentRegistry implements AgentDirectory {
       capabilities: parseCapabilities(source.capabilities),
       metadata,
       handler,
-      policy: resolvePolicy(levels),
-      backend: await resolveBackend(handler, levels, {
-        keys: this.#settingKeys.get(handler) ?? [],
-        mayUseEnvironment: shared === undefined || coversPartition(shared, partition),
-      }),
+      policy,
+      backends,
+      backend: backends.find(({ problem }) => problem !== undefined) ?? (backends[0] as Backend),
+      createdAt: source.createdAt,
       updatedAt: source.updatedAt,
     };
   }
@@ -175,7 +251,7 @@ export class AgentRegistry implements AgentDirectory {
       store.settings.get(partition, defaultsId),
     ]);
     const source = row ?? this.builtIn().find(({ id }) => id === agentId);
-    return source && this.build(partition, source, defaults?.setting);
+    return source && this.vet(partition, source, defaults?.setting);
   }
 
   #noteBackendUse(partition: string, { handler, backend }: Agent): void {

@@ -1,16 +1,20 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { AgentHandler, Json } from '@a2a-gateway/handler';
+import type { Json } from '@a2a-gateway/handler';
 import { type Access, isManager, mayUseAgent, refuseApprover, requireManager } from '../access.ts';
 import { DaemonError } from '../daemon-error.ts';
 import { maxCounted } from '../limits.ts';
 import type { RowSource } from '../row-source.ts';
-import { checkFilter, checkName, checkText, isJsonObject, isStorableName, storableJson } from '../storable.ts';
-import type { AgentRecord, Filter, SettingRecord } from '../store/records.ts';
+import { checkFilter, checkName, checkText, isStorableName, storableJson } from '../storable.ts';
+import type { AgentRecord, Filter } from '../store/records.ts';
 import type { Store } from '../store/store.ts';
 import type { Agent } from './agent.ts';
-import { type AgentRegistry, type AgentSource, defaultsId, isAgentId } from './agent-registry.ts';
-import { deleteRow, type Precondition, saveRow } from './save-row.ts';
-import { checkGivenSettings, SettingsGuard, type UrlCheck } from './settings-guard.ts';
+import { type AgentRegistry, type AgentSource, defaultsId, type Vetting } from './agent-registry.ts';
+import { BackendMoves, wasEntered } from './backend-moves.ts';
+import { BackendTrust } from './backend-trust.ts';
+import { poolKey } from './pool.ts';
+import { checkRowId, deleteRow, type Precondition, requireObject, saveRow } from './save-row.ts';
+import { SettingCatalog } from './setting-catalog.ts';
+import { SettingsGuard, type UrlCheck } from './settings-guard.ts';
 
 /** A field that is left out keeps its value. `metadata` replaces the whole of the stored one. */
 export interface AgentChange {
@@ -24,13 +28,6 @@ export interface AgentChange {
   updatedBy?: string;
 }
 
-/** `setting` replaces the whole of the stored one, and keeps it when left out. */
-export interface SettingChange {
-  id: string;
-  setting?: Json;
-  updatedBy?: string;
-}
-
 /** An agent as a listing shows it. One that cannot be resolved has a `problem` and no `agent`. */
 export interface AgentEntry {
   /** Masked. A built-in agent has no dates. */
@@ -41,38 +38,41 @@ export interface AgentEntry {
   warnings: string[];
 }
 
+interface AgentPlan {
+  record: AgentRecord;
+  row: AgentRecord | undefined;
+  /** The row, or the built-in agent that it will replace. */
+  before: AgentSource | undefined;
+  defaults: Json;
+  vetting: Vetting;
+}
+
+type OnAgentDeleted = (access: Access, agentId: string) => Promise<void>;
+
 const maxListed = 1_000;
-
-function checkRowId(id: string, field: string): void {
-  // No URL can name "." or "..".
-  if (isAgentId(id) && id !== '.' && id !== '..') return;
-  const rule = '1 to 256 characters of valid Unicode, with no control characters, and not "." or ".."';
-  throw new DaemonError('invalid-request', `${field} must be ${rule}.`, { field });
-}
-
-function requireObject(value: Json | undefined, field: string): void {
-  if (value === undefined || value === null || isJsonObject(value)) return;
-  throw new DaemonError('invalid-request', `${field} must be a JSON object.`, { field });
-}
+const ignoredPool = `The pool in "${poolKey}" is not used until an admin has checked its addresses and saved the agent.`;
 
 function kept<T>(given: T | null | undefined, stored: T | null | undefined): T | null {
   return given === undefined ? (stored ?? null) : given;
 }
 
-function refuseMisconfigured(error: unknown): never {
-  throw DaemonError.is(error, 'agent-misconfigured') ? new DaemonError('invalid-request', error.message) : error;
-}
-
 /** Reads, saves and deletes agents and settings for every surface. Records that it returns have their secrets masked. */
-export class Catalog {
+export class Catalog extends SettingCatalog {
   readonly #store: Store;
   readonly #registry: AgentRegistry;
   readonly #guard: SettingsGuard;
+  readonly #moves: BackendMoves;
+  readonly #onDeleted: OnAgentDeleted;
 
-  constructor(store: Store, registry: AgentRegistry, checkWebhookUrl: UrlCheck) {
+  constructor(store: Store, registry: AgentRegistry, checkWebhookUrl: UrlCheck, onDeleted: OnAgentDeleted) {
+    const guard = new SettingsGuard(registry.handlers, checkWebhookUrl);
+    const moves = new BackendMoves(store, registry);
+    super({ store, registry, guard, moves });
     this.#store = store;
     this.#registry = registry;
-    this.#guard = new SettingsGuard(registry.handlers, checkWebhookUrl);
+    this.#guard = guard;
+    this.#moves = moves;
+    this.#onDeleted = onDeleted;
   }
 
   async getAgent(access: Access, id: string): Promise<AgentRecord | undefined> {
@@ -115,42 +115,66 @@ export class Catalog {
     );
     const inherited = this.#guard.warnings(defaults).map((warning) => `In the defaults, ${warning}`);
     return Promise.all(
-      wanted.map(async (source) => ({
-        source: this.#showAgent(access, source),
-        warnings: isManager(access.principal) ? [...this.#guard.warnings(source.metadata), ...inherited] : [],
-        ...(await this.#resolve(access, source, defaults)),
-      })),
+      wanted.map(async (source) => {
+        const resolved = await this.#resolve(access, source, defaults, { binds: false });
+        const isPoolIgnored =
+          resolved.agent?.backend.member === undefined &&
+          resolved.agent &&
+          this.#registry.pools.layoutOf(source.metadata);
+        const warnings = [
+          ...this.#guard.warnings(source.metadata),
+          ...inherited,
+          ...(isPoolIgnored ? [ignoredPool] : []),
+        ];
+        return {
+          source: this.#showAgent(access, source),
+          warnings: isManager(access.principal) ? warnings : [],
+          ...resolved,
+        };
+      }),
     );
   }
 
   async saveAgent(access: Access, change: AgentChange, precondition?: Precondition): Promise<AgentRecord> {
-    const saved = await saveRow(this.#store.agents, access.partition, async () => {
-      const { record, row, defaults, isUnchanged } = await this.#planAgent(access, change, precondition);
+    const { partition } = access;
+    let defaults: Json = null;
+    const saved = await saveRow(this.#store.agents, partition, async () => {
+      const plan = await this.#planAgent(access, change, precondition);
+      const { record, row, before, vetting } = plan;
+      defaults = plan.defaults;
       // An agent that is already broken can still be renamed or switched off.
-      if (!isUnchanged) await this.#validate(access, record, defaults);
+      if (!before || !isDeepStrictEqual(record.metadata, before.metadata ?? {})) await this.#validate(access, plan);
+      const layout = this.#registry.pools.layoutOf(record.metadata);
+      if (vetting.seals && layout !== undefined) await new BackendTrust(this.#store, partition).seal(record.id, layout);
+      await this.#moves.prepare(partition, [before, defaults], [record, defaults]);
       return { record, row };
     });
+    await this.#moves.bindEntered(partition, [saved, defaults], 'agent', change.metadata);
     this.#registry.invalidate();
     return this.#showAgent(access, saved);
   }
 
   /** The agent that `saveAgent` would make, under the same rules. Nothing is stored. */
   async previewAgent(access: Access, change: AgentChange): Promise<Agent> {
-    const { record, defaults } = await this.#planAgent(access, change);
-    return this.#validate(access, record, defaults);
+    return this.#validate(access, await this.#planAgent(access, change));
   }
 
-  /** Says whether there was a row. A built-in agent with the same id takes its place. */
+  /**
+   * Says whether there was a row. A built-in agent with the same id takes its place. Tasks that have not started fail,
+   * and runs can finish or be canceled.
+   */
   async deleteAgent(access: Access, id: string, precondition?: Precondition): Promise<boolean> {
     this.#requireAgentManager(access, id);
     const deleted = await deleteRow(this.#store.agents, access.partition, async () => {
-      const row = await this.#agentRow(access, id);
+      const [row, defaults] = await Promise.all([this.#agentRow(access, id), this.#defaults(access)]);
       if (!row) return undefined;
       precondition?.(row);
       this.#guard.checkAddresses(access.principal, row.metadata, this.#builtIn(id)?.metadata);
+      await this.#moves.prepare(access.partition, [row, defaults], [undefined, defaults]);
       return row;
     });
     this.#registry.invalidate();
+    if (deleted) await this.#onDeleted(access, id);
     return deleted;
   }
 
@@ -159,58 +183,7 @@ export class Catalog {
     return this.#builtIn(id) !== undefined;
   }
 
-  async getSetting(access: Access, id: string): Promise<SettingRecord | undefined> {
-    requireManager(access, 'read settings');
-    const row = await this.#settingRow(access, id);
-    return row && this.#showSetting(row);
-  }
-
-  settingRows(access: Access): RowSource<SettingRecord> {
-    const { settings } = this.#store;
-    requireManager(access, 'read settings');
-    return {
-      list: async (page) => (await settings.list(access.partition, {}, page)).map((row) => this.#showSetting(row)),
-      count: () => settings.count(access.partition, {}, maxCounted),
-    };
-  }
-
-  async saveSetting(access: Access, change: SettingChange, precondition?: Precondition): Promise<SettingRecord> {
-    const { id, setting: given, updatedBy = access.principal.subject } = change;
-    this.#requireSettingsManager(access);
-    checkRowId(id, 'The setting id');
-    checkName(updatedBy, 'updatedBy');
-    const saved = await saveRow(this.#store.settings, access.partition, async () => {
-      const row = await this.#settingRow(access, id);
-      precondition?.(row);
-      const setting =
-        given === undefined
-          ? (row?.setting ?? {})
-          : this.#guard.accept(access.principal, given, row?.setting, 'setting');
-      if (id === defaultsId) await this.#checkDefaults(access, row?.setting, setting);
-      const now = new Date();
-      return { record: { id, setting, updatedBy, createdAt: row?.createdAt ?? now, updatedAt: now }, row };
-    });
-    this.#registry.invalidate();
-    return this.#showSetting(saved);
-  }
-
-  async deleteSetting(access: Access, id: string): Promise<void> {
-    this.#requireSettingsManager(access);
-    await deleteRow(this.#store.settings, access.partition, async () => {
-      const row = await this.#settingRow(access, id);
-      if (!row) return undefined;
-      this.#guard.checkAddresses(access.principal, row.setting, undefined);
-      if (id === defaultsId) this.#checkSwitch(access, [null, row.setting], [null, null]);
-      return row;
-    });
-    this.#registry.invalidate();
-  }
-
-  async #planAgent(
-    access: Access,
-    change: AgentChange,
-    precondition?: Precondition,
-  ): Promise<{ record: AgentRecord; row: AgentRecord | undefined; defaults: Json; isUnchanged: boolean }> {
+  async #planAgent(access: Access, change: AgentChange, precondition?: Precondition): Promise<AgentPlan> {
     const { id, capabilities, updatedBy = access.principal.subject } = change;
     this.#requireAgentManager(access, id);
     checkRowId(id, 'The agent id');
@@ -229,7 +202,11 @@ export class Catalog {
         ? stored
         : this.#guard.accept(access.principal, change.metadata, stored, 'metadata');
     this.#guard.refuseMisspellings(metadata, stored, 'metadata');
-    this.#checkSwitch(access, [stored, defaults], [metadata, defaults]);
+    this.#guard.checkSwitch(
+      access.principal,
+      this.#registry.handlerFor(stored, defaults),
+      this.#registry.handlerFor(metadata, defaults),
+    );
     const now = new Date();
     const record: AgentRecord = {
       id,
@@ -245,11 +222,17 @@ export class Catalog {
       createdAt: row?.createdAt ?? now,
       updatedAt: now,
     };
-    return { record, row, defaults, isUnchanged: before !== undefined && isDeepStrictEqual(metadata, stored) };
+    const vetting: Vetting = {
+      binds: false,
+      // Without a row, the pool is the built-in agent's, which only an admin could have changed.
+      seals: !row || (access.principal.role === 'admin' && change.metadata !== undefined),
+      isEntered: ({ owner, name }) => owner === 'agent' && wasEntered(change.metadata, name),
+    };
+    return { record, row, before, defaults, vetting };
   }
 
-  async #validate(access: Access, source: AgentSource, defaults: Json): Promise<Agent> {
-    const { agent, problem } = await this.#resolve(access, source, defaults);
+  async #validate(access: Access, { record, defaults, vetting }: AgentPlan): Promise<Agent> {
+    const { agent, problem } = await this.#resolve(access, record, defaults, vetting);
     if (!agent || problem !== undefined) throw new DaemonError('invalid-request', String(problem));
     return agent;
   }
@@ -258,9 +241,10 @@ export class Catalog {
     { partition }: Access,
     source: AgentSource,
     defaults: Json,
+    vetting: Vetting,
   ): Promise<Pick<AgentEntry, 'agent' | 'problem'>> {
     try {
-      const agent = await this.#registry.build(partition, source, defaults);
+      const agent = await this.#registry.vet(partition, source, defaults, vetting);
       return { agent, problem: agent.backend.problem };
     } catch (error) {
       if (!DaemonError.is(error, 'agent-misconfigured')) throw error;
@@ -268,31 +252,10 @@ export class Catalog {
     }
   }
 
-  async #checkDefaults(access: Access, before: Json | undefined, after: Json): Promise<void> {
-    requireObject(after, 'setting');
-    this.#guard.refuseMisspellings(after, before, 'setting');
-    await this.#registry.build(access.partition, { id: defaultsId }, after).catch(refuseMisconfigured);
-    await checkGivenSettings(this.#registry.handlers, after);
-    this.#checkSwitch(access, [null, before ?? null], [null, after]);
-  }
-
-  /** Each pair is an agent's metadata and the partition's defaults. */
-  #checkSwitch({ principal }: Access, before: [Json, Json], after: [Json, Json]): void {
-    const select = ([metadata, defaults]: [Json, Json]): AgentHandler | undefined =>
-      this.#registry.handlerFor(metadata, defaults);
-    this.#guard.checkSwitch(principal, select(before), select(after));
-  }
-
   #requireAgentManager(access: Access, id: string): void {
     requireManager(access, 'change agents');
     if (mayUseAgent(access.principal, id)) return;
     throw new DaemonError('forbidden', `These credentials may not use the agent ${JSON.stringify(id.slice(0, 256))}.`);
-  }
-
-  #requireSettingsManager(access: Access): void {
-    requireManager(access, 'change settings');
-    if (access.principal.agents === undefined) return;
-    throw new DaemonError('forbidden', 'Settings apply to every agent, and these credentials are limited to some.');
   }
 
   async #namedAgents(access: Access, filter: Filter<AgentRecord>): Promise<AgentRecord[]> {
@@ -304,12 +267,8 @@ export class Catalog {
     return isStorableName(id) ? this.#store.agents.get(partition, id) : undefined;
   }
 
-  async #settingRow({ partition }: Access, id: string): Promise<SettingRecord | undefined> {
-    return isStorableName(id) ? this.#store.settings.get(partition, id) : undefined;
-  }
-
   async #defaults(access: Access): Promise<Json> {
-    return (await this.#settingRow(access, defaultsId))?.setting ?? null;
+    return (await this.#store.settings.get(access.partition, defaultsId))?.setting ?? null;
   }
 
   #builtIn(id: string): AgentSource | undefined {
@@ -320,9 +279,5 @@ export class Catalog {
   #showAgent<Source extends AgentSource>({ principal }: Access, source: Source): Source {
     if (!isManager(principal)) return { ...source, metadata: null, endpointUrl: null, updatedBy: null };
     return { ...source, metadata: this.#guard.hide(source.metadata ?? null) };
-  }
-
-  #showSetting(row: SettingRecord): SettingRecord {
-    return { ...row, setting: this.#guard.hide(row.setting) };
   }
 }

@@ -7,7 +7,24 @@ export interface Health {
   detail: string | null;
 }
 
-export async function checkHealth({ id, handler, backend }: Agent, seconds: number, logger: Logger): Promise<Health> {
+/** A pool is as healthy as the worst of its members that take work. */
+export async function checkHealth(agent: Agent, seconds: number, logger: Logger): Promise<Health> {
+  const { backend, backends } = agent;
+  if (backend.problem !== undefined || backend.member === undefined) return checkBackend(agent, seconds, logger);
+  const working = backends.filter(({ draining }) => !draining);
+  const checks = await Promise.all(
+    working.map((member) => checkBackend({ ...agent, backend: member }, seconds, logger)),
+  );
+  const failures = checks.flatMap(({ status, detail }, index) =>
+    status === 'ok' || status === 'unchecked'
+      ? []
+      : [{ status, detail: `Pool member ${working[index]?.member}: ${detail}` }],
+  );
+  if (failures[0]) return { status: failures[0].status, detail: failures.map(({ detail }) => detail).join(' ') };
+  return checks[0] ?? { status: 'unreachable', detail: 'Every member of the pool is draining.' };
+}
+
+export async function checkBackend({ id, handler, backend }: Agent, seconds: number, logger: Logger): Promise<Health> {
   if (backend.problem !== undefined) return { status: 'misconfigured', detail: backend.problem };
   if (!handler.health) return { status: 'unchecked', detail: `The ${handler.name} handler has no health check.` };
   const late = Promise.withResolvers<never>();

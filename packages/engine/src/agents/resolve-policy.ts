@@ -9,6 +9,9 @@ const flag = z.union([z.boolean(), z.stringbool()], 'expected true or false').de
 export const policySchema = z.object({
   require_approval: flag.describe('Pause every task for approval before the backend sees it.'),
   separate_approver: flag.describe('Only an approver, operator or admin who did not send the task may approve.'),
+  strict_approval: flag.describe(
+    "Under require_approval, answers to the agent's questions need approval too. A key's maker cannot approve its tasks.",
+  ),
   approval_timeout: z.coerce
     .number()
     .positive()
@@ -19,6 +22,12 @@ export const policySchema = z.object({
     .url({ protocol: /^https?$/ })
     .optional()
     .describe('Told of each pending approval.'),
+  backend_wait: z.coerce
+    .number()
+    .nonnegative()
+    .max(86_400)
+    .default(60)
+    .describe('Seconds that a task waits for a backend that was recently healthy.'),
   instructions: z.string().optional().describe('The system prompt.'),
   num_of_messages: z.coerce.number().int().nonnegative().optional().describe('Earlier messages sent to the model.'),
   final_chunk: z
@@ -38,6 +47,8 @@ export function resolvePolicy(levels: Levels): AgentPolicy {
   return {
     requireApproval: data.require_approval,
     separateApprover: data.separate_approver,
+    strictApproval: data.strict_approval,
+    backendWaitMs: data.backend_wait * 1000,
     approvalTimeoutMs: data.approval_timeout * 1000,
     approvalWebhookUrl: data.approval_webhook_url,
     systemPrompt: data.instructions,
@@ -45,3 +56,5 @@ export function resolvePolicy(levels: Levels): AgentPolicy {
     finalChunk: data.final_chunk,
   };
 }
+
+export const defaultPolicy: AgentPolicy = resolvePolicy([{}, {}, {}]);

@@ -1,5 +1,8 @@
+import type { Json } from '@a2a-gateway/handler';
 import { DaemonError } from '../daemon-error.ts';
+import { isJsonObject } from '../storable.ts';
 import type { EditedCollection } from '../store/records.ts';
+import { isAgentId } from './agent-registry.ts';
 
 const maxTries = 10;
 
@@ -55,4 +58,16 @@ export async function deleteRow<T extends { id: string; updatedAt: Date }>(
     if (await (rows.remove?.(partition, row) ?? claimAndDelete(rows, partition, row))) return true;
   }
   throw keptBusy();
+}
+
+export function checkRowId(id: string, field: string): void {
+  // No URL can name "." or "..".
+  if (isAgentId(id) && id !== '.' && id !== '..') return;
+  const rule = '1 to 256 characters of valid Unicode, with no control characters, and not "." or ".."';
+  throw new DaemonError('invalid-request', `${field} must be ${rule}.`, { field });
+}
+
+export function requireObject(value: Json | undefined, field: string): void {
+  if (value === undefined || value === null || isJsonObject(value)) return;
+  throw new DaemonError('invalid-request', `${field} must be a JSON object.`, { field });
 }

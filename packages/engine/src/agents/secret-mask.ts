@@ -1,7 +1,9 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { AgentHandler, Json } from '@a2a-gateway/handler';
 import { DaemonError } from '../daemon-error.ts';
 import { isJsonObject } from '../storable.ts';
 import { settingName } from './levels.ts';
+import { Pools } from './pool.ts';
 import { settingKeys } from './resolve-backend.ts';
 
 /** Stands for a stored secret, in both directions. */
@@ -18,10 +20,12 @@ const urlLogin = /^([a-z][a-z\d+.-]{0,30}:\/\/)[^\s/?#]+@/i;
 export class SecretMask {
   readonly #secrets: Set<string>;
   readonly #declared: Set<string>;
+  readonly #pools: Pools;
 
   constructor(handlers: readonly AgentHandler[]) {
     const secrets = handlers.flatMap(({ config }) => config.secrets ?? []);
     this.#secrets = new Set([...secrets, ...policySecrets].map(settingName));
+    this.#pools = new Pools(handlers);
     this.#declared = new Set(handlers.flatMap(settingKeys).map(settingName));
   }
 
@@ -38,7 +42,11 @@ export class SecretMask {
   restore(value: Json, stored: Json | undefined, path: string, key = ''): Json {
     if (Array.isArray(value)) {
       const items = Array.isArray(stored) ? stored : [];
-      return value.map((item, index) => this.restore(item, items[index], `${path}[${index}]`));
+      const isPool =
+        this.#pools.layoutOf({ [key]: value }) !== undefined || this.#pools.layoutOf({ [key]: items }) !== undefined;
+      return value.map((item, index) =>
+        this.restore(item, isPool ? this.#sameMember(item, items) : items[index], `${path}[${index}]`),
+      );
     }
     if (isJsonObject(value)) {
       const entries = Object.entries(isJsonObject(stored) ? stored : {});
@@ -54,6 +62,13 @@ export class SecretMask {
     if (stored !== undefined && this.hide(stored, key) === value) return stored;
     const message = `${path} is masked, but no such secret is stored there. Enter the real value.`;
     throw new DaemonError('invalid-request', message, { field: path });
+  }
+
+  /** A member's secret belongs to its id and address, not to its place in the list. */
+  #sameMember(member: Json, stored: readonly Json[]): Json | undefined {
+    const identity = this.#pools.identityOf(member);
+    const isSame = (other: Json): boolean => isDeepStrictEqual(this.#pools.identityOf(other), identity);
+    return stored.find((other) => isSame(other) || isSame(this.hide(other)));
   }
 
   #isSecret(name: string): boolean {

@@ -5,6 +5,7 @@ import { DaemonError } from '../daemon-error.ts';
 import { isJsonObject, storableJson } from '../storable.ts';
 import { type Level, settingName, toLevel } from './levels.ts';
 import { policyKeyNear } from './near-misses.ts';
+import { Pools, poolKey } from './pool.ts';
 import { settingKeys } from './resolve-backend.ts';
 import { policySchema } from './resolve-policy.ts';
 import { isMasked, SecretMask } from './secret-mask.ts';
@@ -38,6 +39,7 @@ export class SettingsGuard {
   readonly #handlers: readonly AgentHandler[];
   readonly #knownKeys: ReadonlySet<string>;
   readonly #mask: SecretMask;
+  readonly #pools: Pools;
   readonly #checkWebhookUrl: UrlCheck;
 
   constructor(handlers: readonly AgentHandler[], checkWebhookUrl: UrlCheck) {
@@ -45,6 +47,7 @@ export class SettingsGuard {
     this.#handlers = handlers;
     this.#knownKeys = new Set([...handlers.flatMap(settingKeys), ...Object.keys(policySchema.shape)].map(settingName));
     this.#mask = new SecretMask(handlers);
+    this.#pools = new Pools(handlers);
   }
 
   hide(settings: Json): Json {
@@ -55,6 +58,8 @@ export class SettingsGuard {
   accept(principal: Principal, given: Json, stored: Json | undefined, field: string): Json {
     const plain = storableJson(given, field, maxSettingsLength);
     checkSpellings(plain, field);
+    const pool = toLevel(plain)[poolKey];
+    for (const member of Array.isArray(pool) ? pool : []) checkSpellings(member, `${field}.${poolKey}`);
     const settings = this.#mask.restore(plain, stored, field);
     this.checkAddresses(principal, stored, settings);
 
@@ -95,13 +100,26 @@ export class SettingsGuard {
   }
 
   /** Every handler's addresses count, not only the selected one's, because the type can be changed later. */
+  changedAddress(before: Json | undefined, after: Json | undefined): string | undefined {
+    const [from, to] = [toLevel(before), toLevel(after)];
+    return this.#handlers.map((handler) => changedAddress(handler, from, to)).find((key) => key !== undefined);
+  }
+
   checkAddresses({ role }: Principal, before: Json | undefined, after: Json | undefined): void {
     if (role === 'admin') return;
-    for (const handler of this.#handlers) {
-      const address = changedAddress(handler, toLevel(before), toLevel(after));
-      if (address === undefined) continue;
+    const address = this.changedAddress(before, after);
+    if (address !== undefined)
       throw new DaemonError('forbidden', `Only an admin may set, change or remove the backend address ${address}.`);
-    }
+    if (this.#pools.layoutOf(before) === this.#pools.layoutOf(after)) return;
+    throw new DaemonError('forbidden', `Only an admin may add, remove, rename or move the members in ${poolKey}.`);
+  }
+
+  /** One that is already stored blocks no other change. */
+  refusePool(defaults: Json, stored: Json | undefined): void {
+    const layout = this.#pools.layoutOf(defaults);
+    if (layout === undefined || layout === this.#pools.layoutOf(stored)) return;
+    const message = `A pool is not inherited. Put ${poolKey} in the metadata of each agent that should use it.`;
+    throw new DaemonError('invalid-request', message, { field: `setting.${poolKey}` });
   }
 
   /** A handler that reads another's secret, under the same key, would take it to its own backend. */

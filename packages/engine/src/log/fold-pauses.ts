@@ -124,7 +124,15 @@ export function applyNextTurn(state: TaskState, event: EventOf<'next-turn'>): Ta
   const [input, pauseState] = reply ? [partsOf(reply), state.pauseState] : [origin.parts];
   return {
     ...state,
-    run: { turn: state.run.turn + 1, input, origin, pauseState, phase: 'queued', text: '', backend: state.run.backend },
+    run: {
+      turn: state.run.turn + 1,
+      input,
+      origin,
+      pauseState,
+      phase: 'queued',
+      text: '',
+      earlierBackend: state.run.backend,
+    },
     earlierText: state.earlierText + state.run.text,
     earlierTurns: exchangeOf(state, promptOf(asked)),
     waitingMessages: reply ? state.waitingMessages : state.waitingMessages.slice(1),

@@ -107,7 +107,7 @@ function applyToOpenTask(state: TaskState, event: TaskEvent): TaskState | undefi
       return withRun(state, { phase: 'started', backend: event.backend, recoverable: event.recoverable });
     case 'requeued':
       requireLegal(run.phase === 'started' && !current.pause, state, event);
-      return withRun(state, { phase: 'queued' });
+      return withRun(state, { phase: 'queued', backend: undefined });
     case 'began':
       requireLegal(current.status === 'submitted' && run.phase === 'started', state, event);
       return changeStatus(state, { status: 'working', at: event.at });

@@ -28,7 +28,7 @@ export interface TaskRequest {
   gated: boolean;
   separateApprover: boolean;
   strictApproval?: boolean;
-  /** Of the agent's row, or 0 for an agent without one. It tells the agent from a later one with its id. */
+  /** Of the agent's row, if it had one. It tells the agent from a later one with its id. */
   agentCreatedAt?: number;
 }
 

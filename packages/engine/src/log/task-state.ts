@@ -45,8 +45,9 @@ export interface Run {
   /** `started`: the backend may be running. `parked`: it waits at a pause, and no stream is open. */
   phase: 'queued' | 'started' | 'parked';
   text: string;
-  /** Where the turn was last sent. The first release did not store it. */
+  /** Where this turn, and the one before it, were sent. The first release did not store it. */
   backend?: BackendRef;
+  earlierBackend?: BackendRef;
   recoverable?: true;
   /** `text` is the turn's text at that point, and `usage` the task's. */
   checkpoint?: { value: Json; text: string; usage: Usage };

@@ -52,7 +52,7 @@ export function toView({ partition, taskId }: TaskRef, state: TaskState): TaskVi
     contextId,
     caller,
     taskType,
-    member: state.run.backend?.member,
+    member: (state.run.backend ?? state.run.earlierBackend)?.member,
     answer,
     artifacts: artifactsOf(state.artifacts),
     messages,

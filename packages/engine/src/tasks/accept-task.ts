@@ -4,7 +4,7 @@ import type { LiveTask } from '../live/live-task.ts';
 import { noRoom } from '../live/reading-room.ts';
 import type { TaskEvent } from '../log/task-event.ts';
 import { bytesPerCharacter, workerBytes } from '../memory.ts';
-import { startOn } from '../work/prepare-turn.ts';
+import { startOn } from '../work/placement.ts';
 import { askHost, overloaded } from './admit.ts';
 import { change, type Desk } from './desk.ts';
 import { planNewTask } from './new-task.ts';
@@ -41,7 +41,8 @@ export async function acceptTask(desk: Desk, access: Access, request: CheckedReq
   // Counted from now, or a burst would pass the limit before its first task was stored.
   using _share = workers.load.add(task, length);
   // Storing the intent to start with the acceptance saves a round trip.
-  const startsNow = !agent.policy.requireApproval && !desk.lines.has(agent.backend.key);
+  const { digest, member } = agent.backend;
+  const startsNow = !agent.policy.requireApproval && member === undefined && !desk.lines.has(digest);
   if (desk.isDraining) throw new DaemonError('unavailable', 'The gateway is shutting down. Try again.');
   const accepting = Promise.all([
     storeAndStart(desk, task, startsNow ? [...events, startOn(agent)] : events),

@@ -4,6 +4,7 @@ import type { Agent } from '../agents/agent.ts';
 import { DaemonError } from '../daemon-error.ts';
 import type { LiveTask } from '../live/live-task.ts';
 import type { TaskState } from '../log/task-state.ts';
+import { isSameAgent } from '../work/find-agent.ts';
 import { askHost, requireRoom } from './admit.ts';
 import { ownParts, parseApprovalAnswer } from './approval-answer.ts';
 import { change, type Desk, withTask } from './desk.ts';
@@ -13,11 +14,14 @@ import type { CheckedRequest } from './send-request.ts';
 import type { Subscription } from './subscription.ts';
 
 /** Nothing reaches the backend of a misconfigured agent, and its approvals can still be denied. */
-function findAgent({ agents }: Desk, { ref, state }: LiveTask): Promise<Agent | undefined> {
-  return agents.find(ref.partition, state.request.agentId).catch((error: unknown) => {
-    if (DaemonError.is(error, 'agent-misconfigured')) return undefined;
+async function findAgent({ agents }: Desk, { ref, state }: LiveTask): Promise<{ agent?: Agent; isDeleted: boolean }> {
+  try {
+    const agent = await agents.find(ref.partition, state.request.agentId, { fresh: true });
+    return isSameAgent(state.request, agent) ? { agent, isDeleted: false } : { isDeleted: true };
+  } catch (error) {
+    if (DaemonError.is(error, 'agent-misconfigured')) return { isDeleted: false };
     throw error;
-  });
+  }
 }
 
 /** An answer to an approval is not input: it is never refused for room or by the host, since it lets a task finish. */
@@ -37,7 +41,7 @@ export function continueTask(
   const send = async (task: LiveTask): Promise<Subscription> => {
     const { handler, agentId } = task.state.request;
     const accepts = agents.handlerNamed(handler)?.accepts ?? [];
-    const agent = await findAgent(desk, task);
+    const { agent, isDeleted } = await findAgent(desk, task);
     const sent = { ...request.message, id: request.message.id ?? randomUUID(), sender: access.principal.subject };
     const decide = (state: TaskState): FollowUpOutcome =>
       decideFollowUp(state, {
@@ -47,6 +51,7 @@ export function continueTask(
         questionId,
         accepts,
         agent,
+        isDeleted,
         limits,
       });
     if (push) requireOwnPushes(access, task.state);

@@ -1,10 +1,15 @@
+import type { Part } from '@a2a-gateway/handler';
 import { type Access, refuseApprover, requireMayApprove } from '../access.ts';
 import type { Agent } from '../agents/agent.ts';
+import { defaultPolicy } from '../agents/resolve-policy.ts';
 import { DaemonError } from '../daemon-error.ts';
 import type { TaskLimits } from '../limits.ts';
 import type { TaskEvent, TaskMessage, TaskPause } from '../log/task-event.ts';
 import { isFinished, type TaskState } from '../log/task-state.ts';
+import { deletedReason } from '../work/find-agent.ts';
+import { pauseEvents, toTaskPause } from '../work/pause-events.ts';
 import { type ApprovalAnswer, dataAnswers, howToAnswer, ownParts, parseApprovalAnswer } from './approval-answer.ts';
+import { describeRequest } from './describe-request.ts';
 import { checkAccepted } from './send-request.ts';
 
 /** A `notice` says why a message left the task as it was. */
@@ -21,6 +26,7 @@ interface FollowUp {
   accepts: readonly string[];
   /** The agent as it is now. A rule that it gained since the task began applies too; one that it lost still does. */
   agent: Agent | undefined;
+  isDeleted: boolean;
   limits: TaskLimits;
 }
 
@@ -45,10 +51,23 @@ function requireActive(agent: Agent | undefined): void {
   if (agent?.active === false) refuse('The agent is inactive. An operator can set its status to active.');
 }
 
-function checkApprover(state: TaskState, { principal }: Access, agent: Agent | undefined): void {
+function isStrict(state: TaskState, agent: Agent | undefined): boolean {
+  return state.request.strictApproval === true || agent?.policy.strictApproval === true;
+}
+
+function isGated(state: TaskState, agent: Agent | undefined): boolean {
+  return state.request.gated || agent?.policy.requireApproval === true;
+}
+
+/** A key counts as its maker, who could otherwise make one to approve their own task. */
+function isSender({ request }: TaskState, { principal }: Access, strict: boolean): boolean {
+  const senders = strict && request.issuedBy !== undefined ? [request.caller, request.issuedBy] : [request.caller];
+  return senders.some((sender) => sender === principal.subject || sender === principal.issuedBy);
+}
+
+function checkApprover(state: TaskState, access: Access, agent: Agent | undefined): void {
   if (!state.request.separateApprover && !agent?.policy.separateApprover && !agent?.policy.requireApproval) return;
-  // A key counts as its maker, who could otherwise make one to approve their own task.
-  if (principal.role === 'caller' || [principal.subject, principal.issuedBy].includes(state.request.caller)) {
+  if (access.principal.role === 'caller' || isSender(state, access, isStrict(state, agent))) {
     throw new DaemonError(
       'forbidden',
       'This needs an approver, operator or admin other than the one who sent the task.',
@@ -73,25 +92,42 @@ function answerApproval(
   if (Date.now() >= pause.expiresAt) refuse(`Approval ${pause.id} has lapsed.`);
   if (approved) requireMayApprove(access);
   if (approved) checkApprover(state, access, agent);
-  if (approved && pause.handlerId === undefined) requireActive(agent);
+  if (approved && pause.handlerId === undefined && !state.held) requireActive(agent);
   // A bare "yes" may have been meant for an earlier pause.
   if (approved && id === undefined && state.changes.filter((change) => change.pause).length > 1) {
     return { events: [], notice: `This task has paused before, so approving needs the id. ${howToAnswer(pause.id)}` };
   }
-  return { events: [{ type: 'answered', message, approved, reason }] };
+  // The reason for a denial reaches the agent, so it would be a way around the gate.
+  const isUnapproved =
+    pause.handlerId !== undefined && isGated(state, agent) && isStrict(state, agent) && isSender(state, access, true);
+  return { events: [{ type: 'answered', message, approved, reason: isUnapproved ? undefined : reason }] };
 }
 
-function converse(state: TaskState, { access, message, accepts, agent }: FollowUp): TaskEvent {
+/** Puts the answer to the agent's question behind a gate of its own. */
+function holdAnswer(state: TaskState, question: readonly Part[], { message, agent }: FollowUp): TaskEvent[] {
+  const policy = agent?.policy ?? defaultPolicy;
+  const description = `${message.sender} asks to send this answer to ${agent?.name ?? state.request.agentId}.`;
+  const action = describeRequest({ message, history: [{ role: 'agent', parts: [...question] }] });
+  const gate = toTaskPause({ kind: 'approval', description, action }, policy);
+  return pauseEvents({ type: 'answer-held', message, gate }, gate, policy, state.pushes);
+}
+
+function converse(state: TaskState, followUp: FollowUp): TaskEvent[] {
+  const { access, message, accepts, agent, isDeleted } = followUp;
+  const { pause } = state.current;
   refuseApprover(access, 'send messages');
   if (access.principal.role !== 'admin' && access.principal.subject !== state.request.caller) {
     throw new DaemonError('forbidden', 'Only the one who sent this task may send it more messages.');
   }
   checkAccepted(message.parts, accepts);
-  if (state.current.pause) return { type: 'answered', message };
+  if (pause?.kind === 'question' && isGated(state, agent) && isStrict(state, agent))
+    return holdAnswer(state, pause.parts, followUp);
+  if (pause) return [{ type: 'answered', message }];
+  if (isDeleted) refuse(`${deletedReason(state.request.agentId)} Its run can finish, but takes no more messages.`);
   requireActive(agent);
-  if (state.request.gated || agent?.policy.requireApproval)
+  if (isGated(state, agent))
     refuse('This agent needs approval for each request. Send a new task, with only the contextId.');
-  return { type: 'follow-up', message };
+  return [{ type: 'follow-up', message }];
 }
 
 export function isRetry(state: TaskState, { id, sender, parts }: Omit<TaskMessage, 'at'>): boolean {
@@ -129,5 +165,5 @@ export function decideFollowUp(state: TaskState, followUp: FollowUp): FollowUpOu
       `The task has reached its limit of ${limits.messagesPerTask} messages. Send a new task, with only the contextId.`,
     );
   }
-  return { events: [converse(state, followUp)] };
+  return { events: converse(state, followUp) };
 }

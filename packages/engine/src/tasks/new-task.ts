@@ -29,7 +29,9 @@ export function planNewTask({ principal, partition }: Access, send: CheckedReque
     handler: agent.handler.name,
     contextId: contextId ?? randomUUID(),
     continues: contextId !== undefined,
+    agentCreatedAt: agent.createdAt?.getTime(),
     gated: policy.requireApproval,
+    strictApproval: policy.strictApproval || undefined,
     separateApprover: policy.requireApproval || policy.separateApprover,
   };
   const events: TaskEvent[] = [

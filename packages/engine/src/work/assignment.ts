@@ -12,6 +12,7 @@ import type { Logger } from '../logger.ts';
 import type { Memory } from '../memory.ts';
 import type { TaskLogStore } from '../store/store.ts';
 import type { Timing } from '../timing.ts';
+import type { BackendHealth } from './backend-health.ts';
 import type { WaitingLines } from './waiting-lines.ts';
 
 /** Sends one status change, shown as the task's current status, and rejects unless the receiver took it. */
@@ -23,6 +24,7 @@ export interface WorkServices {
   log: TaskLogStore;
   agents: AgentRegistry;
   lines: WaitingLines;
+  health: BackendHealth;
   sendPush: PushSender;
   observer: TaskObserver;
   memory: Memory;

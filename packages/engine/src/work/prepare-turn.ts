@@ -1,10 +1,9 @@
 import { HandlerError, type Turn } from '@a2a-gateway/handler';
 import type { Agent } from '../agents/agent.ts';
-import { DaemonError } from '../daemon-error.ts';
 import { conversationKey, derivedId } from '../log/ids.ts';
-import type { TaskEvent } from '../log/task-event.ts';
 import type { TaskState } from '../log/task-state.ts';
 import type { Assignment } from './assignment.ts';
+import { agentAt } from './find-agent.ts';
 import { loadHistory } from './history.ts';
 
 export interface PreparedTurn {
@@ -14,29 +13,6 @@ export interface PreparedTurn {
 
 const mediaType = /^[\w*]{1,20}(\/[\w.+*-]{1,80})?$/;
 
-/** An agent that was made inactive still finishes, and can still stop, what it has started. */
-async function findAgent(assignment: Assignment, state: TaskState): Promise<Agent> {
-  const { task, services } = assignment;
-  const { agentId, handler } = state.request;
-  const agent = await assignment
-    .persist(() => services.agents.find(task.ref.partition, agentId))
-    .catch((error: unknown) => {
-      throw DaemonError.is(error) ? new HandlerError(error.message) : error;
-    });
-  if (!agent) throw new HandlerError(`The agent "${agentId}" was removed while the task was open.`);
-  if (agent.handler.name !== handler) {
-    throw new HandlerError(
-      `The agent "${agentId}" was changed from ${handler} to ${agent.handler.name} while the task was open.`,
-    );
-  }
-  return agent;
-}
-
-/** The intent to send a turn to this agent. */
-export function startOn({ handler }: Agent): TaskEvent {
-  return { type: 'started', recoverable: handler.recover ? true : undefined };
-}
-
 /** Under a gate, the handler gets nothing that the approver was not shown. The first release showed only the parts. */
 function extrasOf({ request, run }: TaskState): Partial<Turn<unknown>> {
   const { extras, acceptedOutputModes } = run.origin;
@@ -45,20 +21,21 @@ function extrasOf({ request, run }: TaskState): Partial<Turn<unknown>> {
     metadata: extras?.metadata,
     extensions: extras?.extensions,
     referenceTaskIds: extras?.referenceTaskIds,
-    acceptedOutputModes: request.gated
-      ? acceptedOutputModes?.filter((mode) => mediaType.test(mode))
-      : acceptedOutputModes,
+    acceptedOutputModes:
+      request.gated || request.strictApproval
+        ? acceptedOutputModes?.filter((mode) => mediaType.test(mode))
+        : acceptedOutputModes,
   };
 }
 
-/** Builds what a handler is given. It throws a `HandlerError` when the agent can no longer be used. */
+/** Builds what a handler is given: by default, for the run's own backend. It throws a `HandlerError` if that is gone. */
 export async function prepareTurn(
   assignment: Assignment,
-  options: { signal?: AbortSignal; traceparent?: string; state?: TaskState } = {},
+  options: { agent?: Agent; signal?: AbortSignal; traceparent?: string; state?: TaskState } = {},
 ): Promise<PreparedTurn> {
   const { ref } = assignment.task;
   const { signal = assignment.signal, traceparent, state = assignment.task.state } = options;
-  const agent = await findAgent(assignment, state);
+  const agent = options.agent ?? (await agentAt(assignment, state, state.run.backend));
   if (agent.backend.problem !== undefined) throw new HandlerError(agent.backend.problem);
   const { request, run } = state;
   const key = conversationKey(ref.partition, request);

@@ -8,10 +8,9 @@ import { LaterReleaseError } from '../log/read-entry.ts';
 import { isFinished } from '../log/task-state.ts';
 import type { Logger } from '../logger.ts';
 import { repeat } from '../repeat.ts';
+import { Shelf } from '../store/shelves.ts';
 import type { Store, TaskPosition, TaskRef } from '../store/store.ts';
 
-/** Row-level security hides which partitions exist, so each is noted here. No request can name this partition. */
-const registry = '#partitions';
 const finalStatuses = ['completed', 'failed', 'canceled', 'rejected'] as const;
 const pageSize = 200;
 const longestPauseMs = 600_000;
@@ -32,6 +31,8 @@ interface Parts {
 /** Deletes tasks that finished longer ago than `retentionMs`, if that is given. */
 export class Retention {
   readonly #parts: Parts;
+  /** Row-level security hides which partitions exist, so each is noted here. */
+  readonly #partitions: Shelf;
   readonly #noted = new LRUCache<string, true>({ maxSize: 100_000, sizeCalculation: () => 1 });
   readonly #stop: (() => Promise<void>) | undefined;
   /** Ends the sweep that is under way. */
@@ -41,6 +42,7 @@ export class Retention {
   constructor(parts: Parts) {
     const { retentionMs, logger } = parts;
     this.#parts = parts;
+    this.#partitions = new Shelf(parts.store, 'partitions');
     if (retentionMs === undefined) return;
     if (!(retentionMs >= 1)) throw new RangeError(`retentionMs must be at least 1, not ${retentionMs}.`);
     if (!parts.onDemand) this.#stop = repeat(periodOf(retentionMs), () => this.sweep(), logger);
@@ -50,11 +52,8 @@ export class Retention {
   async note(partition: string): Promise<void> {
     if (this.#noted.has(partition)) return;
     this.#noted.set(partition, true);
-    const [createdAt, updatedAt] = [new Date(0), new Date()];
     // If it fails, the partition's next task tries again.
-    await this.#parts.store.settings
-      .put(registry, { id: partition, setting: {}, updatedBy: null, createdAt, updatedAt })
-      .catch(() => this.#noted.delete(partition));
+    await this.#partitions.put(partition).catch(() => this.#noted.delete(partition));
   }
 
   async close(): Promise<void> {
@@ -69,14 +68,11 @@ export class Retention {
     this.#until = deadline;
     // The first replica to count in each period does the work for all.
     if ((await store.countRate('retention', 1, periodOf(retentionMs))).count > 1) return;
-    for (let offset = 0; !this.#mustStop; offset += pageSize) {
-      const partitions = await store.settings.list(registry, {}, { offset, limit: pageSize });
-      for (const { id: partition } of partitions) {
-        let deleted = 0;
-        for (const status of finalStatuses) deleted += await this.#purge(partition, storedStatus[status], cutoff);
-        if (deleted > 0) logger.info({ partition, deleted }, 'Deleted old tasks');
-      }
-      if (partitions.length < pageSize) return;
+    for await (const { id: partition } of this.#partitions.all()) {
+      if (this.#mustStop) return;
+      let deleted = 0;
+      for (const status of finalStatuses) deleted += await this.#purge(partition, storedStatus[status], cutoff);
+      if (deleted > 0) logger.info({ partition, deleted }, 'Deleted old tasks');
     }
   }
 

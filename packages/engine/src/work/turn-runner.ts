@@ -4,7 +4,8 @@ import { isFinished, type TaskState } from '../log/task-state.ts';
 import { type Assignment, assignmentEnded } from './assignment.ts';
 import { failTask } from './fail-task.ts';
 import { findCheckpoint } from './find-checkpoint.ts';
-import { type PreparedTurn, prepareTurn, startOn } from './prepare-turn.ts';
+import { linesOf, Placement, startOn } from './placement.ts';
+import { type PreparedTurn, prepareTurn } from './prepare-turn.ts';
 import { StreamReader } from './stream-reader.ts';
 
 /** How long a canceled task's stream is read in the hope of the run's id. A plain chat often has none. */
@@ -23,13 +24,17 @@ export class TurnRunner {
   #stop: (() => void) | undefined;
   #reader: StreamReader | undefined;
   #stopTimer: NodeJS.Timeout | undefined;
-  #isInLine = false;
+  #placement: Placement | undefined;
   #isRecovering = false;
   /** The handler whose stream is being read. */
   #handler: AgentHandler | undefined;
 
   constructor(assignment: Assignment) {
     this.#assignment = assignment;
+  }
+
+  get #isInLine(): boolean {
+    return this.#placement?.isWaiting === true;
   }
 
   /** Whether another process could go on from here: the turn waits for the backend, or its run can be rejoined. */
@@ -81,33 +86,28 @@ export class TurnRunner {
 
   async #runTurn(signal: AbortSignal, traceparent: string | undefined): Promise<void> {
     const { task } = this.#assignment;
-    const prepared = await prepareTurn(this.#assignment, { signal, traceparent });
-    if (task.hasIntent('started') || task.state.run.phase === 'queued') await this.#start(prepared);
-    else await this.#resume(prepared);
+    if (task.hasIntent('started') || task.state.run.phase === 'queued') await this.#start(signal, traceparent);
+    else await this.#resume(await prepareTurn(this.#assignment, { signal, traceparent }));
   }
 
-  async #start(prepared: PreparedTurn): Promise<void> {
-    const { task, services } = this.#assignment;
-    const { agent, turn } = prepared;
-    const waitInLine = async (tried?: HandlerError): Promise<void> => {
-      this.#isInLine = true;
-      await services.lines.wait(agent.backend.key, { partition: task.ref.partition, signal: turn.signal, tried });
-      this.#isInLine = false;
-    };
-    if (!task.hasIntent('started') && services.lines.has(agent.backend.key)) await waitInLine();
-    while (!turn.signal.aborted) {
+  async #start(signal: AbortSignal, traceparent: string | undefined): Promise<void> {
+    const { task } = this.#assignment;
+    const placement = new Placement(this.#assignment, signal);
+    this.#placement = placement;
+    while (!signal.aborted && !isFinished(task.state)) {
+      const agent = await placement.next();
+      const prepared = await prepareTurn(this.#assignment, { agent, signal, traceparent });
       if (!task.hasIntent('started'))
         await this.#assignment.commitIfOpen(({ run }) => (run.phase === 'queued' ? [startOn(agent)] : []));
-      if (turn.signal.aborted || isFinished(task.state) || !task.takeIntent('started')) return;
+      if (signal.aborted || isFinished(task.state) || !task.takeIntent('started')) return;
       try {
-        await this.#follow(prepared, agent.handler.askModel(turn));
-        return;
+        return await this.#follow(prepared, agent.handler.askModel(prepared.turn));
       } catch (error) {
-        if (!HandlerError.is(error) || error.code !== 'busy' || this.#reader?.hasBegun) throw error;
-        this.#reader = undefined;
-        await this.#assignment.commitIfOpen(({ run }) => (run.phase === 'started' ? [{ type: 'requeued' }] : []));
-        if (isFinished(task.state)) return;
-        await waitInLine(error);
+        if (!HandlerError.is(error) || !(error.code === 'busy' || error.notStarted) || this.#reader?.hasBegun)
+          throw error;
+        this.#reader = this.#handler = undefined;
+        placement.refused(agent, error);
+        await placement.requeue();
       }
     }
   }
@@ -133,15 +133,16 @@ export class TurnRunner {
   }
 
   async #follow({ agent, turn }: PreparedTurn, events: AsyncIterable<AgentEvent<unknown>>): Promise<void> {
-    const makeWay = (): void => this.#assignment.services.lines.admitNext(agent.backend.key);
-    const reader = new StreamReader(this.#assignment, agent, makeWay);
+    const { task, services } = this.#assignment;
+    const { partition } = task.ref;
+    using slot = new DisposableStack();
+    const reader = new StreamReader(this.#assignment, agent, () => {
+      slot.use(services.lines.occupy(linesOf(agent), partition));
+      services.health.note(partition, agent, true);
+    });
     this.#reader = reader;
     this.#handler = agent.handler;
-    try {
-      const hasEnded = await reader.read(events, turn.signal);
-      if (hasEnded && !turn.signal.aborted) await this.#assignment.commitIfOpen(afterLastEvent);
-    } finally {
-      if (reader.hasBegun) makeWay();
-    }
+    const hasEnded = await reader.read(events, turn.signal);
+    if (hasEnded && !turn.signal.aborted) await this.#assignment.commitIfOpen(afterLastEvent);
   }
 }
