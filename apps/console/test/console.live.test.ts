@@ -12,7 +12,12 @@ const [browser, hermes, gateway] = await Promise.all([
   launchChromium(),
   startFakeHermes(),
   startGatewayProcess({
-    env: { ADMIN_PASSWORD: password, GATEWAY_HANDLERS: `${import.meta.dirname}/support/painter.ts` },
+    env: {
+      ADMIN_PASSWORD: password,
+      GATEWAY_HANDLERS: ['support/painter.ts', '../../gateway/test/fixtures/refunder.ts']
+        .map((file) => `${import.meta.dirname}/${file}`)
+        .join(),
+    },
   }),
 ]);
 afterAll(() => Promise.all([browser.close(), gateway.stop(), hermes.close()]));
@@ -180,6 +185,18 @@ describe('the inbox', () => {
     expect(await tenant.api('GET', `tasks/${second}`)).toMatchObject({ decisions: [] });
   });
 
+  test("shows a tool call's arguments, and who withdrew the approval", async () => {
+    const tenant = tenantOf(gateway);
+    await tenant.api('PUT', 'agents/refunds', { metadata: { agent_type: 'refunder' } });
+    const task = await tenant.send('refunds', 'Refund');
+    const page = await open(tenant.link('approvals', { token: tenant.token('ann', 'approver') }));
+    await see(page, 'Tool: refund');
+    expect(await page.locator('.action').last().innerText()).toBe('{\n  "order": "U+202E21",\n  "cents": 500\n}');
+    await see(page, 'invisible or direction-changing');
+    await tenant.api('POST', `tasks/${task}/cancel`);
+    await see(page, /Withdrawn by root/);
+  });
+
   test('works under a path prefix, and catches up after the connection breaks', async () => {
     const tenant = await gatedTenant();
     const proxy = await startPrefixProxy(gateway.url);
@@ -317,9 +334,11 @@ test('a key signs in until it is revoked, and signing in again loses nothing tha
   const owner = await open(tenant.link('keys', { token: tenant.token('olga', 'operator') }));
   await button(owner, 'New key').click();
   await field(owner, 'Name').fill('shop');
+  await field(owner, 'Role').selectOption('model');
   await button(owner, 'Create key').click();
   const key = await field(owner, 'key').inputValue();
   await button(owner, 'Done').click();
+  await see(owner, 'caller that never approves');
 
   const page = await open(tenant.link('playground', { agent: 'buyer' }), /401/);
   await signIn(page, signTestToken({}, `not-${testSecret}`));

@@ -15,7 +15,13 @@ let hermes: FakeHermes;
 let gateway: GatewayProcess;
 beforeAll(async () => {
   hermes = await startFakeHermes();
-  gateway = await startGatewayProcess({ env: { ...hermesEnv(hermes), ADMIN_PASSWORD: 'correct horse' } });
+  gateway = await startGatewayProcess({
+    env: {
+      ...hermesEnv(hermes),
+      ADMIN_PASSWORD: 'correct horse',
+      GATEWAY_HANDLERS: `${import.meta.dirname}/fixtures/refunder.ts`,
+    },
+  });
 });
 afterAll(() => Promise.all([gateway?.kill(), hermes?.close()]));
 
@@ -98,6 +104,16 @@ test("an agent's text cannot drive the terminal, and --json keeps it exact", asy
   const { id } = JSON.parse(paused.stdout);
   expect((await run(`tasks get ${id}`)).stderr).toContain('Action: rm -r data\\r\\u001b[Kls\\u200b\n');
   expect(await json(`tasks cancel ${id}`)).toMatchObject({ status: 'canceled' });
+});
+
+test("an approval's tool call is shown, and so is who withdrew it", async () => {
+  await run('agents add refunds --type refunder -p a2a#refunds');
+  const { stderr } = await run('send Refund --agent refunds -p a2a#refunds');
+  expect(stderr).toContain('Tool: refund\n  Arguments: {"order":"\\u202e21","cents":500}\n');
+  const [, task] = /tasks approve (\S+)/.exec(stderr) ?? [];
+  const { decisions } = await json(`tasks cancel ${task} --as dana -p a2a#refunds`);
+  expect(decisions).toMatchObject([{ outcome: 'lapsed', withdrawn: true, by: 'dana' }]);
+  expect((await run(`tasks get ${task} -p a2a#refunds`)).stdout).toMatch(/withdrawn by dana \(.+\): Refund 5.00/);
 });
 
 test('a revised answer is shown again in a stream, and alone in a pipe', async () => {

@@ -120,6 +120,8 @@ export interface Decision {
   approvalId: string;
   action: string;
   outcome: 'approved' | 'denied' | 'lapsed';
+  /** It lapsed because `by` ended the task, and not because nobody answered. */
+  withdrawn?: true;
   by: string | null;
   reason: string | null;
   at: string;

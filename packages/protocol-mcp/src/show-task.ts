@@ -58,7 +58,7 @@ export function showTask(task: TaskView, approvalUrl?: string): CallToolResult {
   const outputs = artifacts.map(({ id, name = id, parts }) => ({ name, text: textOf(parts) }));
   const refused = task.decisions
     .filter(({ outcome }) => outcome !== 'approved')
-    .map(({ action, outcome, reason }) => ({ action, outcome, reason }));
+    .map(({ action, outcome, withdrawn, reason }) => ({ action, outcome: withdrawn ? 'withdrawn' : outcome, reason }));
   const next = nextStep(task, approvalUrl);
 
   const notes = [

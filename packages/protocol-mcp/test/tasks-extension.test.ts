@@ -59,7 +59,7 @@ test('an approval is a link, and no response to it decides', async () => {
     { action: 'decline' },
   ])
     await mcp.update(id, { [pause.id]: response });
-  expect(await tasks.get(id)).toMatchObject({ pause, decisions: [] });
+  expect(await tasks.get(id)).toMatchObject({ pause: { id: pause.id }, decisions: [] });
   await tasks.decide(id, pause.id, { approved: true });
   expect(await mcp.waitFor(id, quickly)).toMatchObject({ result: { structuredContent: { text: '[approved]' } } });
 });

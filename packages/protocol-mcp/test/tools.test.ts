@@ -127,7 +127,11 @@ describe.each(['2025-11-25', '2026-07-28'])('the official client of %s', (revisi
     const { task_id } = await call('ask_buyer', { message });
     expect(await call('cancel_task', { task_id })).toMatchObject({ state: 'canceled', isError: false });
     await expect.poll(() => handler.canceled).toEqual([message]);
-    expect(await call('get_task', { task_id })).toMatchObject({ state: 'canceled', isError: true });
+    expect(await call('get_task', { task_id })).toMatchObject({
+      state: 'canceled',
+      isError: true,
+      not_approved: [{ outcome: 'withdrawn' }],
+    });
     const failed = await call('ask_buyer', { message: handler.script('Half', { fail: 'Out of credit' }) });
     expect(failed).toMatchObject({ state: 'failed', isError: true, said: expect.stringContaining('Out of credit') });
   });

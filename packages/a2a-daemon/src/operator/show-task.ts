@@ -45,8 +45,8 @@ export function showTask(task: TaskView): Task {
     messages: task.messages.map(({ id, sender, parts, at }) => ({ id, sender, parts, at: time(at) })),
     progress: task.progress.map((report) => ({ ...report, at: time(report.at) })),
     timeline: task.changes.map(({ status, at, reason = null, by = null }) => ({ status, at: time(at), reason, by })),
-    decisions: task.decisions.map(({ approvalId, action, outcome, by = null, reason = null, at }) => ({
-      ...{ approvalId, action, outcome, by, reason },
+    decisions: task.decisions.map(({ approvalId, action, outcome, withdrawn, by = null, reason = null, at }) => ({
+      ...{ approvalId, action, outcome, withdrawn, by, reason },
       at: time(at),
     })),
     usage: task.usage,

@@ -78,9 +78,9 @@ async function get({ client, json, suggest }: Session, id: string): Promise<void
     ['Context', task.contextId],
     ['Created', task.createdAt],
     ['Prompt', task.preview],
-    ...task.decisions.map(({ action, outcome, by, reason }) => [
+    ...task.decisions.map(({ action, outcome, withdrawn, by, reason }) => [
       'Decision',
-      `${outcome}${by ? ` by ${by}` : ''}${reason ? ` (${reason})` : ''}: ${action}`,
+      `${withdrawn ? 'withdrawn' : outcome}${by ? ` by ${by}` : ''}${reason ? ` (${reason})` : ''}: ${action}`,
     ]),
   ];
   for (const [name, value] of fields) if (value) print(`${name?.padEnd(9)}${safeLine(value)}`);

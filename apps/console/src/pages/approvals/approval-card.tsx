@@ -52,11 +52,7 @@ function ToolCall({ tool, arguments: given }: Approval): VNode {
           </code>
         </p>
       )}
-      {given !== undefined && (
-        <pre class="action">
-          <ExactText text={JSON.stringify(given, null, 2)} />
-        </pre>
-      )}
+      {given !== undefined && <ActionText action={JSON.stringify(given, null, 2)} />}
     </>
   );
 }

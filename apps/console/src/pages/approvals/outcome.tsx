@@ -5,6 +5,7 @@ import { Badge, type Look } from '../../ui/badge.tsx';
 /** How an approval ended. It is `withdrawn` when its task ended or moved on without an answer. */
 export interface Outcome {
   outcome: Decision['outcome'] | 'withdrawn';
+  withdrawn?: true;
   by: string | null;
   reason: string | null;
 }
@@ -23,10 +24,11 @@ export function outcomeOf(task: Task, approvalId: string): Outcome | undefined {
   return decision ?? { outcome: 'withdrawn', by: null, reason: `The task is ${task.status}.` };
 }
 
-export function OutcomeLine({ outcome, by, reason }: Outcome): VNode {
+export function OutcomeLine({ outcome, withdrawn, by, reason }: Outcome): VNode {
   return (
     <p class="outcome">
-      <Badge look={looks[outcome]} /> {by && <span>by {by}</span>} {reason && <span class="muted">{reason}</span>}
+      <Badge look={looks[withdrawn ? 'withdrawn' : outcome]} /> {by && <span>by {by}</span>}{' '}
+      {reason && <span class="muted">{reason}</span>}
     </p>
   );
 }
