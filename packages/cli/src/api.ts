@@ -209,6 +209,96 @@ export interface Paged {
   total: number;
 }
 
+/** One field of an agent, the defaults, a key or a budget. Secrets are masked, and a side without a value is left out. */
+export interface FieldChange {
+  field: string;
+  before?: Json;
+  after?: Json;
+}
+
+export interface AuditRecord {
+  id: string;
+  at: string;
+  /** The authenticated subject. Null when a rule decided, or an approval lapsed. */
+  actor: string | null;
+  /** The kind of target and what was done to it, such as `agent.updated` or `approval.denied`. */
+  action: string;
+  /** The id of the agent, setting, key or task. For a budget, `partition` or the key's subject. */
+  target: string;
+  agentId: string | null;
+  /** A change has `changes`. A decision has the approval's id and the start of the action that was shown. */
+  details: {
+    changes?: FieldChange[];
+    approvalId?: string;
+    action?: string;
+    actionSha256?: string;
+    caller?: string;
+    reason?: string;
+    rule?: number;
+  } & Record<string, unknown>;
+  /** Only on DynamoDB: the change was attempted, and the gateway did not learn whether it took effect. */
+  unconfirmed?: true;
+}
+
+export interface AuditQuery extends PageQuery {
+  actor?: string;
+  action?: string;
+  target?: string;
+  agentId?: string;
+  /** Inclusive. */
+  since?: string;
+  /** Exclusive. */
+  until?: string;
+}
+
+export interface UsageFigures {
+  tasks: number;
+  /** Tasks that ran and ended without a report of their tokens. */
+  unknownTasks: number;
+  /** Tasks whose agent had no price. */
+  unpricedTasks: number;
+  inputTokens: number;
+  outputTokens: number;
+  cost: number;
+}
+
+export interface UsageQuery {
+  /** Days in UTC, such as `2026-03-31`, both inclusive. Default: this month. */
+  from?: string;
+  to?: string;
+  /** Any of `agent`, `caller` and `day`, with commas between. */
+  groupBy?: string;
+  agentId?: string;
+  caller?: string;
+}
+
+export interface UsageReport {
+  from: string;
+  to: string;
+  /** Each has the fields that it was grouped by. */
+  rows: (UsageFigures & { agent?: string; caller?: string; day?: string })[];
+  total: UsageFigures;
+}
+
+/** The most for one calendar month in UTC. What is left out has no limit. */
+export interface BudgetLimits {
+  tasks?: number;
+  tokens?: number;
+  cost?: number;
+}
+
+export interface Budget {
+  /** The key's subject, or null for the partition's budget. */
+  subject: string | null;
+  limits: BudgetLimits;
+  used: Required<BudgetLimits>;
+  /** A limit is reached, so new tasks get 402. */
+  spent: boolean;
+  resetsAt: string;
+  updatedAt: string;
+  updatedBy: string;
+}
+
 /** A write that is refused with 412 if someone else's came first. */
 export interface Conditional {
   /** The `etag` that was read, sent as `If-Match`; or null if there was nothing, sent as `If-None-Match: *`. */
@@ -235,6 +325,14 @@ export interface Routes {
   'GET keys': { reply: { keys: Key[] } };
   'POST keys': { body: NewKey; reply: Key & { key: string } };
   'DELETE keys/{id}': { id: string; reply: Key };
+  'GET audit': { query?: AuditQuery; reply: { records: AuditRecord[]; nextCursor: string | null } };
+  /** With `format=csv` in the query, it answers with CSV. */
+  'GET usage': { query?: UsageQuery; reply: UsageReport };
+  'GET budgets': { reply: { budgets: Budget[] } };
+  'PUT budget': { body: BudgetLimits; reply: Budget };
+  'DELETE budget': { reply: undefined };
+  'PUT keys/{id}/budget': { id: string; body: BudgetLimits; reply: Budget };
+  'DELETE keys/{id}/budget': { id: string; reply: undefined };
 }
 
 /** The routes that answer with server-sent events. */
