@@ -271,6 +271,9 @@ importers:
       '@a2a-gateway/protocol-mcp':
         specifier: workspace:^
         version: link:../../packages/protocol-mcp
+      '@a2a-gateway/protocol-openai':
+        specifier: workspace:^
+        version: link:../../packages/protocol-openai
       '@a2a-gateway/store-dynamodb':
         specifier: workspace:^
         version: link:../../packages/store-dynamodb
@@ -654,6 +657,28 @@ importers:
       '@modelcontextprotocol/sdk':
         specifier: 1.32.3
         version: 1.32.3(supports-color@8.1.1)(zod@4.6.7)
+
+  packages/protocol-openai:
+    dependencies:
+      '@a2a-gateway/engine':
+        specifier: workspace:^
+        version: link:../engine
+      '@a2a-gateway/gateway-core':
+        specifier: workspace:^
+        version: link:../gateway-core
+      '@a2a-gateway/handler':
+        specifier: workspace:^
+        version: link:../handler
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+    devDependencies:
+      '@a2a-gateway/testbed':
+        specifier: workspace:*
+        version: link:../../testbed
+      openai:
+        specifier: 7.79.0
+        version: 7.79.0(@aws-sdk/credential-provider-node@3.973.2)(@smithy/signature-v4@5.7.6)(undici@8.14.1)(ws@8.23.4)(zod@4.6.7)
 
   packages/store-dynamodb:
     dependencies:
@@ -2527,6 +2552,33 @@ packages:
 
   once@1.4.0:
     resolution: {integrity: sha512-lNaJgI+2Q5URQBkccEKHTQOPaXdUxnZZElQTZY0MFUAuaEqe1E+Nyvgdz/aIyNi6Z9MzO5dv1H8n58/GELp3+w==}
+
+  openai@7.79.0:
+    resolution: {integrity: sha512-7xnV6rv/rJjkCcC2KfMWVWAbsDP3n0nWm3z7AtJuigaCYBevxvTtQt5l/G+PC18hbG5fUVl3G/tHActX2SFpFA==}
+    engines: {node: '>=22.0.0'}
+    peerDependencies:
+      '@aws-sdk/credential-provider-node': '>=3.972.0 <4'
+      '@smithy/hash-node': '>=4.3.0 <5'
+      '@smithy/signature-v4': '>=5.4.0 <6'
+      google-auth-library: '>=9.15.1 <12'
+      undici: '>=5 <9'
+      ws: ^8.21.0
+      zod: ^3.25 || ^4.0
+    peerDependenciesMeta:
+      '@aws-sdk/credential-provider-node':
+        optional: true
+      '@smithy/hash-node':
+        optional: true
+      '@smithy/signature-v4':
+        optional: true
+      google-auth-library:
+        optional: true
+      undici:
+        optional: true
+      ws:
+        optional: true
+      zod:
+        optional: true
 
   p-limit@7.3.3:
     resolution: {integrity: sha512-SKgVvDU5TNIxQ4r30U75BNLC6a+6GOEjngrk/ysM5+Zu3oJuk1SC5ApzIzY/7PjCEjoVPMWJ0zho/4QUiEB7TQ==}
@@ -4731,6 +4783,14 @@ snapshots:
   once@1.4.0:
     dependencies:
       wrappy: 1.0.2
+
+  openai@7.79.0(@aws-sdk/credential-provider-node@3.973.2)(@smithy/signature-v4@5.7.6)(undici@8.14.1)(ws@8.23.4)(zod@4.6.7):
+    optionalDependencies:
+      '@aws-sdk/credential-provider-node': 3.973.2
+      '@smithy/signature-v4': 5.7.6
+      undici: 8.14.1
+      ws: 8.23.4
+      zod: 4.6.7
 
   p-limit@7.3.3:
     dependencies:

@@ -8,6 +8,7 @@ import {
   loadManifest,
 } from '@a2a-gateway/gateway-core';
 import { createMcpModule } from '@a2a-gateway/protocol-mcp';
+import { createOpenAiModule } from '@a2a-gateway/protocol-openai';
 import type { Config } from '../config/config.ts';
 import { approvalUrl, consoleModule } from '../console/console-module.ts';
 import { version } from '../version.ts';
@@ -53,6 +54,7 @@ export async function compose(config: Config, logger: Logger): Promise<App> {
     daemon,
     consoleModule(),
     daemon.guardStreams(createMcpModule({ ...config.mcp, engine: daemon.engine, approvalUrl, version })),
+    daemon.guardStreams(createOpenAiModule({ engine: daemon.engine, approvalUrl })),
   ];
 
   const gateway = createGateway({

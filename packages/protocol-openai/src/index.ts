@@ -1,0 +1,1 @@
+export { createOpenAiModule, type OpenAiModuleOptions } from './openai-module.ts';
