@@ -85,12 +85,18 @@ export async function startLink(url: string) {
     link.connections++;
     const upstream = connect(Number(new URL(link.target).port), '127.0.0.1');
     sockets.add(socket);
-    socket.on('close', () => (sockets.delete(socket), upstream.destroy()));
+    socket.on('close', () => {
+      sockets.delete(socket);
+      upstream.destroy();
+    });
     for (const end of [socket, upstream]) end.on('error', () => socket.destroy());
     socket.pipe(upstream).pipe(socket);
   }).listen(0, '127.0.0.1');
   await once(server, 'listening');
-  onTestFinished(() => (link.reset(), void server.close()));
+  onTestFinished(() => {
+    link.reset();
+    server.close();
+  });
   link.url = `http://127.0.0.1:${(server.address() as { port: number }).port}`;
   return link;
 }
