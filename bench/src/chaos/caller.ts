@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Refusal, type Target, userMessage } from '../client/a2a-client.ts';
 import { type Approval, TaskPicture, type WireEvent, type WireTask } from '../client/wire.ts';
+import { answerInChat } from './answer-in-chat.ts';
 import { askOverMcp } from './ask-over-mcp.ts';
 import { type PlannedTask, tenants, tenantsIn } from './plan.ts';
 import { Random } from './random.ts';
@@ -92,7 +93,10 @@ export class Caller {
     await sleep(this.#random.below(2000));
     const approves = this.plan.verdicts.get(action) === true;
     if (approves) this.approved.add(action);
-    const message = userMessage(`answer-${id}`, `${approves ? 'approve' : 'deny'} ${id}`, { taskId: this.id });
+    const verdict = `${approves ? 'approve' : 'deny'} ${id}`;
+    if (this.#random.percent(25))
+      return answerInChat(this.#scene, { plan: this.plan, taskId: this.id as string, verdict, random: this.#random });
+    const message = userMessage(`answer-${id}`, verdict, { taskId: this.id });
     const params = { message, configuration: { returnImmediately: true } };
     await this.#try([codes.refused], (target) => this.#scene.client.call(target, 'SendMessage', params));
   }

@@ -11,6 +11,7 @@ export function createA2AHandler(): AgentHandler<A2AConfig, RemoteCheckpoint> {
     name: 'a2a',
     config,
     accepts: ['*/*'],
+    keepsHistory: true,
     async *askModel(turn) {
       yield* (await load()).start(turn);
     },

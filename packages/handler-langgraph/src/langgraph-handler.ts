@@ -15,6 +15,7 @@ export function createLangGraphHandler(options?: HttpClientOptions): AgentHandle
     name: 'langgraph',
     config,
     accepts: ['text/plain', 'application/json', 'image/*', 'text/*'],
+    keepsHistory: true,
 
     async *askModel(turn) {
       const thread = new ThreadClient(http, turn);

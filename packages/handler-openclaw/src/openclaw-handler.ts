@@ -20,6 +20,7 @@ export function createOpenClawHandler(options?: HttpClientOptions): AgentHandler
     name: 'openclaw',
     config: configSpec,
     accepts: mediaTypes,
+    keepsHistory: true,
 
     async *askModel(turn) {
       const { config, signal } = turn;

@@ -10,6 +10,11 @@ export interface AgentHandler<Config = unknown, Checkpoint = unknown> {
   config: ConfigSpec<Config>;
   /** Media types, such as `text/plain`, `application/json` or `image/*`. Other parts are refused. */
   accepts: readonly string[];
+  /**
+   * The backend keeps each conversation itself, so the handler ignores `turn.history`. Earlier messages that a caller
+   * brings to a new conversation then come as a text part before its first message.
+   */
+  keepsHistory?: boolean;
   /** Starts a run. It is called again for the same turn only after an error that is `busy` or `notStarted`. */
   askModel(turn: Turn<Config>): AsyncIterable<AgentEvent<Checkpoint>>;
   /**

@@ -35,7 +35,7 @@ async function findLatest(chat: Chat, hour: number): Promise<{ count: number; la
 function send(chat: Chat, newTaskId: string | undefined, messageId?: string): Promise<Subscription> {
   const { tasks, parts, instructions, contextId, traceparent } = chat;
   const history = chat.history.slice(Math.max(0, chat.history.length - chat.maxHistory));
-  const conversation = { parts, history, systemPrompt: instructions, contextId };
+  const conversation = { parts, history, systemPrompt: instructions, addsToPrompt: true, contextId };
   return tasks.stream({ ...conversation, newTaskId, messageId, traceparent, neverDecides: true });
 }
 

@@ -96,7 +96,7 @@ describe('a completion', () => {
     );
     expect(handler.turns).toMatchObject([
       {
-        systemPrompt: 'Be brief.',
+        systemPrompt: 'Buy well.\n\nBe brief.',
         traceparent,
         history: [
           { role: 'user', parts: [{ text: '[file: image/png]' }] },
@@ -118,6 +118,16 @@ describe('a completion', () => {
     expect(keys.map((key) => keys.indexOf(key))).toEqual([0, 0, 2, 3, 4]);
     const unfilled = await refusalOf(ask(client, 'Hi', { headers: { 'X-Chat-Id': '{{CHAT_ID}}' } }));
     expect(unfilled.message).toContain("the chat's own id");
+  });
+
+  it('tells a backend with its own history of earlier messages that it has not seen', async () => {
+    const { client } = await startReplica(store, { handler: { ...createScriptedHandler(), keepsHistory: true } });
+    const messages = [user('I am Ada'), assistant('Hello'), user('Who am I?')];
+    const told = 'Echo: [The conversation so far]\n\nUser: I am Ada\n\nYou: Hello\n\n[The new message]\nWho am I?';
+    const named = { headers: { 'X-Chat-Id': 'one' } };
+    expect(await ask(client, messages)).toBe(told);
+    expect(await ask(client, messages, named)).toBe(told);
+    expect(await ask(client, messages, named)).toBe('Echo: Who am I?');
   });
 
   it('shows artifacts after the answer', async () => {

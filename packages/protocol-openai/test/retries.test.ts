@@ -53,13 +53,13 @@ describe('a retry', () => {
     const hour = Math.ceil(Date.now() / 3_600_000) * 3_600_000;
     vi.useFakeTimers({ toFake: ['Date'], now: hour - 60_000 });
     onTestFinished(() => void vi.useRealTimers());
-    const { client, handler } = await startReplica({ ...store, now: undefined });
-    await ask(client, 'Hi');
+    const { clientOf, handler } = await startReplica({ ...store, now: undefined });
+    await ask(await clientOf(), 'Hi');
     vi.setSystemTime(hour + 13 * 60_000);
-    await ask(client, 'Hi', retry);
+    await ask(await clientOf(), 'Hi', retry);
     expect(handler.turns).toHaveLength(1);
     vi.setSystemTime(hour + 15 * 60_000);
-    await ask(client, 'Hi', retry);
+    await ask(await clientOf(), 'Hi', retry);
     expect(handler.turns).toHaveLength(2);
   });
 

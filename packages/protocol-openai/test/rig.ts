@@ -25,7 +25,7 @@ export async function startReplica(store: Store, options: { handler?: ScriptedHa
     handlers: [handler],
     defaultAgentId: 'buyer',
     agents: [
-      { id: 'buyer', name: 'The buyer' },
+      { id: 'buyer', name: 'The buyer', metadata: { instructions: 'Buy well.' } },
       { id: 'team/guarded', metadata: { require_approval: true } },
     ],
     timing: { shutdownGraceMs: 0, flushMs: 10, pollMs: 25 },

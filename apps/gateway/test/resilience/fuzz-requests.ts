@@ -64,6 +64,30 @@ function mcpRequests(id: string, approvalId: string): Seed[] {
   ];
 }
 
+function chatRequests(id: string, approvalId: string): Seed[] {
+  const chat = (more: object, ...messages: [role: string, content: unknown][]) =>
+    route('POST /a2a/acme/v1/chat/completions', {
+      model: 'a2a-hermes-agent',
+      messages: messages.map(([role, content]) => ({ role, content })),
+      ...more,
+    });
+  const parts = [
+    { type: 'text', text: 'hi' },
+    { type: 'image_url', image_url: { url: 'data:image/png;base64,aGk=' } },
+    { type: 'file', file: { file_data: 'data:text/plain;base64,aGk=', filename: 'a.txt' } },
+  ];
+  const stream = { stream: true, stream_options: { include_usage: true } };
+  const question = `**Question ${approvalId}.** Your next message goes to task ${id}.`;
+  return [
+    chat({ n: 1, tool_choice: 'auto' }, ['system', 's'], ['user', 'a'], ['assistant', 'b'], ['user', 'hi']),
+    chat(stream, ['user', parts], ['assistant', null], ['user', parts]),
+    chat(stream, ['assistant', question], ['user', 'red']),
+    chat({}, ['assistant', `**Approval ${approvalId}.**`], ['user', `deny ${approvalId}`]),
+    route('GET /a2a/acme/v1/models'),
+    route('GET /a2a/acme/v1/models/a2a-hermes-agent'),
+  ];
+}
+
 function mutation(name: string, fields: Record<string, [type: string, value: unknown]>): Seed {
   const all = Object.entries({ endpointId: ['String!', 'a2a'], partId: ['String!', 'acme'], ...fields });
   const declared = all.map(([key, [type]]) => `$${key}: ${type}`);
@@ -181,6 +205,7 @@ export function seedRequests({ id, approvalId, url }: { id: string; approvalId: 
       route('POST /auth/token', { username: 'u', password: 'p' }),
     ],
     MCP: mcpRequests(id, approvalId),
+    'OpenAI chat': chatRequests(id, approvalId),
     GraphQL: [
       mutation('Agent', {
         agentId: text('g'),

@@ -22,6 +22,7 @@ export interface TaskRequest {
   mode: 'task' | 'chat';
   taskType?: string;
   systemPrompt?: string;
+  addsToPrompt?: boolean;
   /** Replaces the stored conversation. */
   history?: HistoryMessage[];
   traceparent?: string;

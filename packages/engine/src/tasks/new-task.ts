@@ -23,6 +23,7 @@ export function planNewTask({ principal, partition }: Access, send: CheckedReque
     send.newTaskId ?? (message.id === undefined ? randomUUID() : derivedId([partition, message.id, fingerprint]));
   const request: TaskRequest = {
     ...{ caller, fingerprint, mode, taskType, systemPrompt, history, traceparent },
+    addsToPrompt: send.addsToPrompt,
     callerRole: principal.role,
     issuedBy: principal.issuedBy,
     agentId: agent.id,

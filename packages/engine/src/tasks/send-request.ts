@@ -38,7 +38,9 @@ export interface SendRequest extends MessageContent {
   /** `chat` asks for a plain reply, with no pauses. Default: `task`. */
   mode?: 'task' | 'chat';
   taskType?: string;
+  /** Replaces the agent's own or, with `addsToPrompt`, follows it. */
   systemPrompt?: string;
+  addsToPrompt?: boolean;
   /** Replaces the stored conversation. */
   history?: HistoryMessage[];
   traceparent?: string;

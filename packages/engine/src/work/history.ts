@@ -1,4 +1,4 @@
-import { type HistoryMessage, textOf } from '@a2a-gateway/handler';
+import { type HistoryMessage, type Part, textOf } from '@a2a-gateway/handler';
 import type { Agent } from '../agents/agent.ts';
 import type { ExchangeMessage } from '../log/projection.ts';
 import type { TaskState } from '../log/task-state.ts';
@@ -47,4 +47,31 @@ export async function loadHistory(
     earlierTasks = exchanges.reverse().flatMap((exchange): ExchangeMessage[] => JSON.parse(exchange));
   }
   return trimHistory([...earlierTasks, ...earlierTurns], bounds);
+}
+
+/** Whether the caller brought earlier messages that a backend with its own history has never seen. */
+export async function isNewToBackend(
+  assignment: Assignment,
+  { request, run }: TaskState,
+  { handler }: Agent,
+  key: string,
+): Promise<boolean> {
+  if (!handler.keepsHistory || run.turn > 0 || !request.history?.length) return false;
+  if (!request.continues) return true;
+  const { task, services } = assignment;
+  const anyExchange = () =>
+    services.log.exchanges(
+      task.ref.partition,
+      key,
+      1,
+      maxBytesOf({ messages: 2, length: services.limits.historyLength }),
+    );
+  return (await assignment.persist(anyExchange)).length === 0;
+}
+
+export function withTranscript(history: readonly HistoryMessage[], input: readonly Part[]): readonly Part[] {
+  if (history.length === 0) return input;
+  const said = history.map(({ role, parts }) => `${role === 'user' ? 'User' : 'You'}: ${textOf(parts)}`);
+  const text = ['[The conversation so far]', ...said, '[The new message]'].join('\n\n');
+  return [{ type: 'text', text }, ...input];
 }

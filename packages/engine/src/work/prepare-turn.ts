@@ -4,7 +4,7 @@ import { conversationKey, derivedId } from '../log/ids.ts';
 import type { TaskState } from '../log/task-state.ts';
 import type { Assignment } from './assignment.ts';
 import { agentAt } from './find-agent.ts';
-import { loadHistory } from './history.ts';
+import { isNewToBackend, loadHistory, withTranscript } from './history.ts';
 
 export interface PreparedTurn {
   agent: Agent;
@@ -28,6 +28,12 @@ function extrasOf({ request, run }: TaskState): Partial<Turn<unknown>> {
   };
 }
 
+function systemPromptOf({ request }: TaskState, { policy }: Agent): string | undefined {
+  if (!request.addsToPrompt || !policy.systemPrompt || !request.systemPrompt)
+    return request.systemPrompt ?? policy.systemPrompt;
+  return `${policy.systemPrompt}\n\n${request.systemPrompt}`;
+}
+
 /** Builds what a handler is given: by default, for the run's own backend. It throws a `HandlerError` if that is gone. */
 export async function prepareTurn(
   assignment: Assignment,
@@ -39,6 +45,7 @@ export async function prepareTurn(
   if (agent.backend.problem !== undefined) throw new HandlerError(agent.backend.problem);
   const { request, run } = state;
   const key = conversationKey(ref.partition, request);
+  const history = await loadHistory(assignment, state, agent, key);
   const turn: Turn<unknown> = {
     // The time of acceptance keeps apart two tasks that had one id, the first since deleted.
     id: derivedId([ref.partition, ref.taskId, state.changes[0]?.at, run.turn]),
@@ -48,10 +55,10 @@ export async function prepareTurn(
     caller: { subject: request.caller, role: request.callerRole ?? 'caller' },
     agentId: request.agentId,
     taskId: ref.taskId,
-    parts: run.input,
+    parts: (await isNewToBackend(assignment, state, agent, key)) ? withTranscript(history, run.input) : run.input,
     ...extrasOf(state),
-    history: await loadHistory(assignment, state, agent, key),
-    systemPrompt: request.systemPrompt ?? agent.policy.systemPrompt,
+    history,
+    systemPrompt: systemPromptOf(state, agent),
     reply: state.lastReply,
     state: run.pauseState,
     conversationKey: key,
