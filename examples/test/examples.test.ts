@@ -42,6 +42,22 @@ test('a distributor', async () => {
   ]);
 });
 
+test("a distributor's purchases", async () => {
+  expect(await run('distributor/purchases.ts')).toEqual([
+    '{"amount":12}: Ordered.',
+    '{"amount":700}: Has 0 of 1 approvals.',
+    '  maria: Ordered.',
+    '{"amount":50000}: Has 0 of 2 approvals.',
+    '  sam: This needs an approver, operator or admin other than the one who sent the task.',
+    '  maria: Has 1 of 2 approvals.',
+    '  The service restarts.',
+    '  maria: You have already approved this. It needs 2 different people.',
+    '  omar: Ordered.',
+    '{"amount":"12"}: Has 0 of 2 approvals.',
+    '{}: Has 0 of 2 approvals.',
+  ]);
+});
+
 test.skipIf(!hasPostgres)('a shop that is killed never refunds twice', async () => {
   const postgres = await startPostgres();
   onTestFinished(postgres.close);

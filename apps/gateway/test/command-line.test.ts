@@ -236,3 +236,15 @@ test.each([
     stderr: expect.stringContaining(message),
   });
 });
+
+test('rules are saved, tried, and met by two people', async () => {
+  const tenant = '--partition a2a#rules';
+  const rules = '[{"when":"text.contains(\'chairs\')","then":"ask","approvers":2}]';
+  await run(`agents add buyer --type demo --set-json approval_rules=${rules} ${tenant}`);
+  expect((await run(`rules try buyer --text chairs ${tenant}`)).stdout).toBe('ask 2 people. Rule 1 matched.\n');
+  const sent = await run(`send --agent buyer chairs ${tenant}`);
+  expect(sent).toMatchObject({ code: 3, stderr: expect.stringContaining('It needs 2 approvers. So far: none.') });
+  const [approve] = /tasks approve \S+ \w+/.exec(sent.stderr) ?? [];
+  expect((await run(`${approve} --as maria ${tenant}`)).stdout).toMatch(/^Your approval is counted, and it needs more/);
+  expect((await run(`${approve} --as omar ${tenant}`)).stdout).toMatch(/^Approved/);
+});

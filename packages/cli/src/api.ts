@@ -112,8 +112,36 @@ export interface Approval {
   /** The call that waits, when the agent's framework names one. */
   tool?: string;
   arguments?: Json;
+  /** Set when rules asked for it: how many people must approve, none of them the sender, and who has so far. */
+  approvers?: number;
+  approvedBy?: readonly string[];
   requestedAt: string;
   expiresAt: string;
+}
+
+/** Approval rules that need not be saved, and something for them to judge. */
+export interface RuleTrial {
+  /** `request` for `approval_rules`, which see `text` and `data`; `tool` for `tool_approval_rules`. */
+  kind: 'request' | 'tool';
+  rules: Json;
+  sample: {
+    caller?: { subject: string; role: 'admin' | 'operator' | 'approver' | 'caller' };
+    agentId?: string;
+    text?: string;
+    data?: Json;
+    tool?: string;
+    arguments?: Json;
+  };
+}
+
+export interface Verdict {
+  outcome: 'allow' | 'ask' | 'deny';
+  /** How many people must approve, if the outcome is `ask`. */
+  approvers: number;
+  /** The index of the rule that matched, or that could not be evaluated. */
+  rule?: number;
+  /** Why a person is asked although no rule said so. */
+  problem?: string;
 }
 
 export interface Decision {
@@ -122,6 +150,10 @@ export interface Decision {
   outcome: 'approved' | 'denied' | 'lapsed';
   /** It lapsed because `by` ended the task, and not because nobody answered. */
   withdrawn?: true;
+  /** The index of the rule that decided, in place of a person. */
+  rule?: number;
+  /** All who approved, where several had to. */
+  approvedBy?: readonly string[];
   by: string | null;
   reason: string | null;
   at: string;
@@ -314,6 +346,7 @@ export interface Routes {
   'DELETE agents/{id}': Conditional & { id: string; reply: undefined };
   'GET agents/{id}/health': { id: string; query?: { timeout?: number }; reply: Health };
   'POST agents/{id}/test': { id: string; query?: { timeout?: number }; body: AgentChange; reply: Health };
+  'POST rules/try': { body: RuleTrial; reply: Verdict };
   'GET defaults': { reply: Defaults };
   'PUT defaults': Conditional & { body: { settings: Settings }; reply: Defaults };
   'GET tasks': { query?: TaskQuery; reply: Paged & { tasks: TaskSummary[] } };

@@ -5,13 +5,14 @@ import { addChat } from './commands/chat.ts';
 import { addCheck } from './commands/check.ts';
 import { addConnect } from './commands/connect.ts';
 import { addKeys } from './commands/keys.ts';
+import { addRules } from './commands/rules.ts';
 import { addSend } from './commands/send.ts';
 import { addTasks } from './commands/tasks.ts';
 import { addToken } from './commands/token.ts';
 import { exitCodes } from './exit.ts';
 import type { Host } from './host.ts';
 
-const commands = [addToken, addAgents, addKeys, addTasks, addSend, addChat, addConnect, addCheck];
+const commands = [addToken, addAgents, addRules, addKeys, addTasks, addSend, addChat, addConnect, addCheck];
 
 const closingHelp = `${examples(
   'a2a-gateway serve',

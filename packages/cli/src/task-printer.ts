@@ -10,6 +10,8 @@ export function showApproval(approval: Approval): void {
   remark(`  Action: ${safeLine(action)}`, 'bold');
   if (tool !== undefined) remark(`  Tool: ${safeLine(tool)}`);
   if (approval.arguments !== undefined) remark(`  Arguments: ${safeLine(JSON.stringify(approval.arguments))}`);
+  const { approvers = 1, approvedBy = [] } = approval;
+  if (approvers > 1) remark(safeLine(`  It needs ${approvers} approvers. So far: ${approvedBy.join(', ') || 'none'}.`));
   remark(safeLine(`  Asked by ${agentId} for ${caller}. It lapses at ${expiresAt}.`));
 }
 

@@ -30,6 +30,21 @@ const agentChange = z.strictObject({
   endpointUrl: z.string().nullish(),
   metadata: jsonObject.optional(),
 });
+const json = z.custom<Json>((value) => value !== undefined, 'expected JSON');
+const ruleTrial = z.strictObject({
+  kind: z.enum(['request', 'tool']),
+  rules: json,
+  sample: z.strictObject({
+    caller: z
+      .strictObject({ subject: z.string(), role: z.enum(['admin', 'operator', 'approver', 'caller']) })
+      .optional(),
+    agentId: z.string().optional(),
+    text: z.string().optional(),
+    data: json.optional(),
+    tool: z.string().optional(),
+    arguments: json.optional(),
+  }),
+});
 const healthQuery = z.object({ timeout: z.coerce.number().positive().max(30).default(10) });
 
 function showHandler({ name, accepts, config }: AgentHandler): Handler {
@@ -174,6 +189,12 @@ export function agentEndpoints({ engine: { agents, catalog }, cards }: Services)
         const agent = await catalog.previewAgent(access, { ...(await body(agentChange)), id });
         return checkHealth(agent, timeout, context.logger);
       },
+    },
+    {
+      name: 'try_rules',
+      method: 'POST',
+      path: 'rules/try',
+      serve: async ({ access, body }) => catalog.tryRules(access, await body(ruleTrial)),
     },
     {
       name: 'get_defaults',

@@ -29,9 +29,21 @@ export function showApproval({
   at,
 }: Pick<TaskView, 'id' | 'agentId' | 'caller' | 'pause' | 'at'>): Approval | null {
   if (pause?.kind !== 'approval') return null;
-  const { id, description, action, tool } = pause;
+  const { id, description, action, tool, approvers, approvedBy } = pause;
   const times = { requestedAt: time(at), expiresAt: time(pause.expiresAt) };
-  return { id, taskId, agentId, caller, description, action, tool, arguments: pause.arguments, ...times };
+  return {
+    id,
+    taskId,
+    agentId,
+    caller,
+    description,
+    action,
+    tool,
+    arguments: pause.arguments,
+    approvers,
+    approvedBy,
+    ...times,
+  };
 }
 
 /** @internal */
@@ -45,10 +57,12 @@ export function showTask(task: TaskView): Task {
     messages: task.messages.map(({ id, sender, parts, at }) => ({ id, sender, parts, at: time(at) })),
     progress: task.progress.map((report) => ({ ...report, at: time(report.at) })),
     timeline: task.changes.map(({ status, at, reason = null, by = null }) => ({ status, at: time(at), reason, by })),
-    decisions: task.decisions.map(({ approvalId, action, outcome, withdrawn, by = null, reason = null, at }) => ({
-      ...{ approvalId, action, outcome, withdrawn, by, reason },
-      at: time(at),
-    })),
+    decisions: task.decisions.map(
+      ({ approvalId, action, outcome, withdrawn, rule, approvedBy, by = null, reason = null, at }) => ({
+        ...{ approvalId, action, outcome, withdrawn, rule, approvedBy, by, reason },
+        at: time(at),
+      }),
+    ),
     usage: task.usage,
   };
 }

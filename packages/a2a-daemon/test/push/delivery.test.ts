@@ -1,6 +1,7 @@
 import type { ServerResponse } from 'node:http';
 import { StreamResponse } from '@a2a-js/sdk';
 import { legacyPushNotificationToV1StreamResponse } from '@a2a-js/sdk/compat/v0_3';
+import { Webhook } from 'standardwebhooks';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import type { DaemonOptions, Store } from '../../src/index.ts';
 import { saveAgent } from '../cards/save-agent.ts';
@@ -214,6 +215,35 @@ describe('the approval webhook', () => {
         text: `Approval needed for \`ops\` in \`a2a#acme\`, asked by \`alice\`: \`rm -rf /tmp/x\` ${link}`,
       },
     ]);
+  });
+
+  test('is signed with each of its secrets, keeps its id in a retry, and reports the decision on request', async () => {
+    const receiver = await startReceiver();
+    const secrets = ['old', 'new'].map((name) => `whsec_${btoa(name.repeat(8))}`);
+    const settings = {
+      approval_webhook_url: receiver.url,
+      approval_webhook_secret: secrets.join(' '),
+      approval_webhook_decisions: true,
+    };
+    const gateway = await start({ settings });
+    receiver.answer = (response) => response.writeHead(receiver.requests.length === 1 ? 500 : 200).end();
+    const task = await send(gateway, gateway.handler.script({ approval: 'rm -rf /tmp/é' }));
+    await expect.poll(() => receiver.requests.length, wait).toBe(2);
+    const { id } = task.status.message.parts[1].data.approval;
+    await send(gateway, `deny ${id}`, { taskId: task.id });
+    await expect.poll(() => receiver.requests.length, wait).toBe(3);
+
+    for (const { body, headers } of receiver.requests) {
+      const verify = (secret) => new Webhook(secret).verify(JSON.stringify(body), headers);
+      for (const secret of secrets) expect(verify(secret)).toEqual(body);
+      expect(() => verify(`whsec_${btoa('x'.repeat(24))}`)).toThrow(/No matching signature/);
+    }
+    const [first, retry, decided] = receiver.requests.map(({ headers }) => headers['webhook-id']);
+    expect([retry === first, decided === first]).toEqual([true, false]);
+    expect(receiver.requests[2].body).toMatchObject({
+      type: 'decision',
+      decision: { approvalId: id, outcome: 'denied', by: 'alice' },
+    });
   });
 
   test("stays small, and keeps users' text inert", async () => {

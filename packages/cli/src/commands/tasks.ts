@@ -66,6 +66,10 @@ async function list(session: Session, options: ListOptions): Promise<void> {
   if (total > tasks.length) remark(`${tasks.length} of ${total}. --limit shows more.`);
 }
 
+function byWhom(who: string | null): string {
+  return who ? ` by ${who}` : '';
+}
+
 async function get({ client, json, suggest }: Session, id: string): Promise<void> {
   const task = await client.api('GET tasks/{id}', { id });
   if (json) return printJson(task);
@@ -78,9 +82,9 @@ async function get({ client, json, suggest }: Session, id: string): Promise<void
     ['Context', task.contextId],
     ['Created', task.createdAt],
     ['Prompt', task.preview],
-    ...task.decisions.map(({ action, outcome, withdrawn, by, reason }) => [
+    ...task.decisions.map(({ action, outcome, withdrawn, rule, approvedBy, by = null, reason }) => [
       'Decision',
-      `${withdrawn ? 'withdrawn' : outcome}${by ? ` by ${by}` : ''}${reason ? ` (${reason})` : ''}: ${action}`,
+      `${withdrawn ? 'withdrawn' : outcome}${byWhom(rule === undefined ? (approvedBy?.join(', ') ?? by) : `rule ${rule + 1}`)}${reason ? ` (${reason})` : ''}: ${action}`,
     ]),
   ];
   for (const [name, value] of fields) if (value) print(`${name?.padEnd(9)}${safeLine(value)}`);
@@ -133,7 +137,12 @@ function addDecision(tasks: Command, host: Host, verb: 'approve' | 'deny'): void
   ): Promise<void> {
     const body = { approvalId: given ?? (await pendingApprovalId(session, id, verb)), reason: options.reason };
     const task = await session.client.api(`POST tasks/{id}/${verb}`, { id, body });
-    report(session, task, verb === 'approve' ? 'Approved' : 'Denied');
+    const needsMore = task.approval?.id === body.approvalId;
+    report(
+      session,
+      task,
+      needsMore ? 'Your approval is counted, and it needs more' : verb === 'approve' ? 'Approved' : 'Denied',
+    );
   }
 
   tasks

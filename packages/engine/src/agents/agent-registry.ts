@@ -4,9 +4,10 @@ import { z } from 'zod';
 import { type Access, coversPartition, mayUseAgent, refuseApprover } from '../access.ts';
 import { DaemonError } from '../daemon-error.ts';
 import type { Logger } from '../logger.ts';
+import { Rulebook } from '../rules/rulebook.ts';
 import type { AgentRecord } from '../store/records.ts';
 import type { Store } from '../store/store.ts';
-import type { Agent, Backend, BuiltInAgent, LooseSecret } from './agent.ts';
+import type { Agent, AgentPolicy, Backend, BuiltInAgent, LooseSecret } from './agent.ts';
 import { BackendTrust } from './backend-trust.ts';
 import { type Level, type Levels, settingName, toLevel } from './levels.ts';
 import { Pools } from './pool.ts';
@@ -79,6 +80,7 @@ export class AgentRegistry implements AgentDirectory {
   readonly handlers: readonly AgentHandler[];
   readonly defaultAgentId: string;
   readonly pools: Pools;
+  readonly rulebook = new Rulebook();
   readonly retired: RetiredBackends;
   readonly #options: AgentRegistryOptions;
   readonly #environment: Level;
@@ -199,6 +201,7 @@ export class AgentRegistry implements AgentDirectory {
     const levels: Levels = [metadata, toLevel(defaults), this.#environment];
     const handler = selectHandler(this.handlers, levels);
     const policy = resolvePolicy(levels);
+    if (policy.approvalRules || policy.toolApprovalRules) await this.rulebook.load();
     const options = {
       keys: this.#settingKeys.get(handler) ?? [],
       mayUseEnvironment: shared === undefined || coversPartition(shared, partition),
@@ -222,6 +225,16 @@ export class AgentRegistry implements AgentDirectory {
       createdAt: source.createdAt,
       updatedAt: source.updatedAt,
     };
+  }
+
+  /** For a save. One that was stored some other way is not checked, and asks a person each time. */
+  checkRules({ approvalRules = [], toolApprovalRules = [] }: AgentPolicy): void {
+    const problems = [
+      ...this.rulebook.problems('request', approvalRules).map((problem) => `approval_rules.${problem}`),
+      ...this.rulebook.problems('tool', toolApprovalRules).map((problem) => `tool_approval_rules.${problem}`),
+    ];
+    if (problems.length > 0)
+      throw new DaemonError('invalid-request', `The rules need fixing. ${problems.slice(0, 5).join('; ')}.`);
   }
 
   /** Call after saving an agent or a setting, so that this replica sees it at once. */

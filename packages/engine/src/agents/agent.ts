@@ -1,4 +1,5 @@
 import type { AgentHandler, Json } from '@a2a-gateway/handler';
+import type { Rule } from '../rules/rule.ts';
 
 /** How the engine treats an agent's tasks, whatever its framework. */
 export interface AgentPolicy {
@@ -8,7 +9,11 @@ export interface AgentPolicy {
   /** How long a task waits for a backend that has gone away. */
   backendWaitMs: number;
   approvalTimeoutMs: number;
+  approvalRules?: readonly Rule[];
+  toolApprovalRules?: readonly Rule[];
   approvalWebhookUrl?: string;
+  approvalWebhookSecret?: string;
+  approvalWebhookDecisions: boolean;
   systemPrompt?: string;
   historyMessages?: number;
   /** What a binding puts in the last piece of a streamed answer. */

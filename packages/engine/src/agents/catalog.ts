@@ -4,6 +4,8 @@ import { type Access, isManager, mayUseAgent, refuseApprover, requireManager } f
 import { DaemonError } from '../daemon-error.ts';
 import { maxCounted } from '../limits.ts';
 import type { RowSource } from '../row-source.ts';
+import type { Verdict } from '../rules/rule.ts';
+import { type RuleTrial, tryRules } from '../rules/try-rules.ts';
 import { checkFilter, checkName, checkText, isStorableName, storableJson } from '../storable.ts';
 import type { AgentRecord, Filter } from '../store/records.ts';
 import type { Store } from '../store/store.ts';
@@ -178,6 +180,11 @@ export class Catalog extends SettingCatalog {
     return deleted;
   }
 
+  /** What a list of approval rules would make of a sample. Nothing is stored. */
+  tryRules(access: Access, trial: RuleTrial): Promise<Verdict> {
+    return tryRules(this.#registry.rulebook, access, trial);
+  }
+
   /** Whether an agent with this id exists without a row. */
   isBuiltIn(id: string): boolean {
     return this.#builtIn(id) !== undefined;
@@ -234,6 +241,7 @@ export class Catalog extends SettingCatalog {
   async #validate(access: Access, { record, defaults, vetting }: AgentPlan): Promise<Agent> {
     const { agent, problem } = await this.#resolve(access, record, defaults, vetting);
     if (!agent || problem !== undefined) throw new DaemonError('invalid-request', String(problem));
+    this.#registry.checkRules(agent.policy);
     return agent;
   }
 

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { DaemonError } from '../daemon-error.ts';
+import { ruleListSchema } from '../rules/rule.ts';
 import type { AgentPolicy } from './agent.ts';
 import { type Levels, settingAt } from './levels.ts';
 
@@ -12,6 +13,8 @@ export const policySchema = z.object({
   strict_approval: flag.describe(
     "Under require_approval, answers to the agent's questions need approval too. A key's maker cannot approve its tasks.",
   ),
+  approval_rules: ruleListSchema.optional().describe('Judges each message. The first rule that matches decides.'),
+  tool_approval_rules: ruleListSchema.optional().describe("Judges each of the backend's approvals."),
   approval_timeout: z.coerce
     .number()
     .positive()
@@ -22,6 +25,15 @@ export const policySchema = z.object({
     .url({ protocol: /^https?$/ })
     .optional()
     .describe('Told of each pending approval.'),
+  approval_webhook_secret: z
+    .string()
+    .regex(
+      /^whsec_[A-Za-z\d+/]{22,88}={0,2}( whsec_[A-Za-z\d+/]{22,88}={0,2})?$/,
+      'expected whsec_ and 16 to 64 random bytes in base64',
+    )
+    .optional()
+    .describe('Signs the approval webhook. To rotate it, give two with a space between.'),
+  approval_webhook_decisions: flag.describe('Tell the approval webhook of each decision too.'),
   backend_wait: z.coerce
     .number()
     .nonnegative()
@@ -50,6 +62,10 @@ export function resolvePolicy(levels: Levels): AgentPolicy {
     strictApproval: data.strict_approval,
     backendWaitMs: data.backend_wait * 1000,
     approvalTimeoutMs: data.approval_timeout * 1000,
+    approvalRules: data.approval_rules,
+    toolApprovalRules: data.tool_approval_rules,
+    approvalWebhookSecret: data.approval_webhook_secret,
+    approvalWebhookDecisions: data.approval_webhook_decisions,
     approvalWebhookUrl: data.approval_webhook_url,
     systemPrompt: data.instructions,
     historyMessages: data.num_of_messages,

@@ -9,7 +9,7 @@ import { settingKeys } from './resolve-backend.ts';
 /** Stands for a stored secret, in both directions. */
 export const mask = '********';
 /** Whoever has a chat service's webhook URL can post to it. */
-export const policySecrets: readonly string[] = ['approval_webhook_url'];
+export const policySecrets: readonly string[] = ['approval_webhook_url', 'approval_webhook_secret'];
 
 /** For keys that no handler declares, such as those in rows that SilvaEngine wrote. */
 const looksSecret =

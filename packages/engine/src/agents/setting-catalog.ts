@@ -74,7 +74,9 @@ export class SettingCatalog {
         requireObject(setting, 'setting');
         guard.refuseMisspellings(setting, row?.setting, 'setting');
         guard.refusePool(setting, row?.setting);
-        await registry.build(partition, { id: defaultsId }, setting).catch(refuseMisconfigured);
+        registry.checkRules(
+          (await registry.build(partition, { id: defaultsId }, setting).catch(refuseMisconfigured)).policy,
+        );
         await checkGivenSettings(registry.handlers, setting);
         await this.#prepareDefaults(access, row?.setting ?? null, setting);
       }

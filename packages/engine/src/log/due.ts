@@ -1,5 +1,5 @@
 import type { TaskLimits } from '../limits.ts';
-import { isFinished, type PushTarget, type TaskState } from './task-state.ts';
+import { type Decision, isFinished, type PushTarget, type TaskState } from './task-state.ts';
 
 /** The kinds of work that a task's owner does. */
 export const duties = ['reply', 'run', 'clock', 'stop', 'push', 'hook'] as const;
@@ -10,11 +10,20 @@ const now = 0;
 
 export const approvalWebhookFormat = 'approval';
 
+/** The decision on the approval that the status change with this index closed, if it closed one. */
+export function decisionAt({ changes, decisions }: TaskState, index: number): Decision | undefined {
+  const before = changes[index - 1]?.pause;
+  if (before?.kind !== 'approval' || changes[index]?.pause?.id === before.id) return undefined;
+  return decisions.findLast(({ approvalId }) => approvalId === before.id);
+}
+
 /** The index of the status change that this target is owed, if any. */
 export function owedChange(state: TaskState, target: PushTarget): number | undefined {
   const last = state.changes.length - 1;
   if (target.next > last) return undefined;
   if (target.config.format !== approvalWebhookFormat) return target.next;
+  for (let index = target.next; target.config.reportsDecisions && index <= last; index++)
+    if (decisionAt(state, index)) return index;
   return state.current.pause?.kind === 'approval' ? last : undefined;
 }
 

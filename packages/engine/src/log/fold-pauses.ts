@@ -1,4 +1,4 @@
-import type { Part, Reply } from '@a2a-gateway/handler';
+import type { Json, Part, Reply } from '@a2a-gateway/handler';
 import { changeStatus } from './change-status.ts';
 import { requireLegal } from './illegal-event.ts';
 import type { DueReply, TaskEvent, TaskMessage, TaskPause } from './task-event.ts';
@@ -32,10 +32,51 @@ export function applyPaused(state: TaskState, event: EventOf<'paused'>): TaskSta
     event,
   );
   const paused = changeStatus(lapseOpenApproval(state, at), { status: 'input-required', pause, at });
+  return atPause(paused, event.state, isGate || keepOpen);
+}
+
+function atPause(state: TaskState, pauseState: Json | undefined, keepsRun: boolean): TaskState {
   const checkpoint = state.run.checkpoint && { ...state.run.checkpoint, text: state.run.text, usage: state.usage };
-  const run: Run = isGate || keepOpen ? state.run : { ...state.run, phase: 'parked', checkpoint };
+  const run: Run = keepsRun ? state.run : { ...state.run, phase: 'parked', checkpoint };
   // The backend has moved on, so a reply to its last pause would now land on another action.
-  return { ...paused, dueReply: undefined, held: undefined, pauseState: event.state, run };
+  return { ...state, dueReply: undefined, held: undefined, pauseState, run };
+}
+
+/** The task never shows as paused, so no caller's stream ends. */
+export function applySettled(state: TaskState, event: EventOf<'settled'>): TaskState {
+  const { pause, keepOpen, approved, rule, reason, at } = event;
+  requireLegal(
+    pause.kind === 'approval' && pause.handlerId !== undefined && state.run.phase === 'started',
+    state,
+    event,
+  );
+  const working =
+    state.current.status === 'working' ? state : changeStatus(lapseOpenApproval(state, at), { status: 'working', at });
+  const decision: Decision = {
+    approvalId: pause.id,
+    action: pause.action,
+    outcome: approved ? 'approved' : 'denied',
+    rule,
+    reason,
+    at,
+  };
+  const decided = { ...atPause(working, event.state, keepOpen), decisions: [...working.decisions, decision] };
+  const reply: Reply = { kind: 'approval', pauseId: pause.handlerId, approved, reason };
+  return oweReply(decided, { reply, pause, expiresAt: pause.expiresAt });
+}
+
+/** A vote is a status change, so that everyone who follows the task sees the count move. */
+export function applyVoted(state: TaskState, event: EventOf<'voted'>): TaskState {
+  const { message, people } = event;
+  const { sender: by, at } = message;
+  const { pause } = state.current;
+  requireLegal(pause?.kind === 'approval', state, event);
+  const approvedBy = [...(pause.approvedBy ?? []), by];
+  return {
+    ...changeStatus(state, { status: 'input-required', pause: { ...pause, approvedBy }, at }),
+    messages: [...state.messages, message],
+    votes: [...state.votes, { approvalId: pause.id, by, people, at }],
+  };
 }
 
 export function applyAnswerHeld(state: TaskState, event: EventOf<'answer-held'>): TaskState {
@@ -67,7 +108,8 @@ export function applyAnswered(state: TaskState, event: EventOf<'answered'>): Tas
   const { message, approved, reason } = event;
   requireLegal(pause && (pause.kind === 'approval') === (approved !== undefined), state, event);
   const { sender: by, at } = message;
-  const decided = record(state, { outcome: approved ? 'approved' : 'denied', by, reason, at });
+  const voters = approved && pause.kind === 'approval' && pause.approvedBy && { approvedBy: [...pause.approvedBy, by] };
+  const decided = record(state, { outcome: approved ? 'approved' : 'denied', by, reason, at, ...voters });
   const answered = { ...decided, messages: [...state.messages, message] };
   if (pause.kind === 'question') return answerQuestion(answered, pause, message, at);
   if (held)
@@ -120,7 +162,9 @@ export function applyNextTurn(state: TaskState, event: EventOf<'next-turn'>): Ta
   const reply = state.dueReply?.reply;
   const origin = state.dueReply ? (state.dueReply.message ?? state.run.origin) : state.waitingMessages[0];
   requireLegal(origin && !state.current.pause && state.run.phase !== 'queued', state, event);
-  const asked = reply && state.changes.findLast((change) => change.pause?.handlerId !== undefined)?.pause;
+  const asked =
+    reply &&
+    (state.dueReply?.pause ?? state.changes.findLast((change) => change.pause?.handlerId !== undefined)?.pause);
   const [input, pauseState] = reply ? [partsOf(reply), state.pauseState] : [origin.parts];
   return {
     ...state,

@@ -5,6 +5,8 @@ import {
   applyLapsed,
   applyNextTurn,
   applyPaused,
+  applySettled,
+  applyVoted,
   lapseOpenApproval,
 } from './fold-pauses.ts';
 import { requireLegal } from './illegal-event.ts';
@@ -22,6 +24,7 @@ function accept(event: TaskEvent): TaskState {
     changes: [current],
     messages: [event.message],
     decisions: [],
+    votes: [],
     run: { turn: 0, input: event.message.parts, origin: event.message, phase: 'queued', text: '' },
     earlierText: '',
     earlierTurns: [],
@@ -118,6 +121,12 @@ function applyToOpenTask(state: TaskState, event: TaskEvent): TaskState | undefi
       return withRun(state, { phase: 'parked' });
     case 'answered':
       return applyAnswered(state, event);
+    case 'ruled':
+      return { ...state, isRuled: true };
+    case 'voted':
+      return applyVoted(state, event);
+    case 'settled':
+      return applySettled(state, event);
     case 'answer-held':
       return applyAnswerHeld(state, event);
     case 'lapsed':

@@ -29,6 +29,8 @@ export interface TaskRequest {
   gated: boolean;
   separateApprover: boolean;
   strictApproval?: boolean;
+  /** Set when rules judged the request: the most approvers that any of them asked for. */
+  quorum?: number;
   /** Of the agent's row, if it had one. It tells the agent from a later one with its id. */
   agentCreatedAt?: number;
 }
@@ -61,7 +63,18 @@ export interface TaskMessage {
 
 /** A pause as callers see it. `id` is short; `handlerId` is the handler's, and the `require_approval` gate has none. */
 export type TaskPause = { id: string; handlerId?: string } & (
-  | { kind: 'approval'; description: string; action: string; tool?: string; arguments?: Json; expiresAt: number }
+  | {
+      kind: 'approval';
+      description: string;
+      action: string;
+      tool?: string;
+      arguments?: Json;
+      expiresAt: number;
+      /** Set when rules asked for it: how many people must approve, none of them the sender. */
+      approvers?: number;
+      /** Those who have so far. */
+      approvedBy?: readonly string[];
+    }
   | { kind: 'question'; parts: Part[] }
 );
 
@@ -73,6 +86,9 @@ export interface PushConfig {
   authentication?: { scheme: string; credentials?: string };
   /** The payload's form, chosen by the binding. `approval` is the partition's webhook, told of approvals only. */
   format: string;
+  /** For the partition's webhook: one or more Standard Webhooks secrets, with spaces between. */
+  signingSecret?: string;
+  reportsDecisions?: boolean;
 }
 
 /** Events that the owner shows to its subscribers before they are stored. */
@@ -103,6 +119,21 @@ export type TaskEvent =
   /** The stream that was open beside a pause is gone. */
   | { type: 'parked' }
   | { type: 'answered'; message: TaskMessage; approved?: boolean; reason?: string }
+  /** Approval rules judged the task. The first release cannot read this, and so cannot get round them. */
+  | { type: 'ruled' }
+  /** An approval that is not yet the last one needed. `people` are all whom its sender counts as. */
+  | { type: 'voted'; message: TaskMessage; people: string[] }
+  /** A backend's approval that the rule with this index answered, so that nobody was asked. */
+  | {
+      type: 'settled';
+      pause: TaskPause;
+      keepOpen: boolean;
+      state?: Json;
+      approved: boolean;
+      rule: number;
+      reason?: string;
+      at: number;
+    }
   /** The answer to a question, which reaches the agent only if `gate` is approved. */
   | { type: 'answer-held'; message: TaskMessage; gate: TaskPause }
   /** With `deny`, the backend still waits and must be told. */
@@ -131,6 +162,8 @@ export const finishHookId = '\u0001finished';
 /** A reply that the backend has yet to get. */
 export interface DueReply {
   reply: Reply;
+  /** Set when the pause is in no status change. */
+  pause?: TaskPause;
   /** The message that answered a question. */
   message?: TaskMessage;
   expiresAt?: number;

@@ -29,6 +29,10 @@ export interface Decision {
   outcome: 'approved' | 'denied' | 'lapsed';
   /** It lapsed because `by` ended the task, not because nobody answered. */
   withdrawn?: true;
+  /** The index of the rule that decided, in place of a person. */
+  rule?: number;
+  /** All who approved, where several had to. */
+  approvedBy?: readonly string[];
   by?: string;
   reason?: string;
   at: number;
@@ -72,6 +76,9 @@ export interface TaskState {
   changes: readonly StatusChange[];
   messages: readonly TaskMessage[];
   decisions: readonly Decision[];
+  /** Approvals that were not the last one needed. */
+  votes: readonly { approvalId: string; by: string; people: readonly string[]; at: number }[];
+  isRuled?: boolean;
   run: Run;
   /** The answer's text from turns before `run`, and those turns as history. */
   earlierText: string;

@@ -26,7 +26,7 @@ export async function acceptTask(desk: Desk, access: Access, request: CheckedReq
   checkAccepted(request.message.parts, agent.handler.accepts);
   const hostRefusal = desk.hooks.admit && (await askHost(desk, access, request, agent.id));
 
-  const { taskId, fingerprint, events } = planNewTask(access, request, agent);
+  const { taskId, fingerprint, events, mayStart } = planNewTask(access, request, agent, agents.rulebook);
   using hold = desk.tasks.hold({ partition, taskId });
   const { task } = hold;
   const limit = workers.load.limitReached(partition, limits);
@@ -42,7 +42,7 @@ export async function acceptTask(desk: Desk, access: Access, request: CheckedReq
   using _share = workers.load.add(task, length);
   // Storing the intent to start with the acceptance saves a round trip.
   const { digest, member } = agent.backend;
-  const startsNow = !agent.policy.requireApproval && member === undefined && !desk.lines.has(digest);
+  const startsNow = mayStart && member === undefined && !desk.lines.has(digest);
   if (desk.isDraining) throw new DaemonError('unavailable', 'The gateway is shutting down. Try again.');
   const accepting = Promise.all([
     storeAndStart(desk, task, startsNow ? [...events, startOn(agent)] : events),

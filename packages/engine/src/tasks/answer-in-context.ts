@@ -27,7 +27,9 @@ function summarize(
 ): Omit<ContextTask, 'taskId' | 'length'> {
   const { pause } = state.current;
   return {
-    approvalIds: state.changes.flatMap((change) => (change.pause?.kind === 'approval' ? [change.pause.id] : [])),
+    approvalIds: [
+      ...new Set(state.changes.flatMap((change) => (change.pause?.kind === 'approval' ? [change.pause.id] : []))),
+    ],
     waitingId: pause?.kind === 'approval' ? pause.id : undefined,
     hasMessage: message.id !== undefined && isRetry(state, { ...message, id: message.id, sender }),
   };

@@ -8,7 +8,8 @@ import { isSameAgent } from '../work/find-agent.ts';
 import { askHost, requireRoom } from './admit.ts';
 import { ownParts, parseApprovalAnswer } from './approval-answer.ts';
 import { change, type Desk, withTask } from './desk.ts';
-import { decideFollowUp, type FollowUpOutcome } from './follow-up.ts';
+import { decideFollowUp } from './follow-up.ts';
+import type { FollowUpOutcome } from './follow-up-terms.ts';
 import { addPush, requireOwnPushes } from './push-configs.ts';
 import type { CheckedRequest } from './send-request.ts';
 import type { Subscription } from './subscription.ts';
@@ -52,6 +53,7 @@ export function continueTask(
         accepts,
         agent,
         isDeleted,
+        rulebook: agents.rulebook,
         limits,
       });
     if (push) requireOwnPushes(access, task.state);

@@ -35,3 +35,15 @@ export function describeRequest({
   ];
   return [...preamble, describe(message.parts), ...extras].join('\n');
 }
+
+/** A request as rules see it: its data parts, and as text all else that it says. */
+export function forRules(request: Pick<CheckedRequest, 'message' | 'systemPrompt' | 'history'>): {
+  parts: Part[];
+  text(): string;
+} {
+  const { parts } = request.message;
+  return {
+    parts,
+    text: () => describeRequest({ ...request, message: { parts: parts.filter(({ type }) => type !== 'data') } }),
+  };
+}

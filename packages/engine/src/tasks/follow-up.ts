@@ -1,114 +1,40 @@
 import type { Part } from '@a2a-gateway/handler';
-import { type Access, refuseApprover, requireMayApprove } from '../access.ts';
-import type { Agent } from '../agents/agent.ts';
+import { refuseApprover } from '../access.ts';
 import { defaultPolicy } from '../agents/resolve-policy.ts';
 import { DaemonError } from '../daemon-error.ts';
-import type { TaskLimits } from '../limits.ts';
-import type { TaskEvent, TaskMessage, TaskPause } from '../log/task-event.ts';
+import type { TaskEvent, TaskMessage } from '../log/task-event.ts';
 import { isFinished, type TaskState } from '../log/task-state.ts';
+import { deniedByRule, judgeMessage } from '../rules/judge.ts';
+import type { Verdict } from '../rules/rule.ts';
 import { deletedReason } from '../work/find-agent.ts';
 import { pauseEvents, toTaskPause } from '../work/pause-events.ts';
-import { type ApprovalAnswer, dataAnswers, howToAnswer, ownParts, parseApprovalAnswer } from './approval-answer.ts';
-import { describeRequest } from './describe-request.ts';
+import { answerApproval, refuseStale } from './answer-approval.ts';
+import { dataAnswers, ownParts, parseApprovalAnswer } from './approval-answer.ts';
+import { describeRequest, forRules } from './describe-request.ts';
+import { type FollowUp, type FollowUpOutcome, isGated, isStrict, refuse, requireActive } from './follow-up-terms.ts';
 import { checkAccepted } from './send-request.ts';
 
-/** A `notice` says why a message left the task as it was. */
-export interface FollowUpOutcome {
-  events: TaskEvent[];
-  notice?: string;
-}
-
-interface FollowUp {
-  access: Access;
-  message: TaskMessage;
-  contextId: string | undefined;
-  questionId: string | undefined;
-  accepts: readonly string[];
-  /** The agent as it is now. A rule that it gained since the task began applies too; one that it lost still does. */
-  agent: Agent | undefined;
-  isDeleted: boolean;
-  limits: TaskLimits;
-}
-
-function refuse(message: string): never {
-  throw new DaemonError('message-refused', message);
-}
-
-function refuseStale(state: TaskState, id: string | undefined): never {
-  const past = state.decisions.findLast(({ approvalId }) => id === undefined || approvalId === id);
-  const { pause } = state.current;
-  const fate = past?.outcome === 'lapsed' ? 'has lapsed' : `was already ${past?.outcome}`;
-  const cause = past ? `Approval ${past.approvalId} ${fate}.` : 'This task has no approval with that id.';
-  refuse(
-    pause?.kind === 'approval'
-      ? `${cause} The task now waits for approval ${pause.id}; read it before you answer.`
-      : cause,
-  );
-}
-
-/** An inactive agent finishes what it has started, and starts nothing more. */
-function requireActive(agent: Agent | undefined): void {
-  if (agent?.active === false) refuse('The agent is inactive. An operator can set its status to active.');
-}
-
-function isStrict(state: TaskState, agent: Agent | undefined): boolean {
-  return state.request.strictApproval === true || agent?.policy.strictApproval === true;
-}
-
-function isGated(state: TaskState, agent: Agent | undefined): boolean {
-  return state.request.gated || agent?.policy.requireApproval === true;
-}
-
-/** A key counts as its maker, who could otherwise make one to approve their own task. */
-function isSender({ request }: TaskState, { principal }: Access, strict: boolean): boolean {
-  const senders = strict && request.issuedBy !== undefined ? [request.caller, request.issuedBy] : [request.caller];
-  return senders.some((sender) => sender === principal.subject || sender === principal.issuedBy);
-}
-
-function checkApprover(state: TaskState, access: Access, agent: Agent | undefined): void {
-  if (!state.request.separateApprover && !agent?.policy.separateApprover && !agent?.policy.requireApproval) return;
-  if (access.principal.role === 'caller' || isSender(state, access, isStrict(state, agent))) {
-    throw new DaemonError(
-      'forbidden',
-      'This needs an approver, operator or admin other than the one who sent the task.',
-    );
-  }
-}
-
-function answerApproval(
-  state: TaskState,
-  pause: TaskPause & { kind: 'approval' },
-  { access, message, agent, limits }: FollowUp,
-  answer: ApprovalAnswer | undefined,
-): FollowUpOutcome {
-  if (!answer)
-    return { events: [], notice: `That is not an answer, so the task still waits. ${howToAnswer(pause.id)}` };
-  const { id, approved, reason } = answer;
-  if (reason !== undefined && reason.length > limits.reasonLength) {
-    const field = 'approval.reason';
-    throw new DaemonError('invalid-request', `${field} must be at most ${limits.reasonLength} characters.`, { field });
-  }
-  if (id !== undefined && id !== pause.id) refuseStale(state, id);
-  if (Date.now() >= pause.expiresAt) refuse(`Approval ${pause.id} has lapsed.`);
-  if (approved) requireMayApprove(access);
-  if (approved) checkApprover(state, access, agent);
-  if (approved && pause.handlerId === undefined && !state.held) requireActive(agent);
-  // A bare "yes" may have been meant for an earlier pause.
-  if (approved && id === undefined && state.changes.filter((change) => change.pause).length > 1) {
-    return { events: [], notice: `This task has paused before, so approving needs the id. ${howToAnswer(pause.id)}` };
-  }
-  // The reason for a denial reaches the agent, so it would be a way around the gate.
-  const isUnapproved =
-    pause.handlerId !== undefined && isGated(state, agent) && isStrict(state, agent) && isSender(state, access, true);
-  return { events: [{ type: 'answered', message, approved, reason: isUnapproved ? undefined : reason }] };
+/** Rules judge every message, or a large order could follow a small one. */
+function judge(state: TaskState, { agent, message, rulebook }: FollowUp): Verdict | undefined {
+  const rules = agent?.policy.approvalRules;
+  if (rules) return judgeMessage(rulebook, rules, state.request, forRules({ message }));
+  const { quorum } = state.request;
+  return quorum === undefined
+    ? undefined
+    : { outcome: 'ask', approvers: quorum, problem: 'The rules that judged this task are gone.' };
 }
 
 /** Puts the answer to the agent's question behind a gate of its own. */
-function holdAnswer(state: TaskState, question: readonly Part[], { message, agent }: FollowUp): TaskEvent[] {
+function holdAnswer(
+  state: TaskState,
+  question: readonly Part[],
+  { message, agent }: FollowUp,
+  verdict?: Verdict,
+): TaskEvent[] {
   const policy = agent?.policy ?? defaultPolicy;
   const description = `${message.sender} asks to send this answer to ${agent?.name ?? state.request.agentId}.`;
   const action = describeRequest({ message, history: [{ role: 'agent', parts: [...question] }] });
-  const gate = toTaskPause({ kind: 'approval', description, action }, policy);
+  const gate = toTaskPause({ kind: 'approval', description, action }, policy, verdict);
   return pauseEvents({ type: 'answer-held', message, gate }, gate, policy, state.pushes);
 }
 
@@ -120,11 +46,15 @@ function converse(state: TaskState, followUp: FollowUp): TaskEvent[] {
     throw new DaemonError('forbidden', 'Only the one who sent this task may send it more messages.');
   }
   checkAccepted(message.parts, accepts);
-  if (pause?.kind === 'question' && isGated(state, agent) && isStrict(state, agent))
-    return holdAnswer(state, pause.parts, followUp);
+  const verdict = judge(state, followUp);
+  if (verdict?.outcome === 'deny') throw new DaemonError('forbidden', deniedByRule(verdict));
+  const isAsked = verdict?.outcome === 'ask';
+  if (pause?.kind === 'question' && (isAsked || (isGated(state, agent) && isStrict(state, agent))))
+    return holdAnswer(state, pause.parts, followUp, verdict);
   if (pause) return [{ type: 'answered', message }];
   if (isDeleted) refuse(`${deletedReason(state.request.agentId)} Its run can finish, but takes no more messages.`);
   requireActive(agent);
+  if (isAsked) refuse('This message needs approval. Send it as a new task, with only the contextId.');
   if (isGated(state, agent))
     refuse('This agent needs approval for each request. Send a new task, with only the contextId.');
   return [{ type: 'follow-up', message }];

@@ -18,6 +18,9 @@ export interface PendingApproval {
   action: string;
   tool?: string;
   arguments?: Json;
+  /** Set when rules asked for it: how many people must approve, and who has so far. */
+  approvers?: number;
+  approvedBy?: readonly string[];
   requestedAt: number;
   expiresAt: number;
 }

@@ -6,7 +6,7 @@ import type { TaskLimits } from '../limits.ts';
 import type { LiveTask } from '../live/live-task.ts';
 import type { TaskObserver } from '../live/task-observer.ts';
 import type { PushConfig, TaskEvent } from '../log/task-event.ts';
-import { isFinished, type TaskState } from '../log/task-state.ts';
+import { type Decision, isFinished, type TaskState } from '../log/task-state.ts';
 import type { TaskView } from '../log/task-view.ts';
 import type { Logger } from '../logger.ts';
 import type { Memory } from '../memory.ts';
@@ -15,8 +15,16 @@ import type { Timing } from '../timing.ts';
 import type { BackendHealth } from './backend-health.ts';
 import type { WaitingLines } from './waiting-lines.ts';
 
-/** Sends one status change, shown as the task's current status, and rejects unless the receiver took it. */
-export type PushSender = (config: PushConfig, task: TaskView, signal: AbortSignal) => Promise<void>;
+/**
+ * Sends one status change, shown as the task's current status, and rejects unless the receiver took it. The notice's
+ * `id` is the same for each attempt. With a `decision`, the partition's webhook is to be told of that instead.
+ */
+export type PushSender = (
+  config: PushConfig,
+  task: TaskView,
+  signal: AbortSignal,
+  notice: { id: string; decision?: Decision },
+) => Promise<void>;
 
 /** What the duties need from the rest of the daemon. */
 export interface WorkServices {

@@ -22,7 +22,7 @@ function extrasOf({ request, run }: TaskState): Partial<Turn<unknown>> {
     extensions: extras?.extensions,
     referenceTaskIds: extras?.referenceTaskIds,
     acceptedOutputModes:
-      request.gated || request.strictApproval
+      request.gated || request.strictApproval || request.quorum
         ? acceptedOutputModes?.filter((mode) => mediaType.test(mode))
         : acceptedOutputModes,
   };

@@ -1,5 +1,6 @@
 import { DaemonError } from '../daemon-error.ts';
-import { owedChange } from '../log/due.ts';
+import { decisionAt, owedChange } from '../log/due.ts';
+import { derivedId } from '../log/ids.ts';
 import type { PushTarget, TaskState } from '../log/task-state.ts';
 import { toView } from '../log/task-view.ts';
 import { nextRetryAt } from '../timing.ts';
@@ -16,7 +17,13 @@ async function sendNext(assignment: Assignment, state: TaskState, target: PushTa
   const { config, failures, next } = target;
   let retryAt: number | undefined;
   try {
-    await services.sendPush(config, toView(task.ref, { ...state, current }), signal);
+    const view = toView(task.ref, { ...state, current });
+    const idOf = (kind: string): string =>
+      derivedId([task.ref.partition, task.ref.taskId, state.changes[0]?.at, change, kind]);
+    const decision = config.reportsDecisions ? decisionAt(state, change) : undefined;
+    if (decision) await services.sendPush(config, view, signal, { id: idOf('decision'), decision });
+    const isPending = current === state.current && current.pause?.kind === 'approval';
+    if (!decision || isPending) await services.sendPush(config, view, signal, { id: idOf('status') });
     services.observer.pushed(config, 'delivered');
   } catch (error) {
     signal.throwIfAborted();

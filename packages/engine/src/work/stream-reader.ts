@@ -1,11 +1,11 @@
 import { setImmediate as nextTick } from 'node:timers/promises';
 import { type AgentEvent, HandlerError, type Json, type Usage } from '@a2a-gateway/handler';
 import type { Agent } from '../agents/agent.ts';
-import type { ProvisionalEvent, TaskEvent } from '../log/task-event.ts';
+import type { ProvisionalEvent } from '../log/task-event.ts';
 import { addUsage, isFinished, type TaskState } from '../log/task-state.ts';
 import { bytesPerCharacter, hasRoom, smallTaskLength } from '../memory.ts';
 import type { Assignment } from './assignment.ts';
-import { pauseEvents, toTaskPause } from './pause-events.ts';
+import { planPause } from './pause-events.ts';
 import { until } from './until.ts';
 
 type EventOf<Type> = Extract<AgentEvent<unknown>, { type: Type }>;
@@ -186,14 +186,8 @@ export class StreamReader {
     const { policy, handler } = this.#agent;
     if (typeof event.pause.id !== 'string') throw new TypeError('A pause needs an id');
     const keepOpen = event.keepOpen === true && handler.answer !== undefined;
-    const asked = this.#measured(event.pause);
-    const pause = toTaskPause(asked, policy);
-    await this.#assignment.commitIfOpen((state) => {
-      const isRepeat = keepOpen && (state.held?.question ?? state.current.pause)?.handlerId === pause.handlerId;
-      const isStored = state.changes.some((change) => change.pause?.id === pause.id);
-      const paused: TaskEvent = { type: 'paused', pause, keepOpen, state: asked.state, at: Date.now() };
-      return isRepeat || isStored ? [] : pauseEvents(paused, pause, policy, state.pushes);
-    });
+    const { task, services } = this.#assignment;
+    await this.#assignment.commitIfOpen(planPause(services, task.state, policy, this.#measured(event.pause), keepOpen));
     return keepOpen;
   }
 

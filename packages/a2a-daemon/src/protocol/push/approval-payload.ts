@@ -1,4 +1,4 @@
-import type { TaskView } from '@a2a-gateway/engine';
+import type { Decision, TaskView } from '@a2a-gateway/engine';
 
 const maxFieldLength = 2_000;
 const fullWidthOffset = 0xfee0;
@@ -34,8 +34,30 @@ export function approvalPayload(task: TaskView, publicUrl: string | undefined): 
       action: shorten(pause.action, maxFieldLength),
       truncated: Math.max(pause.description.length, pause.action.length) > maxFieldLength,
       expiresAt: new Date(pause.expiresAt).toISOString(),
+      approvers: pause.approvers,
+      approvedBy: pause.approvedBy,
     },
     text: link ? `${text} ${link}` : text,
     link,
+  };
+}
+
+/** What it is sent with `approval_webhook_decisions`, once an approval has closed. */
+export function decisionPayload({ partition, id: taskId, agentId, caller }: TaskView, decision: Decision): object {
+  const { approvalId, outcome, withdrawn, by, approvedBy, reason, at } = decision;
+  const verb = withdrawn ? 'withdrawn' : outcome;
+  return {
+    type: 'decision',
+    ...{ partition, taskId, agentId, caller },
+    decision: {
+      approvalId,
+      outcome,
+      withdrawn,
+      by,
+      approvedBy,
+      reason: reason && shorten(reason, maxFieldLength),
+      at: new Date(at).toISOString(),
+    },
+    text: `Approval ${verb}${by === undefined ? '' : ` by ${inert(by, 80)}`} for ${inert(agentId, 80)} in ${inert(partition, 130)}: ${inert(decision.action, 200)}`,
   };
 }

@@ -1,9 +1,10 @@
-import type { PushConfig, PushSender, TaskView } from '@a2a-gateway/engine';
+import { createHmac } from 'node:crypto';
+import type { Decision, PushConfig, PushSender, TaskView } from '@a2a-gateway/engine';
 import { approvalWebhookFormat } from '@a2a-gateway/engine';
 import { createMemoryBudget } from '@a2a-gateway/gateway-core';
 import { type PublicUrl, resolvePublicUrl } from '../public-url.ts';
 import { pushPayload } from '../wire/push-payload.ts';
-import { approvalPayload } from './approval-payload.ts';
+import { approvalPayload, decisionPayload } from './approval-payload.ts';
 import { checkConfig, checkUrl } from './check-config.ts';
 import { createOutboundPolicy } from './outbound-policy.ts';
 import type { WebhookClient, WebhookRequest } from './webhook-client.ts';
@@ -32,28 +33,49 @@ function headersOf({ token, authentication }: PushConfig, contentType: string): 
   };
 }
 
+/** As standardwebhooks.com specifies. A receiver accepts any one of several signatures, which is how secrets rotate. */
+function signatureHeaders({ signingSecret }: PushConfig, id: string, body: string): Record<string, string> {
+  if (signingSecret === undefined) return {};
+  const timestamp = String(Math.floor(Date.now() / 1000));
+  const sign = (secret: string): string =>
+    createHmac('sha256', Buffer.from(secret.replace('whsec_', ''), 'base64'))
+      .update(`${id}.${timestamp}.${body}`)
+      .digest('base64');
+  const signatures = signingSecret.split(' ').map((secret) => `v1,${sign(secret)}`);
+  return { 'webhook-id': id, 'webhook-timestamp': timestamp, 'webhook-signature': signatures.join(' ') };
+}
+
 export function createWebhooks(options: WebhookSettings, memory = createMemoryBudget()): Webhooks {
   const policy = createOutboundPolicy(options.outboundAllow);
   let client: Promise<WebhookClient> | undefined;
 
-  function payloadOf({ format }: PushConfig, task: TaskView): { contentType: string; body: string } {
+  function payloadOf(
+    { format }: PushConfig,
+    task: TaskView,
+    decision?: Decision,
+  ): { contentType: string; body: string } {
     if (format !== approvalWebhookFormat) return pushPayload(format, task);
-    const body = JSON.stringify(approvalPayload(task, resolvePublicUrl(options.publicUrl)));
+    const body = JSON.stringify(
+      decision ? decisionPayload(task, decision) : approvalPayload(task, resolvePublicUrl(options.publicUrl)),
+    );
     return { contentType: 'application/json', body };
   }
 
   return {
     check: (config, parentField = '') => checkConfig(config, parentField, policy),
     checkUrl: (url, field) => checkUrl(url, field, policy),
-    async send(config, task, signal) {
+    async send(config, task, signal, notice) {
       // An address in the URL never reaches the resolver, and the allow list may have changed since it was stored.
       checkConfig(config, '', policy);
       client ??= import('./webhook-client.ts').then((loaded) =>
         loaded.createWebhookClient(policy, memory, options.webhooks ?? {}),
       );
       const build: WebhookRequest['build'] = () => {
-        const { contentType, body } = payloadOf(config, task);
-        return { headers: headersOf(config, contentType), body: Buffer.from(body) };
+        const { contentType, body } = payloadOf(config, task, notice.decision);
+        return {
+          headers: { ...headersOf(config, contentType), ...signatureHeaders(config, notice.id, body) },
+          body: Buffer.from(body),
+        };
       };
       await (await client).post({ url: new URL(config.url), partition: task.partition, build, signal });
     },

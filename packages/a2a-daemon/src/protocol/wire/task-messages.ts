@@ -14,18 +14,21 @@ export interface ShownMessage {
 
 function promptOf(pause: TaskPause): Part[] {
   if (pause.kind === 'question') return pause.parts;
-  const { id, description, action } = pause;
+  const { id, description, action, approvers = 1, approvedBy = [] } = pause;
+  const count = approvers > 1 ? { approvers, approvals: approvedBy.length } : undefined;
+  const tally = count ? `It needs ${approvers} approvers, and has ${count.approvals}. ` : '';
   return [
-    { type: 'text', text: `${description}\n\n${action}\n\n${howToAnswer(id)}` },
+    { type: 'text', text: `${description}\n\n${action}\n\n${tally}${howToAnswer(id)}` },
     {
       type: 'data',
-      data: { approval: { id, description, action, expiresAt: new Date(pause.expiresAt).toISOString() } },
+      data: { approval: { id, description, action, expiresAt: new Date(pause.expiresAt).toISOString(), ...count } },
     },
   ];
 }
 
 function pauseMessage(task: TaskStanding, pause: TaskPause, at: number): ShownMessage {
-  return { id: `${task.id}:${pause.id}`, role: 'agent', parts: promptOf(pause), at };
+  const votes = pause.kind === 'approval' && pause.approvedBy ? [pause.approvedBy.length] : [];
+  return { id: [task.id, pause.id, ...votes].join(':'), role: 'agent', parts: promptOf(pause), at };
 }
 
 export interface StatusOptions {
