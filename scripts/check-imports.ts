@@ -1,4 +1,5 @@
 // Checks that packages import each other only in the allowed directions, and declare just what they import.
+import { readFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { type Import, importsUnder } from './imports.ts';
 import { readPackages, root, type WorkspacePackage } from './workspace.ts';
@@ -54,10 +55,11 @@ function problemsOf({
         problems.push(`${file} imports the undeclared ${dependency}`);
     }
   }
-  // A package may also install another's optional peers, and the types that its declarations refer to.
-  const peers = packages.flatMap((other) =>
-    other.name in dependencies ? Object.keys(other.peerDependencies ?? {}) : [],
-  );
+  // A package may also install its dependencies' peers, and the types that its declarations refer to.
+  const peers = Object.keys(dependencies).flatMap((dependency) => {
+    const manifest = readFileSync(join(root, directory, 'node_modules', dependency, 'package.json'), 'utf8');
+    return Object.keys(JSON.parse(manifest).peerDependencies ?? {});
+  });
   const unused = Object.keys(dependencies).filter(
     (dependency) => !used.has(dependency.replace('@types/', '')) && !peers.includes(dependency),
   );
