@@ -19,10 +19,12 @@ import type { AgentHandler, Json } from '@a2a-gateway/handler';
 import { z } from 'zod';
 import { agentUrl } from '../protocol/cards/agent-address.ts';
 import type { Services } from '../protocol/services.ts';
-import type { Endpoint, EndpointCall } from './endpoint.ts';
+import { type Endpoint, type EndpointCall, endpoint } from './endpoint.ts';
 import { etagOf, preconditionOf } from './preconditions.ts';
 
-const jsonObject = z.custom<Json>((value) => isJsonObject(value as Json), 'expected a JSON object');
+const jsonObject = z
+  .custom<Json>((value) => isJsonObject(value as Json), 'expected a JSON object')
+  .meta({ type: 'object' });
 const agentChange = z.strictObject({
   name: z.string().nullish(),
   status: z.enum(['active', 'inactive']).optional(),
@@ -45,6 +47,7 @@ const ruleTrial = z.strictObject({
     arguments: json.optional(),
   }),
 });
+const defaultsChange = z.strictObject({ settings: jsonObject });
 const healthQuery = z.object({ timeout: z.coerce.number().positive().max(30).default(10) });
 
 function showHandler({ name, accepts, config }: AgentHandler): Handler {
@@ -121,43 +124,49 @@ export function agentEndpoints({ engine: { agents, catalog }, cards }: Services)
   }
 
   return [
-    {
+    endpoint({
       name: 'list_handlers',
       method: 'GET',
       path: 'handlers',
+      summary: 'List the handlers and the schemas of their settings',
       async serve({ access }) {
         requireManager(access, 'list handlers');
         const policy = { schema: z.toJSONSchema(policySchema, { io: 'input' }) as JsonSchema, secrets: policySecrets };
         return { handlers: agents.handlers.map(showHandler), policy, mask };
       },
-    },
-    {
+    }),
+    endpoint({
       name: 'list_agents',
       method: 'GET',
       path: 'agents',
+      summary: 'List agents, built-in ones included',
       serve: async (call) => ({ agents: (await catalog.entries(call.access)).map((entry) => showAgent(call, entry)) }),
-    },
-    {
+    }),
+    endpoint({
       name: 'get_agent',
       method: 'GET',
       path: 'agents/{id}',
+      summary: 'Read an agent',
       serve: async (call) => tagged(call, showAgent(call, await findAgent(call))),
-    },
-    {
+    }),
+    endpoint({
       name: 'put_agent',
       method: 'PUT',
       path: 'agents/{id}',
+      summary: 'Create or change an agent',
+      body: agentChange,
       async serve(call) {
-        const change = { ...(await call.body(agentChange)), id: call.id };
+        const change = { ...(await call.body()), id: call.id };
         const source = await catalog.saveAgent(call.access, change, preconditionOf(call.headers, 'this agent'));
         // The tag must be that of this save, even if another has followed.
         return tagged(call, showAgent(call, { ...(await findAgent(call)), source }));
       },
-    },
-    {
+    }),
+    endpoint({
       name: 'delete_agent',
       method: 'DELETE',
       path: 'agents/{id}',
+      summary: 'Delete an agent',
       async serve(call) {
         if (!(await catalog.deleteAgent(call.access, call.id, preconditionOf(call.headers, 'this agent')))) {
           await findAgent(call);
@@ -166,48 +175,58 @@ export function agentEndpoints({ engine: { agents, catalog }, cards }: Services)
         if (catalog.isBuiltIn(call.id)) call.response.setHeader('X-Built-In-Agent', 'active');
         call.response.status(204).end();
       },
-    },
-    {
+    }),
+    endpoint({
       name: 'agent_health',
       method: 'GET',
       path: 'agents/{id}/health',
+      summary: "Check an agent's backend",
+      query: healthQuery,
       async serve(call) {
         requireManager(call.access, "check an agent's health");
-        const { timeout } = call.query(healthQuery);
+        const { timeout } = call.query();
         const { agent, problem } = await findAgent(call);
         return agent
           ? checkHealth(agent, timeout, call.context.logger)
           : { status: 'misconfigured', detail: problem ?? null };
       },
-    },
-    {
+    }),
+    endpoint({
       name: 'test_agent',
       method: 'POST',
       path: 'agents/{id}/test',
+      summary: 'Check the backend of an agent that is not yet saved',
+      query: healthQuery,
+      body: agentChange,
       async serve({ access, id, body, query, context }) {
-        const { timeout } = query(healthQuery);
-        const agent = await catalog.previewAgent(access, { ...(await body(agentChange)), id });
+        const { timeout } = query();
+        const agent = await catalog.previewAgent(access, { ...(await body()), id });
         return checkHealth(agent, timeout, context.logger);
       },
-    },
-    {
+    }),
+    endpoint({
       name: 'try_rules',
       method: 'POST',
       path: 'rules/try',
-      serve: async ({ access, body }) => catalog.tryRules(access, await body(ruleTrial)),
-    },
-    {
+      summary: 'Try approval rules on a sample',
+      body: ruleTrial,
+      serve: async ({ access, body }) => catalog.tryRules(access, await body()),
+    }),
+    endpoint({
       name: 'get_defaults',
       method: 'GET',
       path: 'defaults',
+      summary: "Read the partition's defaults",
       serve: async (call) => tagged(call, showDefaults(await catalog.getSetting(call.access, defaultsId))),
-    },
-    {
+    }),
+    endpoint({
       name: 'put_defaults',
       method: 'PUT',
       path: 'defaults',
+      summary: "Replace the partition's defaults",
+      body: defaultsChange,
       async serve(call) {
-        const { settings } = await call.body(z.strictObject({ settings: jsonObject }));
+        const { settings } = await call.body();
         const precondition = preconditionOf(call.headers, 'this set of defaults');
         // The defaults can be read before they have a row, so they always have a tag.
         const row = await catalog.saveSetting(call.access, { id: defaultsId, setting: settings }, (current) =>
@@ -215,6 +234,6 @@ export function agentEndpoints({ engine: { agents, catalog }, cards }: Services)
         );
         return tagged(call, showDefaults(row));
       },
-    },
+    }),
   ];
 }

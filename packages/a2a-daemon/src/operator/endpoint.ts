@@ -3,35 +3,56 @@ import type { Access } from '@a2a-gateway/engine';
 import { DaemonError, type DaemonErrorCode } from '@a2a-gateway/engine';
 import { type EntryPoint, HttpError, type RequestContext } from '@a2a-gateway/gateway-core';
 import type { Request, Response } from 'express';
-import type { z } from 'zod';
+import { z } from 'zod';
 
 /** One request to the operator API. */
-export interface EndpointCall {
+export interface EndpointCall<Query = unknown, Body = unknown> {
   access: Access;
   /** The path's `{id}`. */
   id: string;
   context: RequestContext;
   headers: Request['headers'];
   response: Response;
-  query<T>(schema: z.ZodType<T>): T;
-  body<T>(schema: z.ZodType<T>): Promise<T>;
+  /** Both are checked against the endpoint's schemas when they are asked for. */
+  query(): Query;
+  body(): Promise<Body>;
 }
 
-type EndpointOf<R> = R extends `${infer Method extends 'GET' | 'POST' | 'PUT' | 'DELETE'} ${infer Path}`
-  ? {
-      name: string;
-      method: Method;
-      path: Path;
-      serve(call: EndpointCall): Promise<R extends Route ? Reply<R> : undefined>;
-    }
+/** All that the OpenAPI document needs beside the reply's type, so that it describes what is really checked. */
+export interface Endpoint<Query = unknown, Body = unknown> {
+  /** Its `operationId`. A manifest knows it as `api_{name}`. */
+  name: string;
+  method: 'GET' | 'POST' | 'PUT' | 'DELETE';
+  path: string;
+  summary: string;
+  query?: z.ZodType<Query>;
+  body?: z.ZodType<Body>;
+  /** Of a success, when it is not 200 or 204. */
+  status?: 201 | 202;
+  /** The media type of a body that `serve` reads by itself. */
+  takes?: string;
+  /** The media type of a reply that `serve` writes by itself, beside or in place of JSON. */
+  gives?: string;
+  /** Resolves to its JSON reply, or to nothing when it has answered by itself. */
+  serve(call: EndpointCall<Query, Body>): Promise<unknown>;
+}
+
+/** @internal */
+type Serving<R, Call> = R extends `${infer Method} ${infer Path}`
+  ? { method: Method; path: Path; serve(call: Call): Promise<R extends Route ? Reply<R> : undefined> }
   : never;
 
 /**
- * One of the API's declared routes. `serve` resolves to its JSON reply, or to nothing when it has answered by itself.
+ * Holds an endpoint to one of the API's declared routes, and to that route's reply.
  * Whatever names those types is internal, since their package is not installed with this one.
  * @internal
  */
-export type Endpoint = EndpointOf<Route | keyof Streams>;
+export function endpoint<Query = never, Body = never>(
+  declared: Omit<Endpoint<Query, Body>, 'method' | 'path' | 'serve'> &
+    Serving<Route | keyof Streams, EndpointCall<Query, Body>>,
+): Endpoint {
+  return declared;
+}
 
 const statuses: Partial<Record<DaemonErrorCode, number>> = {
   forbidden: 403,
@@ -54,7 +75,7 @@ function parse<T>(schema: z.ZodType<T>, value: unknown, source: string): T {
 }
 
 /** @internal */
-export function toEntryPoint({ serve }: Endpoint): EntryPoint {
+export function toEntryPoint({ serve, status, query = z.never(), body = z.never() }: Endpoint): EntryPoint {
   return async (request, response, context) => {
     const { principal, partition } = context;
     if (!principal || !partition) throw new HttpError(401, 'The operator API needs credentials and a partition.');
@@ -67,11 +88,12 @@ export function toEntryPoint({ serve }: Endpoint): EntryPoint {
         headers: request.headers,
         access: { principal, partition },
         id: String(request.params.id),
-        query: (schema) => parse(schema, Object.fromEntries(given), 'The query'),
-        body: async (schema) => parse(schema, await context.readJson(), 'The body'),
+        query: () => parse(query, Object.fromEntries(given), 'The query'),
+        body: async () => parse(body, await context.readJson(), 'The body'),
       });
       // `json` would answer 304 by the ETag, which does not cover what an agent takes from the defaults.
       context.reserveReply?.(reply, { refusable: request.method === 'GET' });
+      if (status) response.status(status);
       if (reply !== undefined) response.type('json').end(JSON.stringify(reply));
     } catch (error) {
       if (!DaemonError.is(error)) throw error;

@@ -3,7 +3,7 @@ import { type ApiKeys, isAgentId, keyMayApprove, keyStatus, keySubject } from '@
 import type { KeyRecord } from '@a2a-gateway/engine/store';
 import { HttpError } from '@a2a-gateway/gateway-core';
 import { z } from 'zod';
-import type { Endpoint } from './endpoint.ts';
+import { type Endpoint, endpoint } from './endpoint.ts';
 
 const hundredYears = 100 * 365 * 86_400;
 const newKey = z.strictObject({
@@ -39,33 +39,37 @@ function showKey(record: KeyRecord): Key {
 /** @internal */
 export function keyEndpoints(keys: ApiKeys): Endpoint[] {
   return [
-    {
+    endpoint({
       name: 'list_keys',
       method: 'GET',
       path: 'keys',
+      summary: 'List API keys',
       serve: async ({ access }) => ({ keys: (await keys.list(access)).map(showKey) }),
-    },
-    {
+    }),
+    endpoint({
       name: 'create_key',
       method: 'POST',
       path: 'keys',
-      async serve({ access, body, response }) {
-        const { agents, expiresInSeconds, ...rest } = await body(newKey);
+      summary: 'Make an API key',
+      body: newKey,
+      status: 201,
+      async serve({ access, body }) {
+        const { agents, expiresInSeconds, ...rest } = await body();
         const request = { ...rest, agents: agents ?? undefined, expiresInSeconds: expiresInSeconds ?? undefined };
         const { record, key } = await keys.create(access, request);
-        response.status(201);
         return { ...showKey(record), key };
       },
-    },
-    {
+    }),
+    endpoint({
       name: 'revoke_key',
       method: 'DELETE',
       path: 'keys/{id}',
+      summary: 'Revoke an API key',
       async serve({ access, id }) {
         const record = await keys.revoke(access, id);
         if (!record) throw new HttpError(404, 'There is no key with that id in this partition.');
         return showKey(record);
       },
-    },
+    }),
   ];
 }

@@ -5,7 +5,7 @@ import type { TaskPosition } from '@a2a-gateway/engine/store';
 import type { EventStream } from '@a2a-gateway/gateway-core';
 import { z } from 'zod';
 import type { Services } from '../protocol/services.ts';
-import type { Endpoint, EndpointCall } from './endpoint.ts';
+import { type Endpoint, type EndpointCall, endpoint } from './endpoint.ts';
 import { showApproval, showSummary, showTask } from './show-task.ts';
 
 function toCursor(position: TaskPosition | undefined): string | null {
@@ -59,47 +59,54 @@ function eventOf(update: TaskUpdate): TaskEvent {
 /** Tasks, approvals and their streams. @internal */
 export function taskEndpoints({ engine }: Services): Endpoint[] {
   function decide(name: 'approve' | 'deny'): Endpoint {
-    return {
+    return endpoint({
       name: `${name}_task`,
       method: 'POST',
       path: `tasks/{id}/${name}`,
+      summary: name === 'approve' ? 'Approve a pending action' : 'Deny a pending action',
+      body: decision,
       async serve({ access, id, body }) {
-        const { approvalId, reason } = await body(decision);
+        const { approvalId, reason } = await body();
         const answer = { approved: name === 'approve', reason: reason ?? undefined };
         return showTask(await engine.tasks(access).decide(id, approvalId, answer));
       },
-    };
+    });
   }
 
   return [
-    {
+    endpoint({
       name: 'list_tasks',
       method: 'GET',
       path: 'tasks',
+      summary: 'List tasks',
+      query: taskQuery,
       async serve({ access, query }) {
-        const { cursor: after, since: updatedSince, ...filters } = query(taskQuery);
+        const { cursor: after, since: updatedSince, ...filters } = query();
         const { tasks, next, total } = await engine
           .tasks(access)
           .list({ ...filters, after, updatedSince, detail: 'brief' });
         return { tasks: tasks.map(showSummary), nextCursor: toCursor(next), total };
       },
-    },
-    {
+    }),
+    endpoint({
       name: 'get_task',
       method: 'GET',
       path: 'tasks/{id}',
+      summary: 'Read a task',
       serve: async ({ access, id }) => showTask(await engine.tasks(access).get(id)),
-    },
-    {
+    }),
+    endpoint({
       name: 'cancel_task',
       method: 'POST',
       path: 'tasks/{id}/cancel',
+      summary: 'Cancel a task',
       serve: async ({ access, id }) => showTask(await engine.tasks(access).cancel(id)),
-    },
-    {
+    }),
+    endpoint({
       name: 'task_events',
       method: 'GET',
       path: 'tasks/{id}/events',
+      summary: 'Follow a task',
       async serve(call) {
         const subscription = await engine.tasks(call.access).subscribe(call.id);
         try {
@@ -115,23 +122,26 @@ export function taskEndpoints({ engine }: Services): Endpoint[] {
           throw error;
         }
       },
-    },
-    {
+    }),
+    endpoint({
       name: 'list_approvals',
       method: 'GET',
       path: 'approvals',
+      summary: 'List pending approvals',
+      query: pageQuery,
       async serve({ access, query }) {
-        const { cursor: after, limit } = query(pageQuery);
+        const { cursor: after, limit } = query();
         const { tasks, next, total } = await engine.tasks(access).list({ awaitingApproval: true, after, limit });
         return { approvals: tasks.flatMap((task) => showApproval(task) ?? []), nextCursor: toCursor(next), total };
       },
-    },
+    }),
     decide('approve'),
     decide('deny'),
-    {
+    endpoint({
       name: 'partition_events',
       method: 'GET',
       path: 'events',
+      summary: "Follow the partition's status changes",
       async serve(call) {
         const stream = openStream(call);
         send(stream, { event: 'ready', data: {} });
@@ -142,6 +152,6 @@ export function taskEndpoints({ engine }: Services): Endpoint[] {
           );
         stream.onClose(stop);
       },
-    },
+    }),
   ];
 }
