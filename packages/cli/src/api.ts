@@ -174,7 +174,26 @@ export interface TaskSummary {
   updatedAt: string;
 }
 
+/** A task at the other end of a delegation. */
+export interface RelatedTask {
+  taskId: string;
+  /** The gateway found it in this partition. Otherwise it is in another, or at a remote agent. */
+  local: boolean;
+}
+
+/** The task that delegated this one. All but `local` is what the sender said. */
+export interface ParentTask extends RelatedTask {
+  agentId: string;
+  /** The hops from the first task to this one, from 1 to 8. */
+  depth: number;
+  /** Who sent the first task, unless a gateway on the way withheld it. */
+  firstCaller?: string;
+}
+
 export interface Task extends TaskSummary {
+  parent?: ParentTask;
+  /** The tasks that this one delegated to, oldest first. It is left out if there are none. */
+  children?: readonly RelatedTask[];
   answer: string;
   artifacts: readonly Artifact[];
   approval: Approval | null;
