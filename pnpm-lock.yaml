@@ -332,6 +332,15 @@ importers:
       '@a2a-gateway/testbed':
         specifier: workspace:*
         version: link:../testbed
+      '@a2a-js/sdk':
+        specifier: ^1.3.0
+        version: 1.3.0(@bufbuild/protobuf@2.17.0)(@grpc/grpc-js@1.14.7)(express@5.3.0(supports-color@8.1.1))
+      '@bufbuild/protobuf':
+        specifier: ^2.17.0
+        version: 2.17.0
+      '@grpc/grpc-js':
+        specifier: ^1.14.7
+        version: 1.14.7
       eventsource-parser:
         specifier: ^4.1.3
         version: 4.1.3

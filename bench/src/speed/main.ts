@@ -1,6 +1,7 @@
 import { cpus, loadavg, totalmem } from 'node:os';
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
+import { growth } from './neighbours/growth.ts';
 import { neighbours } from './neighbours/neighbours.ts';
 import { figure, print } from './report.ts';
 import { Load } from './rig/load.ts';
@@ -17,6 +18,7 @@ import { stored } from './rows/stored.ts';
 const rows = new Map<string, Row>([
   ...Object.entries({ paced, burst, blocking, replica, streams: openStreams, long: longAnswer, stored, start, soak }),
   ...neighbours,
+  ...growth,
 ]);
 
 /** A row's name, or a group's, such as `neighbours`. */

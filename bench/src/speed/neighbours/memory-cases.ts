@@ -132,4 +132,13 @@ const agents: Case = {
   },
 };
 
-export const memoryCases = { handover, sends, uploads, replies, gated, reads, answers, subscribers, rows, agents };
+const grpc: Case = {
+  title: '40 sends of 9 MB at once, over gRPC',
+  grpc: true,
+  run: async (scene) => [tally('sends', await atOnce(scene.scaled(40), () => scene.grpc.send({}, large)))],
+};
+
+export const memoryCases = {
+  ...{ handover, sends, uploads, replies, gated },
+  ...{ reads, answers, subscribers, rows, agents, grpc },
+};

@@ -4,11 +4,11 @@ import { queueCases } from './queue-cases.ts';
 import { type Case, Scene } from './scene.ts';
 import { workCases } from './work-cases.ts';
 
-function besideQuietTenant({ title, env, run }: Case): Row {
+function besideQuietTenant({ title, run, ...setting }: Case): Row {
   return {
     title,
     async run(bench) {
-      const scene = await Scene.start(bench, env);
+      const scene = await Scene.start(bench, setting);
       await scene.addQuietTenant();
       // A replica that crashes fails the case's next step, and the verdict says why.
       const findings = await run(scene).catch((error: Error) => [

@@ -1,6 +1,3 @@
-import { once } from 'node:events';
-import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { runSql } from '@a2a-gateway/testbed/database/postgres-server';
 import { atMost, figure } from '../report.ts';
@@ -8,6 +5,7 @@ import { runCallers } from '../rig/load.ts';
 import { clock } from '../script.ts';
 import { atOnceReturned } from './memory-cases.ts';
 import { atOnce, type Case, inTurn, tally } from './scene.ts';
+import { startWebhookHost } from './webhook-host.ts';
 
 const locks: Case = {
   title: "Row locks held for six seconds on two of a tenant's running tasks",
@@ -65,25 +63,17 @@ const webhooks: Case = {
   title: "100 tasks whose webhook hangs, and another tenant's webhook on the same host",
   env: { GATEWAY_OUTBOUND_ALLOW: '127.0.0.1' },
   async run(scene) {
-    const heard = new Map<string | undefined, () => void>();
-    const server = createServer((request, response) => {
-      if (request.url === '/hangs') return;
-      heard.get(request.url)?.();
-      response.end();
+    const host = await startWebhookHost(scene.rig.closing);
+    const send = (path: string) => ({
+      prompt: scene.script(),
+      configuration: { taskPushNotificationConfig: { url: host.url + path } },
     });
-    await once(server.listen(0, '127.0.0.1'), 'listening');
-    scene.rig.closing.defer(() => server.close().closeAllConnections());
-    const send = (path: string) => {
-      const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}${path}`;
-      return { prompt: scene.script(), configuration: { taskPushNotificationConfig: { url } } };
-    };
     const sends = await inTurn(100, () => scene.loud.send(send('/hangs')));
     const small = scene.tenant('small');
     const waits = await inTurn(3, async (index) => {
       const start = clock();
-      const delivered = new Promise<void>((resolve) => heard.set(`/${index}`, resolve));
       await small.task(send(`/${index}`));
-      await Promise.race([delivered, sleep(20_000, undefined, { ref: false })]);
+      await host.heard(1, `/${index}`);
       return clock() - start;
     });
     const all = waits.map(figure).join(', ');

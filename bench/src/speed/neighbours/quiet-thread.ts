@@ -21,7 +21,7 @@ export interface QuietResult {
   leaseLeftMs: number;
 }
 
-const sendEveryMs = 40;
+const sendEveryMs = 100;
 const leaseLeft = `select extract(epoch from min(due_at) - now()) * 1000 as ms from a2a_work
   where partition_key = 'a2a#quiet' and owner is not null`;
 

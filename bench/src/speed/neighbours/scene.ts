@@ -2,19 +2,27 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
+import { freePort } from '@a2a-gateway/testbed/database/postgres-server';
 import { type GatewayProcess, signTestToken } from '@a2a-gateway/testbed/gateway/gateway-process';
+import { textOf } from '../../client/wire.ts';
 import { atMost, type Finding, figure, median, percentile } from '../report.ts';
 import { type Rig, serverScript, startScript } from '../rig/rig.ts';
 import { peakResidentBytes } from '../rig/usage.ts';
 import type { Bench } from '../rows/row.ts';
 import { clock, type Script } from '../script.ts';
+import { GrpcTenant } from './grpc-tenant.ts';
 import type { QuietOrders, QuietResult } from './quiet-thread.ts';
 import { type Answer, type Outcome, Tenant } from './tenant.ts';
 
-/** One way in which a tenant can weigh on a replica, without passing any documented limit. */
-export interface Case {
-  title: string;
+interface Setting {
   env?: Record<string, string>;
+  /** Only for a scene with one replica. */
+  grpc?: boolean;
+}
+
+/** One way in which a tenant can weigh on a replica, without passing any documented limit. */
+export interface Case extends Setting {
+  title: string;
   run(scene: Scene): Promise<Finding[]>;
 }
 
@@ -30,6 +38,8 @@ export class Scene {
   readonly databaseUrl: string;
   gateway!: GatewayProcess;
   loud!: Tenant;
+  /** The loud tenant, if the setting asks for gRPC. */
+  grpc!: GrpcTenant;
   readonly #bench: Bench;
   readonly #env: Record<string, string>;
   readonly #replicas: Replica[] = [];
@@ -45,16 +55,22 @@ export class Scene {
     this.rig.closing.defer(() => clearInterval(timer));
   }
 
-  static async start(bench: Bench, env: Record<string, string> = {}): Promise<Scene> {
-    const scene = new Scene(bench, await bench.rig.createDatabase(), env);
+  static async start(bench: Bench, { env, grpc }: Setting): Promise<Scene> {
+    const grpcPort = grpc ? String(await freePort()) : '';
+    const scene = new Scene(bench, await bench.rig.createDatabase(), { ...env, GATEWAY_GRPC_PORT: grpcPort });
     scene.gateway = await scene.addReplica();
     scene.loud = scene.tenant('loud');
+    if (grpc) scene.grpc = bench.rig.closing.use(new GrpcTenant(scene.loud, grpcPort));
     await scene.loud.save('agents/scripted', { metadata: { agent_type: 'scripted' } });
     return scene;
   }
 
   async addReplica(): Promise<GatewayProcess> {
-    const gateway = await this.rig.startGateway(this.databaseUrl, ['--max-old-space-size=512'], this.#env);
+    const gateway = await this.rig.startGateway(
+      this.databaseUrl,
+      ['--max-old-space-size=512', '--expose-gc'],
+      this.#env,
+    );
     this.#replicas.push({ gateway, peakBytes: 0, mayEnd: false });
     return gateway;
   }
@@ -75,6 +91,12 @@ export class Scene {
   /** A count or a duration, shrunk by `--scale`. */
   scaled(full: number): number {
     return Math.ceil(full * this.#bench.scale);
+  }
+
+  /** The heap and buffers that are left after a full collection. */
+  async liveBytes(): Promise<number> {
+    const { artifacts } = await this.loud.task({ agent: 'scripted', prompt: { weighsHeap: true } });
+    return Number(textOf(artifacts?.[0]?.parts));
   }
 
   /** It has a Hermes of its own, so that all its waiting is the gateway's. */

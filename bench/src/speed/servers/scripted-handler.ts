@@ -6,7 +6,9 @@ import { prose } from '../script.ts';
 
 /** What a prompt asks the handler to do, in this order. */
 export interface Play {
-  waitMs?: number;
+  /** Answers with the bytes that the gateway's process has in use. It needs `--expose-gc`. */
+  weighsHeap?: boolean;
+  tools?: number;
   artifacts?: number;
   /** Pieces of text, and the length of each. */
   pieces?: number;
@@ -21,14 +23,25 @@ export interface Play {
 const eventsPerRead = 500;
 const text = prose(100_000);
 
+async function liveBytes(): Promise<number> {
+  // The second takes what the first one's finalizers let go.
+  for (let pass = 0; pass < 2; pass++) await (gc as NodeJS.GCFunction)({ type: 'major', execution: 'async' });
+  const { heapUsed, external } = process.memoryUsage();
+  return heapUsed + external;
+}
+
 const handler: AgentHandler = {
   name: 'scripted',
   config: { schema: z.object({}) },
   accepts: ['text/plain'],
   async *askModel({ parts: [part], signal }) {
     const play: Play = JSON.parse(part?.type === 'text' ? (part.text.split('\n', 1)[0] as string) : '{}');
-    const { waitMs, artifacts = 0, pieces = 0, length = 5, everyMs, holdMs, asks } = play;
-    if (waitMs) await sleep(waitMs, undefined, { signal });
+    const { tools = 0, artifacts = 0, pieces = 0, length = 5, everyMs, holdMs, asks } = play;
+    if (play.weighsHeap) yield { type: 'text', text: String(await liveBytes()) };
+    for (let index = 0; index < tools; index++) {
+      if (index % eventsPerRead === 0) await nextTurn();
+      yield { type: 'progress', progress: { kind: 'tool', tool: 'search', status: 'started' } };
+    }
     for (let index = 0; index < artifacts; index++) {
       if (index % eventsPerRead === 0) await nextTurn();
       yield { type: 'artifact', artifact: { id: `row-${index}`, parts: [{ type: 'text', text: `Row ${index}` }] } };
