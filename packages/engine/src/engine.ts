@@ -23,6 +23,7 @@ import { Readers } from './tasks/readers.ts';
 import { TaskClient } from './tasks/task-client.ts';
 import type { Tasks } from './tasks/tasks.ts';
 import { defaultTiming } from './timing.ts';
+import { AnswerRoom } from './work/answer-room.ts';
 import type { WorkServices } from './work/assignment.ts';
 import { BackendHealth, type MemberHealth } from './work/backend-health.ts';
 import { Leases } from './work/leases.ts';
@@ -98,7 +99,7 @@ export function createEngine(options: EngineOptions): Engine {
   const common = { store, log: store.log, replica, hooks, memory, limits, timing, observer, logger, onDemand };
 
   const agents = new AgentRegistry({
-    ...{ store, handlers, logger },
+    ...{ store, memory, handlers, logger },
     builtInAgents: options.agents ?? [],
     defaultAgentId: options.defaultAgentId ?? 'a2a-hermes-agent',
     settings: options.settings ?? {},
@@ -108,7 +109,16 @@ export function createEngine(options: EngineOptions): Engine {
   const lines = new WaitingLines(common);
   const health = new BackendHealth({ ...common, agents });
   const retention = new Retention({ ...common, tasks, retentionMs: options.retentionMs });
-  const services: WorkServices = { ...common, agents, lines, health, replicaId: replica.id, sendPush: webhooks.send };
+  const services: WorkServices = {
+    ...common,
+    tasks,
+    answers: new AnswerRoom(common.memory),
+    agents,
+    lines,
+    health,
+    replicaId: replica.id,
+    sendPush: webhooks.send,
+  };
   const workers = new Workers(tasks, services);
   const leases = new Leases({ ...common, tasks, workers });
   const takeovers = new Takeovers({ ...common, tasks, workers, leases });

@@ -6,6 +6,8 @@ export interface MemoryHold {
 
 /** What the process keeps in memory for each partition. It has the shape of gateway-core's `MemoryBudget`. */
 export interface Memory {
+  /** The whole budget. Default: no bound. */
+  readonly bytes?: number;
   /** Gives nothing when the partition has no room. */
   tryHold(partition: string, bytes: number): MemoryHold | undefined;
   /** Never refused. */
@@ -26,4 +28,14 @@ export function hasRoom(memory: Memory, partition: string, bytes: number): boole
   const hold = memory.tryHold(partition, bytes);
   hold?.release();
   return hold !== undefined;
+}
+
+/** About `JSON.stringify(value).length`, which would take 0.1 s for the largest message. */
+export function lengthAsJson(value: unknown): number {
+  if (typeof value === 'string') return value.length + 3;
+  if (typeof value !== 'object' || value === null) return 4;
+  let length = 2;
+  if (Array.isArray(value)) for (const item of value) length += lengthAsJson(item);
+  else for (const key in value) length += key.length + 3 + lengthAsJson(Reflect.get(value, key));
+  return length;
 }

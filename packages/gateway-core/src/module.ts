@@ -26,9 +26,10 @@ export interface RequestContext {
   /**
    * Holds memory for a reply that is about to be sent as JSON, or throws a 429 `HttpError` when it is large and there
    * is none. If the request has changed something, pass `refusable: false`: the reply then counts as unread, and this
-   * throws only once the reader is cut off. A gateway or router always gives it.
+   * throws only once the reader is cut off. Await the result, which is a large reply's turn to be written. A gateway or
+   * router always gives it.
    */
-  reserveReply?(value: unknown, options?: { refusable?: boolean }): void;
+  reserveReply?(value: unknown, options?: { refusable?: boolean }): Promise<void> | undefined;
   /** How many event streams the gateway has open, in all partitions. */
   openStreams(): number;
 }

@@ -43,11 +43,12 @@ export async function start(options = {}) {
   const { logs, logger } = captureLogs();
   const gateway = createGateway({ modules: [echo], logger, ...(await createLocalProvider({ secret })), ...options });
   onTestFinished(() => gateway.close());
-  const { url, port } = await gateway.listen();
+  const { url, port, server } = await gateway.listen();
   return {
     gateway,
     url,
     port,
+    server,
     logs,
     call: (path, init) => call(url + path, init),
     login: (username, password, headers) =>

@@ -20,6 +20,7 @@ export function createHermesHandler(options?: HttpClientOptions): AgentHandler<H
   return {
     name: 'hermes',
     config: configSpec,
+    readsInputOnce: true,
     accepts: ['text/plain', 'application/json', 'image/*', 'text/*'],
 
     askModel(turn) {

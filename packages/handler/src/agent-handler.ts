@@ -40,6 +40,11 @@ export interface AgentHandler<Config = unknown, Checkpoint = unknown> {
    */
   resumesFully?(checkpoint: Checkpoint): boolean;
   /**
+   * Promises that a turn's `parts` and `history` are read only by `recover`, and by `askModel` before its first event.
+   * The gateway then drops a large message from memory while the run goes on, and later reads find it cut short.
+   */
+  readsInputOnce?: boolean;
+  /**
    * Stops the remote run of a canceled or failed task. It is retried if it throws, so a run that is already gone
    * is a success. Without it, or without a checkpoint, a cancel only aborts the turn's signal.
    */

@@ -92,7 +92,7 @@ export function toEntryPoint({ serve, status, query = z.never(), body = z.never(
         body: async () => parse(body, await context.readJson(), 'The body'),
       });
       // `json` would answer 304 by the ETag, which does not cover what an agent takes from the defaults.
-      context.reserveReply?.(reply, { refusable: request.method === 'GET' });
+      await context.reserveReply?.(reply, { refusable: request.method === 'GET' });
       if (status) response.status(status);
       if (reply !== undefined) response.type('json').end(JSON.stringify(reply));
     } catch (error) {

@@ -110,9 +110,11 @@ export function taskEndpoints({ engine }: Services): Endpoint[] {
       async serve(call) {
         const subscription = await engine.tasks(call.access).subscribe(call.id);
         try {
+          const snapshot = showTask(subscription.snapshot);
+          await call.context.reserveReply?.(snapshot);
           const stream = openStream(call);
           stream.onClose(() => subscription.close());
-          send(stream, { event: 'snapshot', data: showTask(subscription.snapshot) });
+          send(stream, { event: 'snapshot', data: snapshot });
           subscription.listen(
             (update) => send(stream, eventOf(update)),
             () => stream.end(),

@@ -14,7 +14,7 @@ export interface A2aCall {
   traceparent: unknown;
   publicUrl(): string;
   /** Holds memory for a result before it is written, or throws. Only a call that changed nothing is `refusable`. */
-  reserveReply?(result: object, options: { refusable: boolean }): void;
+  reserveReply?(result: object, options: { refusable: boolean }): Promise<void> | undefined;
   /** Calls the listener once the caller no longer waits, or at once if it has left. */
   onLeave(listener: () => void): void;
 }

@@ -70,15 +70,22 @@ async function sendStreamingMessage(call: A2aCall): Promise<TaskStream> {
   return new TaskStream(subscription, await streamOptions(call, params, subscription.snapshot));
 }
 
-async function subscribeToTask({ services, access, dialect, params }: A2aCall): Promise<TaskStream> {
+async function subscribeToTask(call: A2aCall): Promise<TaskStream> {
+  const { services, access, dialect, params } = call;
   const { id, historyLength } = parseParams(dialect.requests.task, params);
   const subscription = await services.engine.tasks(access).subscribe(id);
   const { status } = subscription.snapshot;
   if (isFinal(status)) {
     throw new DaemonError('task-finished', `The task is ${status}, so it has no more updates. Get the task instead.`);
   }
-  const reader = await streamReader(services, subscription.snapshot);
-  return new TaskStream(subscription, { writer: dialect.writer, endsAtPause: false, historyLength, reader });
+  try {
+    await call.reserveReply?.(dialect.writer.task(subscription.snapshot, { historyLength }), { refusable: true });
+    const reader = await streamReader(services, subscription.snapshot);
+    return new TaskStream(subscription, { writer: dialect.writer, endsAtPause: false, historyLength, reader });
+  } catch (error) {
+    subscription.close();
+    throw error;
+  }
 }
 
 async function getTask({ services, access, dialect, params }: A2aCall): Promise<object> {
@@ -124,7 +131,7 @@ async function getExtendedAgentCard({ services, access, dialect, publicUrl }: A2
 export function reserving(operation: (call: A2aCall) => Promise<object>, options: { refusable: boolean }): Operation {
   return async (call) => {
     const result = await operation(call);
-    call.reserveReply?.(result, options);
+    await call.reserveReply?.(result, options);
     return result;
   };
 }

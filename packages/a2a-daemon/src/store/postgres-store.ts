@@ -52,6 +52,7 @@ function createDriver(url: string, pool: postgres.Sql, prepare: boolean, onReadO
   // Left to itself, the library stops in mid-transaction to ask for types. A replica that froze there would keep its locks.
   const untyped = (value: unknown): postgres.Parameter<string> => pool.typed(value as string, unknownTypeId);
   return {
+    connections: pool.options.max,
     async batch(statements) {
       const queries = statements.map(({ sql, params, replan }) =>
         pool.unsafe(sql, params.map(untyped), { prepare: prepare && !replan }).values(),

@@ -22,6 +22,18 @@ describe.skipIf(!hasPostgres)('appends', () => {
     return { url, store, run: (script: string) => other.unsafe(script).simple() };
   }
 
+  test('share the pool with reads, of which one partition’s keep half at most', async () => {
+    const { url, store, run } = await start();
+    await run('begin; lock table a2a_agents');
+    const reads = Array.from({ length: 40 }, (_, index) => store.agents.get('a#busy', `agent${index}`));
+    const waiting = "select count(*)::int from pg_stat_activity where wait_event_type = 'Lock'";
+    await expect.poll(() => runSql(url, waiting)).toEqual([{ count: 5 }]);
+    expect(await Promise.all(refs(20, 'key').map(({ taskId }) => store.keys.get('a#quiet', taskId)))).toHaveLength(20);
+    expect(await runSql(url, waiting)).toEqual([{ count: 5 }]);
+    await run('commit');
+    expect(await Promise.all(reads)).toEqual(Array(40).fill(undefined));
+  });
+
   const work = { owner: null, dueInMs: hour };
   const large = 'x'.repeat(300_000);
   const refs = (count: number, name: string) =>

@@ -4,12 +4,14 @@ import { z } from 'zod';
 import { type Access, coversPartition, mayUseAgent, refuseApprover } from '../access.ts';
 import { DaemonError } from '../daemon-error.ts';
 import type { Logger } from '../logger.ts';
+import type { Memory } from '../memory.ts';
 import { Rulebook } from '../rules/rulebook.ts';
-import type { AgentRecord } from '../store/records.ts';
+import type { AgentRecord, Filter } from '../store/records.ts';
 import type { Store } from '../store/store.ts';
 import type { Agent, AgentPolicy, Backend, BuiltInAgent, LooseSecret } from './agent.ts';
 import { BackendTrust } from './backend-trust.ts';
 import { type Level, type Levels, settingName, toLevel } from './levels.ts';
+import { listAgentRows } from './list-rows.ts';
 import { Pools } from './pool.ts';
 import { resolveBackend, resolveMember, settingKeys } from './resolve-backend.ts';
 import { resolvePolicy } from './resolve-policy.ts';
@@ -18,6 +20,7 @@ import { selectHandler } from './select-handler.ts';
 
 export interface AgentRegistryOptions {
   store: Store;
+  memory: Memory;
   handlers: readonly AgentHandler[];
   builtInAgents: readonly BuiltInAgent[];
   defaultAgentId: string;
@@ -48,7 +51,6 @@ export interface Vetting {
 export const defaultsId = 'defaults';
 /** Bounds how long a change made on another replica goes unseen. */
 const cacheMs = 1_000;
-const maxListed = 1_000;
 const pageSize = 100;
 
 export function isAgentId(id: string): boolean {
@@ -137,10 +139,7 @@ export class AgentRegistry implements AgentDirectory {
 
   async list({ principal, partition }: Access): Promise<Agent[]> {
     const { store } = this.#options;
-    const [rows, defaults] = await Promise.all([
-      store.agents.list(partition, {}, { offset: 0, limit: maxListed }),
-      store.settings.get(partition, defaultsId),
-    ]);
+    const [rows, defaults] = await Promise.all([this.rows(partition), store.settings.get(partition, defaultsId)]);
     const sources = new Map([...this.builtIn(), ...rows].map((source) => [source.id, source]));
     const built = await Promise.allSettled(
       [...sources.values()]
@@ -148,6 +147,11 @@ export class AgentRegistry implements AgentDirectory {
         .map((source) => this.build(partition, source, defaults?.setting)),
     );
     return built.flatMap((result) => (result.status === 'fulfilled' && result.value.active ? [result.value] : []));
+  }
+
+  /** The newest 1,000 that are stored. */
+  rows(partition: string, filter: Filter<AgentRecord> = {}): Promise<AgentRecord[]> {
+    return listAgentRows(this.#options, partition, filter);
   }
 
   /** The partition's agents, built-in ones included, however many there are. */

@@ -51,7 +51,6 @@ interface AgentPlan {
 
 type OnAgentDeleted = (access: Access, agentId: string) => Promise<void>;
 
-const maxListed = 1_000;
 const ignoredPool = `The pool in "${poolKey}" is not used until an admin has checked its addresses and saved the agent.`;
 
 function kept<T>(given: T | null | undefined, stored: T | null | undefined): T | null {
@@ -107,7 +106,7 @@ export class Catalog extends SettingCatalog {
     refuseApprover(access, 'read agents');
     const [rows, defaults] = await Promise.all([
       id === undefined
-        ? this.#store.agents.list(access.partition, {}, { offset: 0, limit: maxListed })
+        ? this.#registry.rows(access.partition)
         : this.#agentRow(access, id).then((row) => (row ? [row] : [])),
       this.#defaults(access),
     ]);
@@ -267,7 +266,7 @@ export class Catalog extends SettingCatalog {
   }
 
   async #namedAgents(access: Access, filter: Filter<AgentRecord>): Promise<AgentRecord[]> {
-    const rows = await this.#store.agents.list(access.partition, filter, { offset: 0, limit: maxListed });
+    const rows = await this.#registry.rows(access.partition, filter);
     return rows.filter(({ id }) => mayUseAgent(access.principal, id));
   }
 

@@ -1,11 +1,13 @@
 import { DaemonError } from '../daemon-error.ts';
 import type { Replica } from '../log/plan-commit.ts';
+import { exchangeLength } from '../log/projection.ts';
 import type { TaskEvent } from '../log/task-event.ts';
 import type { Logger } from '../logger.ts';
-import { bytesPerCharacter, type Memory, type MemoryHold } from '../memory.ts';
+import { bytesPerCharacter, type Memory, type MemoryHold, smallTaskLength } from '../memory.ts';
 import { repeat } from '../repeat.ts';
 import type { Store, TaskRef } from '../store/store.ts';
 import type { TaskTiming } from '../timing.ts';
+import { CutInput } from './cut-input.ts';
 import { LiveTask, type LiveTaskHost } from './live-task.ts';
 import { ReadingRoom } from './reading-room.ts';
 import type { TaskObserver } from './task-observer.ts';
@@ -19,6 +21,16 @@ interface Held {
   task: LiveTask;
   holds: number;
   memory: MemoryHold;
+  /** Holders that show the first message, or may. */
+  wholeHolds: number;
+  /** Its handler has no more use for the first message. */
+  isInputSpent: boolean;
+  cut: CutInput | undefined;
+}
+
+function count(held: Held): void {
+  if (held.cut?.holds === false) held.cut = undefined;
+  held.memory.resize((held.task.length - (held.cut?.saved ?? 0)) * bytesPerCharacter);
 }
 
 interface Parts {
@@ -59,7 +71,7 @@ export class LiveTasks {
       const held = this.#held(task.ref);
       // A read or write can outlast its copy's last hold. A listener would then hold one copy and use another.
       if (held?.task !== task) return;
-      held.memory.resize(task.length * bytesPerCharacter);
+      count(held);
       if (how === 'read') for (const listener of this.onRead) listener(task);
       for (const listener of this.onChange) listener(task);
     };
@@ -74,22 +86,27 @@ export class LiveTasks {
     this.#stopPolling = repeat(this.pollMs, () => this.poll(), logger);
   }
 
-  /** The copy may be empty or behind until it is synced. */
-  hold({ partition, taskId }: TaskRef): Hold {
+  /** The copy may be empty or behind until it is synced. Its first message is not cut while any hold is `whole`. */
+  hold({ partition, taskId }: TaskRef, { whole = false } = {}): Hold {
     const tasks = this.#partitions.get(partition) ?? new Map<string, Held>();
     const held = tasks.get(taskId) ?? {
       task: new LiveTask({ partition, taskId }, this.#host),
       holds: 0,
       memory: this.#memory.hold(partition, 0),
+      wholeHolds: 0,
+      isInputSpent: false,
+      cut: undefined,
     };
     this.#partitions.set(partition, tasks.set(taskId, held));
     held.holds++;
+    if (whole) held.wholeHolds++;
     let released = false;
     return {
       task: held.task,
       [Symbol.dispose]: () => {
         if (released) return;
         released = true;
+        if (whole && --held.wholeHolds === 0) this.#cutSoon(held);
         if (--held.holds > 0) return;
         held.memory.release();
         tasks.delete(taskId);
@@ -104,13 +121,31 @@ export class LiveTasks {
    */
   async open(ref: TaskRef, { urgent = false } = {}): Promise<Hold> {
     using opening = new DisposableStack();
-    const isHere = (this.#held(ref)?.task.seq ?? 0) > 0;
+    const before = this.#held(ref);
+    const isHere = before !== undefined && before.task.seq > 0 && !before.cut;
     const seat = isHere ? undefined : opening.use(await this.#room.enter(ref, urgent));
-    const { task } = opening.use(this.hold(ref));
+    const { task } = opening.use(this.hold(ref, { whole: true }));
     await task.sync();
+    await this.#undoCut(task);
     seat?.finishReading();
     const opened = opening.move();
     return { task, [Symbol.dispose]: () => opened.dispose() };
+  }
+
+  /** The task's handler is done with its first message. A large one then leaves memory whenever nobody is reading it. */
+  spendInput(task: LiveTask): void {
+    const held = this.#held(task.ref);
+    if (held?.task !== task) return;
+    held.isInputSpent = true;
+    this.#cutSoon(held);
+  }
+
+  /** Ends what `spendInput` allowed. If the message has to be read again, the result holds the room for it. */
+  async needInput(task: LiveTask): Promise<Disposable | undefined> {
+    const held = this.#held(task.ref);
+    if (held?.task !== task) return undefined;
+    held.isInputSpent = false;
+    return held.cut && this.open(task.ref, { urgent: true });
   }
 
   /**
@@ -174,6 +209,24 @@ export class LiveTasks {
 
   #held({ partition, taskId }: TaskRef): Held | undefined {
     return this.#partitions.get(partition)?.get(taskId);
+  }
+
+  /** Not at once, because a holder that has just let go may still take a last view. */
+  #cutSoon(held: Held): void {
+    if (!held.isInputSpent || held.task.length <= smallTaskLength) return;
+    setImmediate(() => {
+      if (!held.isInputSpent || held.wholeHolds > 0 || held.holds === 0) return;
+      held.cut ??= CutInput.of(held.task, exchangeLength(this.#host.replica.limits) + 1);
+      count(held);
+    });
+  }
+
+  async #undoCut(task: LiveTask): Promise<void> {
+    const held = this.#held(task.ref);
+    if (!held?.cut) return;
+    await held.cut.undo(this.#host.log);
+    held.cut = undefined;
+    count(held);
   }
 
   #notice(ref: TaskRef): void {

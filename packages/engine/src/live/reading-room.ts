@@ -1,5 +1,5 @@
 import { DaemonError } from '../daemon-error.ts';
-import { type Memory, type MemoryHold, smallTaskLength } from '../memory.ts';
+import { type Memory, smallTaskLength } from '../memory.ts';
 import type { TaskLogStore, TaskRef } from '../store/store.ts';
 
 /** Room to read one log. Dispose it when the task is no longer in use. */
@@ -16,11 +16,31 @@ export function noRoom(): DaemonError {
   return new DaemonError('overloaded', message);
 }
 
-function seatOn(hold: MemoryHold | undefined, leave?: () => void): Seat {
+/** Parsing a log of this size takes some milliseconds, so a partition's are read one at a time. */
+const longReadBytes = 1_000_000;
+
+/** Lets one holder of each partition in at a time. */
+class Lines {
+  readonly #ends = new Map<string, Promise<void>>();
+
+  /** Resolves to what lets the next one in. Calling that twice is safe. */
+  async join(partition: string): Promise<() => void> {
+    const ahead = this.#ends.get(partition);
+    const { promise: left, resolve } = Promise.withResolvers<void>();
+    this.#ends.set(partition, left);
+    await ahead;
+    return () => {
+      if (this.#ends.get(partition) === left) this.#ends.delete(partition);
+      resolve();
+    };
+  }
+}
+
+function seatOf(finishReading: () => void, leave?: () => void): Seat {
   return {
-    finishReading: () => hold?.release(),
+    finishReading,
     [Symbol.dispose]() {
-      hold?.release();
+      finishReading();
       leave?.();
     },
   };
@@ -30,8 +50,9 @@ function seatOn(hold: MemoryHold | undefined, leave?: () => void): Seat {
 export class ReadingRoom {
   readonly #log: TaskLogStore;
   readonly #memory: Memory;
-  /** The end of each partition's line for its one seat beyond the budget. */
-  readonly #overdrafts = new Map<string, Promise<void>>();
+  readonly #longReads = new Lines();
+  /** For each partition's one seat beyond the budget. */
+  readonly #overdrafts = new Lines();
 
   constructor(log: TaskLogStore, memory: Memory) {
     this.#log = log;
@@ -41,18 +62,19 @@ export class ReadingRoom {
   async enter(ref: TaskRef, urgent: boolean): Promise<Seat> {
     const { partition } = ref;
     const size = (await this.#log.size?.(ref)) ?? 0;
-    if (size <= smallTaskLength) return seatOn(undefined);
+    if (size <= smallTaskLength) return seatOf(() => {});
     const hold = this.#memory.tryHold(partition, size * bytesPerByteRead);
-    if (hold) return seatOn(hold);
+    if (hold) {
+      const letNextRead = size > longReadBytes ? await this.#longReads.join(partition) : undefined;
+      return seatOf(() => {
+        hold.release();
+        letNextRead?.();
+      });
+    }
     if (!urgent) throw noRoom();
 
-    const ahead = this.#overdrafts.get(partition);
-    const { promise: left, resolve } = Promise.withResolvers<void>();
-    this.#overdrafts.set(partition, left);
-    await ahead;
-    return seatOn(this.#memory.hold(partition, size * bytesPerByteRead), () => {
-      if (this.#overdrafts.get(partition) === left) this.#overdrafts.delete(partition);
-      resolve();
-    });
+    const leave = await this.#overdrafts.join(partition);
+    const overdraft = this.#memory.hold(partition, size * bytesPerByteRead);
+    return seatOf(() => overdraft.release(), leave);
   }
 }

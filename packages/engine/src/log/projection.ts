@@ -57,11 +57,15 @@ function withoutFile(part: Part): Part {
 /** A message of a stored exchange. History ends at one that `isTooLong`; the first release sends its stand-in. */
 export type ExchangeMessage = HistoryMessage & { isTooLong?: true };
 
+/** The longest message of a caller's that an exchange keeps. */
+export function exchangeLength({ historyLength }: TaskLimits): number {
+  return Math.max(historyLength, defaultLimits.historyLength);
+}
+
 /** A caller's message that could never fit in history is not stored a second time. Answers are, as GraphQL shows them. */
 function toExchangeMessage({ role, parts }: HistoryMessage, limits: TaskLimits): ExchangeMessage {
   const kept = parts.map(withoutFile);
-  if (role === 'agent' || textOf(kept).length <= Math.max(limits.historyLength, defaultLimits.historyLength))
-    return { role, parts: kept };
+  if (role === 'agent' || textOf(kept).length <= exchangeLength(limits)) return { role, parts: kept };
   return { role, parts: [{ type: 'text', text: '[a long message]' }], isTooLong: true };
 }
 

@@ -55,7 +55,8 @@ export function toView({ partition, taskId }: TaskRef, state: TaskState): TaskVi
     member: (state.run.backend ?? state.run.earlierBackend)?.member,
     answer,
     artifacts: artifactsOf(state.artifacts),
-    messages,
+    // The engine may later cut the first message's own list of parts.
+    messages: messages.map((message, index) => (index === 0 ? { ...message, parts: [...message.parts] } : message)),
     changes,
     decisions,
     progress,

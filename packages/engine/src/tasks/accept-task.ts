@@ -3,7 +3,7 @@ import { DaemonError } from '../daemon-error.ts';
 import type { LiveTask } from '../live/live-task.ts';
 import { noRoom } from '../live/reading-room.ts';
 import type { TaskEvent } from '../log/task-event.ts';
-import { bytesPerCharacter, workerBytes } from '../memory.ts';
+import { bytesPerCharacter, lengthAsJson, workerBytes } from '../memory.ts';
 import { startOn } from '../work/placement.ts';
 import { askHost, overloaded } from './admit.ts';
 import { change, type Desk } from './desk.ts';
@@ -27,10 +27,12 @@ export async function acceptTask(desk: Desk, access: Access, request: CheckedReq
   const hostRefusal = desk.hooks.admit && (await askHost(desk, access, request, agent.id));
 
   const { taskId, fingerprint, events, mayStart } = planNewTask(access, request, agent, agents.rulebook);
-  using hold = desk.tasks.hold({ partition, taskId });
+  using hold = desk.tasks.hold({ partition, taskId }, { whole: true });
   const { task } = hold;
+  // A retry can find its task running here, with its message cut.
+  using _whole = task.stored && (await desk.tasks.open(task.ref, { urgent: true }));
   const limit = workers.load.limitReached(partition, limits);
-  const { length } = JSON.stringify(events);
+  const length = lengthAsJson(events);
   const room = memory.tryHold(partition, length * bytesPerCharacter + workerBytes);
   using _room = { [Symbol.dispose]: () => room?.release() };
   const refusal = hostRefusal ?? (limit ? overloaded(limit) : room ? undefined : noRoom());

@@ -52,7 +52,13 @@ export function planNewTask(
     {
       type: 'accepted',
       request,
-      message: { ...message, id: message.id ?? randomUUID(), sender: caller, at: Date.now() },
+      message: {
+        ...message,
+        parts: [...message.parts],
+        id: message.id ?? randomUUID(),
+        sender: caller,
+        at: Date.now(),
+      },
     },
   ];
   if (send.push) events.push({ type: 'push-set', config: send.push });

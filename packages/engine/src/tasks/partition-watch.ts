@@ -6,6 +6,7 @@ import type { Logger } from '../logger.ts';
 import { mapFew } from '../map-few.ts';
 import { repeat } from '../repeat.ts';
 import type { Store, TaskPosition } from '../store/store.ts';
+import { type FanOut, fewReaders } from './fan-out.ts';
 import type { Feed, Sighting } from './feed.ts';
 
 export interface WatchParts {
@@ -23,13 +24,17 @@ export class PartitionWatch {
   readonly feeds = new Set<Feed>();
   readonly #partition: string;
   readonly #parts: WatchParts;
+  readonly #fanOut: FanOut;
+  /** Changed tasks, each held until its feeds have considered it. */
+  readonly #due = new Map<LiveTask, { hold: Disposable; feeds: Set<Feed> }>();
   readonly #noticed = new Set<string>();
   readonly #openedAt = Date.now();
   readonly #stopPolling: (() => Promise<void>) | undefined;
   #polledAt = this.#openedAt;
   #isLooking = false;
 
-  constructor(partition: string, parts: WatchParts) {
+  constructor(partition: string, parts: WatchParts, fanOut: FanOut) {
+    this.#fanOut = fanOut;
     this.#partition = partition;
     this.#parts = parts;
     const { tasks, logger } = parts;
@@ -43,7 +48,26 @@ export class PartitionWatch {
   }
 
   consider(task: LiveTask): void {
-    this.#tell((feed) => feed.consider(task));
+    if (this.feeds.size <= fewReaders) return void this.#tell((feed) => feed.consider(task));
+    const due = this.#due.get(task) ?? { hold: this.#parts.tasks.hold(task.ref), feeds: new Set<Feed>() };
+    const added = [...this.feeds].filter((feed) => !due.feeds.has(feed));
+    for (const feed of added) due.feeds.add(feed);
+    this.#due.set(task, due);
+    for (const feed of added) this.#fanOut.add(this.#partition, () => this.#considerDue(task, feed));
+  }
+
+  /** Tells the feeds now of what they would have heard in later turns. */
+  catchUp(): void {
+    for (const [task, { feeds }] of this.#due) for (const feed of feeds) this.#considerDue(task, feed);
+  }
+
+  #considerDue(task: LiveTask, feed: Feed): void {
+    const due = this.#due.get(task);
+    if (!due?.feeds.delete(feed)) return;
+    if (this.feeds.has(feed)) this.#tell((one) => one.consider(task), [feed]);
+    if (due.feeds.size > 0) return;
+    this.#due.delete(task);
+    due.hold[Symbol.dispose]();
   }
 
   /** Another replica appended to the task. Notices that come together share one query. */
@@ -107,8 +131,8 @@ export class PartitionWatch {
   }
 
   /** One listener that throws must cost neither the other feeds nor the commit that brought the news. */
-  #tell<T>(tell: (feed: Feed) => T): (T | undefined)[] {
-    return [...this.feeds].map((feed) => {
+  #tell<T>(tell: (feed: Feed) => T, feeds = [...this.feeds]): (T | undefined)[] {
+    return feeds.map((feed) => {
       try {
         return tell(feed);
       } catch (error) {

@@ -1,32 +1,35 @@
 import type { Access } from '../access.ts';
 import type { LiveTask } from '../live/live-task.ts';
+import type { Hold } from '../live/live-tasks.ts';
+import { FanOut } from './fan-out.ts';
 import type { Feed } from './feed.ts';
 import { PartitionWatch, type WatchParts } from './partition-watch.ts';
 import { StatusFeed, type StatusListener } from './status-feed.ts';
-import { Subscription } from './subscription.ts';
+import { Subscription, type SubscriptionHost } from './subscription.ts';
 import { type FeedListener, UpdateFeed } from './update-feed.ts';
 
 /** Everyone who follows a task or a partition on this replica. */
 export class Readers {
   readonly #parts: WatchParts;
-  readonly #subscriptions = new Set<Subscription>();
+  readonly #host: SubscriptionHost;
   readonly #watches = new Map<string, PartitionWatch>();
   #closed = false;
 
   constructor(parts: WatchParts) {
     this.#parts = parts;
+    const onListenerError = (err: unknown): void => parts.logger.error({ err }, 'A subscriber failed');
+    this.#host = { open: new Set(), fanOut: new FanOut(), onListenerError };
     parts.tasks.onChange.add((task) => this.#watches.get(task.ref.partition)?.consider(task));
     parts.tasks.onRemoteChange.add(({ partition, taskId }) => this.#watches.get(partition)?.notice(taskId));
   }
 
   subscribe(access: Access, task: LiveTask, notice?: string): Subscription {
-    const subscription = new Subscription(access, this.#parts.tasks.hold(task.ref), this.#subscriptions, notice);
-    if (this.#closed) subscription.close();
-    return subscription;
+    return this.#subscribe(access, this.#parts.tasks.hold(task.ref, { whole: true }), notice);
   }
 
   watchAll(access: Access, listener: FeedListener): () => void {
-    return this.#open(access.partition, new UpdateFeed(access, (task) => this.subscribe(access, task), listener));
+    const follow = ({ ref }: LiveTask): Subscription => this.#subscribe(access, this.#parts.tasks.hold(ref));
+    return this.#open(access.partition, new UpdateFeed(access, follow, listener));
   }
 
   watchStatuses(access: Access, listener: StatusListener): () => void {
@@ -34,7 +37,9 @@ export class Readers {
   }
 
   endAll(): void {
-    for (const open of [...this.#watches.values(), ...this.#subscriptions]) open.close();
+    for (const watch of this.#watches.values()) watch.catchUp();
+    for (const subscription of [...this.#host.open]) subscription.end();
+    for (const watch of this.#watches.values()) watch.close();
     this.#watches.clear();
   }
 
@@ -44,8 +49,14 @@ export class Readers {
     this.endAll();
   }
 
+  #subscribe(access: Access, hold: Hold, notice?: string): Subscription {
+    const subscription = new Subscription(access, hold, this.#host, notice);
+    if (this.#closed) subscription.close();
+    return subscription;
+  }
+
   #open(partition: string, feed: Feed): () => void {
-    const watch = this.#watches.get(partition) ?? new PartitionWatch(partition, this.#parts);
+    const watch = this.#watches.get(partition) ?? new PartitionWatch(partition, this.#parts, this.#host.fanOut);
     this.#watches.set(partition, watch);
     watch.feeds.add(feed);
     return () => {

@@ -69,7 +69,10 @@ export interface Tasks {
   stream(request: SendRequest): Promise<Subscription>;
   /** `watch` for a binding. A finished task gives a subscription that has already ended. */
   subscribe(taskId: string): Promise<Subscription>;
-  /** Reports on every task that changes, on any replica, until the returned function is called. */
+  /**
+   * Reports on every task that changes, on any replica, until the returned function is called. A first message of
+   * over 500,000 characters may be cut short in these updates: `get` has all of it.
+   */
   watchAll(listener: (taskId: string, update: TaskUpdate) => void): () => void;
   /** A lighter `watchAll`, for status changes. Of several in quick succession on another replica, it may give only the last. */
   watchStatuses(listener: StatusListener): () => void;

@@ -73,7 +73,7 @@ export class UpdateFeed extends Feed<Shown> {
     const { changes, answer } = subscription.current();
     this.#following.delete(id);
     this.shown.set(id, { ...markOf(state.current), changes: changes.length, answerLength: answer.length });
-    subscription.close();
+    subscription.end();
   }
 
   #follow(task: LiveTask, state: TaskState): void {

@@ -4,6 +4,7 @@ import { DaemonError } from '../daemon-error.ts';
 import type { Hooks } from '../hooks.ts';
 import type { TaskLimits } from '../limits.ts';
 import type { LiveTask } from '../live/live-task.ts';
+import type { LiveTasks } from '../live/live-tasks.ts';
 import type { TaskObserver } from '../live/task-observer.ts';
 import type { PushConfig, TaskEvent } from '../log/task-event.ts';
 import { type Decision, isFinished, type TaskState } from '../log/task-state.ts';
@@ -12,6 +13,7 @@ import type { Logger } from '../logger.ts';
 import type { Memory } from '../memory.ts';
 import type { TaskLogStore } from '../store/store.ts';
 import type { Timing } from '../timing.ts';
+import type { AnswerRoom } from './answer-room.ts';
 import type { BackendHealth } from './backend-health.ts';
 import type { WaitingLines } from './waiting-lines.ts';
 
@@ -30,6 +32,8 @@ export type PushSender = (
 export interface WorkServices {
   replicaId: string;
   log: TaskLogStore;
+  tasks: Pick<LiveTasks, 'spendInput' | 'needInput'>;
+  answers: AnswerRoom;
   agents: AgentRegistry;
   lines: WaitingLines;
   health: BackendHealth;

@@ -10,6 +10,7 @@ export async function callHook(assignment: Assignment): Promise<void> {
   const { hooks, timing, logger } = services;
   const failures = task.state.dueHook?.failures ?? 0;
   const late = (): Error => new Error(`onTaskFinished took longer than ${timing.callMs / 1000} s.`);
+  using _input = await assignment.persist(() => services.tasks.needInput(task));
   let retryAt: number | undefined;
   try {
     await withDeadline({ ms: timing.callMs, signal, late }, (calling) =>

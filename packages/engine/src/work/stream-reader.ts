@@ -3,10 +3,9 @@ import { type AgentEvent, HandlerError, type Json, type Usage } from '@a2a-gatew
 import type { Agent } from '../agents/agent.ts';
 import type { ProvisionalEvent } from '../log/task-event.ts';
 import { addUsage, isFinished, type TaskState } from '../log/task-state.ts';
-import { bytesPerCharacter, hasRoom, smallTaskLength } from '../memory.ts';
+import type { Allowance } from './answer-room.ts';
 import type { Assignment } from './assignment.ts';
 import { planPause } from './pause-events.ts';
-import { until } from './until.ts';
 
 type EventOf<Type> = Extract<AgentEvent<unknown>, { type: Type }>;
 
@@ -14,7 +13,6 @@ type EventOf<Type> = Extract<AgentEvent<unknown>, { type: Type }>;
 const assumeBegunMs = 1_000;
 /** Events that are all at hand never give other tasks a turn by themselves. */
 const eventsPerTick = 512;
-const retriesForRoom = 30;
 
 /** Copies a handler's value as it will be stored, so that one that is not JSON fails only its own task. */
 export function asStored<T>(value: T): T {
@@ -22,17 +20,17 @@ export function asStored<T>(value: T): T {
 }
 
 /** Turns one stream of a handler's events into task events. */
-export class StreamReader {
+export class StreamReader implements Disposable {
   /** Whether the handler has yielded anything. Until then, a `busy` error means that nothing started. */
   hasBegun = false;
   readonly #assignment: Assignment;
   readonly #agent: Agent;
   readonly #onBegin: () => void;
+  readonly #allowance: Allowance;
   /** Sets a later turn's text apart from the earlier ones'. */
   readonly #separator: string;
   #textLength: number;
   #otherLength = 0;
-  #nextRoomCheck = smallTaskLength;
   #hasCheckpoint: boolean;
   #awaitsFirstText: boolean;
   /** Usage since the checkpoint that is already counted, and that a resumed handler reports again. */
@@ -43,6 +41,7 @@ export class StreamReader {
     this.#assignment = assignment;
     this.#agent = agent;
     this.#onBegin = onBegin;
+    this.#allowance = assignment.services.answers.open(assignment.task.ref.partition);
     this.#separator = earlierText ? '\n\n' : '';
     this.#textLength = run.text.length;
     this.#awaitsFirstText = !earlierText && !run.text;
@@ -71,8 +70,9 @@ export class StreamReader {
           if (!(await this.#storeCheckpoint(event)) || signal.aborted) return false;
         } else if (event.type === 'pause-lapsed') await this.#lapse(event);
         else this.#stage(event);
-        if (this.#textLength + this.#otherLength >= this.#nextRoomCheck) await this.#awaitRoom(signal);
         if (isFinished(task.stored as TaskState) && !this.awaitsCheckpoint) return false;
+        const room = this.#allowance.grow(this.#textLength + this.#otherLength, signal);
+        if (room) await room;
       }
       this.#markWorking();
       return true;
@@ -81,19 +81,8 @@ export class StreamReader {
     }
   }
 
-  /** A long answer grows only while its partition has memory to spare. Until then, the backend is left unread. */
-  async #awaitRoom(signal: AbortSignal): Promise<void> {
-    const { task, services } = this.#assignment;
-    const mayGrow = (): boolean => hasRoom(services.memory, task.ref.partition, smallTaskLength * bytesPerCharacter);
-    this.#nextRoomCheck = this.#textLength + this.#otherLength + smallTaskLength;
-    // Only what is stored is counted.
-    await this.#assignment.commit(() => []);
-    if (mayGrow()) return;
-    await until(mayGrow, AbortSignal.any([signal, AbortSignal.timeout(services.timing.retryMs * retriesForRoom)]));
-    if (mayGrow() || signal.aborted) return;
-    throw new HandlerError(
-      "This partition's open tasks use all the memory that it may have here, so the answer could not grow. Run fewer long answers at once.",
-    );
+  [Symbol.dispose](): void {
+    this.#allowance[Symbol.dispose]();
   }
 
   #begin(): void {

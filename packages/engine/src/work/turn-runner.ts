@@ -1,6 +1,7 @@
 import { type AgentEvent, type AgentHandler, HandlerError } from '@a2a-gateway/handler';
 import type { TaskEvent } from '../log/task-event.ts';
 import { isFinished, type TaskState } from '../log/task-state.ts';
+import { smallTaskLength } from '../memory.ts';
 import { type Assignment, assignmentEnded } from './assignment.ts';
 import { failTask } from './fail-task.ts';
 import { findCheckpoint } from './find-checkpoint.ts';
@@ -85,7 +86,11 @@ export class TurnRunner {
   }
 
   async #runTurn(signal: AbortSignal, traceparent: string | undefined): Promise<void> {
-    const { task } = this.#assignment;
+    const { task, services } = this.#assignment;
+    // A later turn has the first message in its history, and recovering a run may send it again.
+    if (!task.state.run.checkpoint && task.length > smallTaskLength) {
+      using _room = await this.#assignment.persist(() => services.tasks.needInput(task));
+    }
     if (task.hasIntent('started') || task.state.run.phase === 'queued') await this.#start(signal, traceparent);
     else await this.#resume(await prepareTurn(this.#assignment, { signal, traceparent }));
   }
@@ -129,6 +134,7 @@ export class TurnRunner {
     const { run, current, dueReply } = task.state;
     if (current.pause || dueReply) return this.#assignment.commitIfOpen(afterLastEvent);
     if (run.text !== checkpoint.text) task.stage({ type: 'replace-text', text: checkpoint.text });
+    if (handler.readsInputOnce) this.#assignment.services.tasks.spendInput(task);
     await this.#follow(prepared, handler.resume(prepared.turn, checkpoint.value));
   }
 
@@ -136,9 +142,10 @@ export class TurnRunner {
     const { task, services } = this.#assignment;
     const { partition } = task.ref;
     using slot = new DisposableStack();
-    const reader = new StreamReader(this.#assignment, agent, () => {
+    using reader = new StreamReader(this.#assignment, agent, () => {
       slot.use(services.lines.occupy(linesOf(agent), partition));
       services.health.note(partition, agent, true);
+      if (agent.handler.readsInputOnce) services.tasks.spendInput(task);
     });
     this.#reader = reader;
     this.#handler = agent.handler;

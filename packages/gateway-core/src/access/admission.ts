@@ -2,6 +2,7 @@ import type { IncomingMessage } from 'node:http';
 import { HttpError, unauthorized } from '../http/http-error.ts';
 import { silentLogger } from '../log-fields.ts';
 import type { Logger } from '../logger.ts';
+import { Pacer } from '../pacer.ts';
 import { addressKey } from '../rate-limit/address-key.ts';
 import { createLimiter, type RateLimitOptions } from '../rate-limit/limiter.ts';
 import type { Authenticator } from './authenticator.ts';
@@ -39,6 +40,11 @@ export type Admit = (
   request: AdmissionRequest,
 ) => Promise<{ principal: Principal | undefined; partition: string | undefined }>;
 
+/** Anyone can name a partition on an open route, so only a caller who has signed in draws on its memory and time. */
+export function ownerOf(principal: Principal | undefined, partition: string | undefined): string | undefined {
+  return principal && (partition ?? `${principal.subject} in ${principal.partitions.join(', ')}`);
+}
+
 /**
  * Sign-in, tenant binding and the rate limit, for a transport that is not Express. Beside a gateway or router, use
  * its own `admit`, which shares the allowance.
@@ -47,6 +53,7 @@ export function createAdmission(options: AdmissionOptions): Admit {
   const logger = options.logger ?? silentLogger;
   const authenticators = [options.authenticate].flat();
   const limiter = options.rateLimit && createLimiter(options.rateLimit, logger);
+  const pacer = new Pacer();
   if (options.trustPartId) {
     logger.warn({}, 'Part-Id is trusted: a token that names no partitions can use every tenant’s partition');
   }
@@ -81,11 +88,17 @@ export function createAdmission(options: AdmissionOptions): Admit {
       if (principal && named !== undefined) principal = bind(principal, named);
       partition = named;
     } catch (error) {
+      // Whoever sends again after each refusal is slowed as much as one who is let in.
+      await pacer.turn(undefined);
       // Refusals count too, but never against the partition that was asked for.
       await limiter?.take(allowanceKey(incoming, principal, undefined));
       throw error;
     }
-    if (limiter) await limiter.take(allowanceKey(incoming, principal, partition));
+    try {
+      if (limiter) await limiter.take(allowanceKey(incoming, principal, partition));
+    } finally {
+      await pacer.turn(ownerOf(principal, partition));
+    }
     return { principal, partition };
   };
 }

@@ -7,11 +7,18 @@ import { readBody, tooLarge } from './read-body.ts';
 
 const [quote, backslash, comma, openBrace, closeBrace, openBracket, closeBracket] = Buffer.from('"\\,{}[]');
 
+// Parsing, storing, forwarding and echoing a message together take about this long.
+const msPerByte = 25e-6;
+const msPerItem = 4e-3;
+/** A cheaper body, such as a cancel, never waits behind large ones. */
+const leastPacedMs = 5;
+
 /** What a request may take of the process, in memory and in time. */
 export interface Intake {
   /** Asked first for the bytes, and then for the items too. Throws to refuse. */
   reserve(bytes: number, items?: number): boolean;
-  turn(bytes: number, items: number): Promise<void> | undefined;
+  /** Waits for the partition's turn at a long step, after which it rests. */
+  turn(restMs: number): Promise<void>;
 }
 
 /** Throws 400 for a body that is not JSON, and 413 for one that is too large, deep or wide. */
@@ -24,7 +31,8 @@ export async function readJson(request: Request, limits: RequestLimits, { reserv
   if (!isUtf8(bytes)) throw new HttpError(400, 'The request body is not valid JSON: it must be UTF-8.');
   const items = countItems(bytes, limits);
   reserve(bytes.length, items);
-  await turn(bytes.length, items);
+  const costMs = bytes.length * msPerByte + items * msPerItem;
+  if (costMs >= leastPacedMs) await turn(costMs);
   const text = bytes.toString();
   try {
     return JSON.parse(text.startsWith('\uFEFF') ? text.slice(1) : text);

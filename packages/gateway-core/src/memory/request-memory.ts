@@ -3,7 +3,7 @@ import { HttpError } from '../http/http-error.ts';
 import type { Logger } from '../logger.ts';
 import type { Backlogs, Unread } from './backlogs.ts';
 import type { Hold, MemoryBudget } from './memory-budget.ts';
-import { lengthAsJson, perBodyByte, perCharacter, perItem, perStream } from './weigh.ts';
+import { perBodyByte, perCharacter, perItem, perStream } from './weigh.ts';
 
 /** What requests share. */
 export interface MemoryHost {
@@ -29,6 +29,8 @@ function noRoom(): HttpError {
 export class RequestMemory implements Unread {
   /** Undefined for a caller who has not signed in. */
   readonly owner: string | undefined;
+  /** Called at once, where the response's `close` would come a turn later with its frames still held. */
+  onCutOff: (() => void) | undefined;
   readonly #host: MemoryHost;
   readonly #response: ServerResponse;
   readonly #hold: Hold;
@@ -72,11 +74,10 @@ export class RequestMemory implements Unread {
     if (isRefused) throw noRoom();
   }
 
-  /** Throws a 429 when the value is large, and there is no room for it as JSON. */
-  reserveReply(value: unknown, { refusable = true } = {}): void {
+  /** Throws a 429 when the reply is large, and there is no room for it. */
+  reserveReply(characters: number, { refusable = true } = {}): void {
     // Large bodies are few at a time, so their replies can wait to be counted as they are written.
     if (!refusable && this.#body > graceBytes) return;
-    const characters = lengthAsJson(value);
     if (characters <= smallBytes) return;
     if (!refusable) {
       if (this.holdUnread(characters)) return;
@@ -116,6 +117,7 @@ export class RequestMemory implements Unread {
     this.#response.destroy();
     this.#host.logger.warn({ partition: this.owner }, 'cut off a reader that left its reply unread');
     this.#closed();
+    this.onCutOff?.();
   }
 
   #ended(): void {

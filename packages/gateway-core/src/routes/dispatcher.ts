@@ -1,10 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import type { ErrorRequestHandler, Request, Response, Router } from 'express';
-import { type AdmissionOptions, type Admit, createAdmission } from '../access/admission.ts';
-import type { Principal } from '../access/principal.ts';
-import { BodyPacer } from '../http/body-pacer.ts';
+import { type AdmissionOptions, type Admit, createAdmission, ownerOf } from '../access/admission.ts';
 import { namedOrigins } from '../http/cors.ts';
 import { refuseCrossSiteWrite } from '../http/cross-site.ts';
+import { createBodyDiscarder } from '../http/discard-body.ts';
 import { createPipeline } from '../http/pipelining.ts';
 import { checkPublicUrl, publicUrlOf } from '../http/public-url.ts';
 import { type Intake, readJson } from '../http/read-json.ts';
@@ -14,7 +13,9 @@ import { describeError, silentLogger, withFields } from '../log-fields.ts';
 import { Backlogs } from '../memory/backlogs.ts';
 import { createMemoryBudget, type MemoryBudget } from '../memory/memory-budget.ts';
 import { type MemoryHost, RequestMemory } from '../memory/request-memory.ts';
+import { lengthAsJson } from '../memory/weigh.ts';
 import type { GatewayModule, RequestContext } from '../module.ts';
+import { Pacer } from '../pacer.ts';
 import { createStreamManager } from '../sse/stream-manager.ts';
 import { HttpAdmission, WithPublicUrl } from './request-facts.ts';
 import { type BoundRoute, bindRoute, type Manifest, mountRoutes } from './route-table.ts';
@@ -52,10 +53,8 @@ export interface Dispatcher extends Omit<Serving, 'close'> {
   shutDown(closeServer?: () => Promise<void>): Promise<void>;
 }
 
-/** Anyone can name a partition on an open route, so only a caller who has signed in draws on its memory. */
-function ownerOf(principal: Principal | undefined, partition: string | undefined): string | undefined {
-  return principal && (partition ?? `${principal.subject} in ${principal.partitions.join(', ')}`);
-}
+/** Writing this much takes a few milliseconds. */
+const largeReplyLength = 256 * 1024;
 
 export function createDispatcher(options: RouterOptions, ownRoutes: readonly BoundRoute[] = []): Dispatcher {
   const baseLogger = options.logger ?? silentLogger;
@@ -72,7 +71,8 @@ export function createDispatcher(options: RouterOptions, ownRoutes: readonly Bou
     stallMs: limits.streamStallMs,
     logger: baseLogger,
   };
-  const pacer = new BodyPacer();
+  const largeSteps = new Pacer();
+  const discardBody = createBodyDiscarder();
   const awaitTurn = createPipeline();
   let shuttingDown: Promise<void> | undefined;
   const trustedOrigins = [...namedOrigins(options.corsOrigins), ...(publicUrl ? [new URL(publicUrl).origin] : [])];
@@ -85,7 +85,7 @@ export function createDispatcher(options: RouterOptions, ownRoutes: readonly Bou
   ): Pick<RequestContext, 'readJson' | 'openStream' | 'reserveReply' | 'openStreams'> {
     const intake: Intake = {
       reserve: (bytes, items) => memory.reserveBody(bytes, items),
-      turn: (bytes, items) => pacer.turn(memory.owner, bytes, items),
+      turn: (restMs) => largeSteps.longTurn(memory.owner, restMs),
     };
     // A stranger must not use up a partition's streams.
     const streamOwner = principal ? partition : `open ${partition}`;
@@ -93,7 +93,11 @@ export function createDispatcher(options: RouterOptions, ownRoutes: readonly Bou
     return {
       readJson: () => (body ??= readJson(request, limits, intake)),
       openStream: (streamOptions) => streams.open(response, memory, streamOwner, streamOptions),
-      reserveReply: (value, replyOptions) => memory.reserveReply(value, replyOptions),
+      reserveReply(value, replyOptions) {
+        const characters = lengthAsJson(value);
+        memory.reserveReply(characters, replyOptions);
+        return characters > largeReplyLength ? largeSteps.longTurn(memory.owner) : undefined;
+      },
       openStreams: streams.count,
     };
   }
@@ -118,10 +122,14 @@ export function createDispatcher(options: RouterOptions, ownRoutes: readonly Bou
       });
     } finally {
       memory?.served();
+      if (response.writableEnded) discardBody(request);
     }
   }
 
-  const onError: ErrorRequestHandler = (error, _request, response, _next) => sendError(response, error, baseLogger);
+  const onError: ErrorRequestHandler = (error, request, response, _next) => {
+    discardBody(request);
+    sendError(response, error, baseLogger);
+  };
   const router = mountRoutes(
     [...ownRoutes, ...routes],
     (route) => (request, response) => serve(route, request, response),

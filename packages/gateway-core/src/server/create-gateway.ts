@@ -1,9 +1,10 @@
 import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import { type AddressInfo, isIPv6 } from 'node:net';
-import express, { type Express, type Request, type Response } from 'express';
+import express, { type Express, type Request, type RequestHandler, type Response } from 'express';
 import type { Login } from '../access/authenticator.ts';
 import { allowOrigins, allowsEveryOrigin } from '../http/cors.ts';
+import { createBodyDiscarder } from '../http/discard-body.ts';
 import { sendJson } from '../http/respond.ts';
 import { silentLogger } from '../log-fields.ts';
 import { createDispatcher, type RouterOptions, type Serving } from '../routes/dispatcher.ts';
@@ -66,13 +67,18 @@ export function createGateway(options: GatewayOptions): Gateway {
     next();
   });
   if (options.corsOrigins?.length) app.use(allowOrigins(options.corsOrigins));
-  app.get('/health', (_request, response) => sendJson(response, 200, { status: 'ok', service }));
+  const discardBody = createBodyDiscarder();
+  const answer =
+    (status: number, body: object, headers?: Record<string, string>): RequestHandler =>
+    (request, response) => {
+      discardBody(request);
+      sendJson(response, status, body, headers);
+    };
+  app.get('/health', answer(200, { status: 'ok', service }));
   app.get('/ready', ready);
-  app.all(probePath, (_request, response) =>
-    sendJson(response, 405, { detail: 'Method Not Allowed' }, { Allow: 'GET, HEAD' }),
-  );
+  app.all(probePath, answer(405, { detail: 'Method Not Allowed' }, { Allow: 'GET, HEAD' }));
   app.use(dispatcher.router);
-  app.use((_request, response) => sendJson(response, 404, { detail: 'Not Found' }));
+  app.use(answer(404, { detail: 'Not Found' }));
 
   return {
     app,

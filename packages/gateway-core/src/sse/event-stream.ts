@@ -56,6 +56,7 @@ export class ResponseStream implements EventStream {
     this.#memory = memory;
     this.#host = host;
     this.#options = options;
+    memory.onCutOff = () => this.markClosed();
   }
 
   get closed(): boolean {
@@ -153,7 +154,7 @@ export class ResponseStream implements EventStream {
   }
 
   #holdUnread(): void {
-    if (!this.#memory.holdUnread(this.#response.writableLength + this.#held.length)) this.markClosed();
+    this.#memory.holdUnread(this.#response.writableLength + this.#held.length);
   }
 
   #cutOff(): void {

@@ -46,6 +46,7 @@ export class Feeds {
   async followTask(access: Access, taskId: string, context: RequestContext): Promise<void> {
     const subscription = await this.#engine.tasks(access).subscribe(taskId);
     try {
+      await context.reserveReply?.(subscription.snapshot.answer);
       const { stream, show } = this.#connect(access, context);
       for (const update of replayOf(subscription.snapshot)) show(taskId, update);
       subscription.listen(

@@ -3,6 +3,7 @@ import type { PgRemoteDatabase } from 'drizzle-orm/pg-proxy';
 import { toStoreError } from './database-error.ts';
 import type { Driver, Rows, Statement } from './driver.ts';
 import { DrizzleQueryError, drizzle, is, PgDialect, Placeholder } from './drizzle.ts';
+import { PoolShares } from './pool-shares.ts';
 
 /** The tenant for the gateway's own rows. No request can name it, as a partition's halves are never empty. */
 export const gatewayTenant = '#gateway';
@@ -31,11 +32,13 @@ export function compile(query: SQL): Template {
 export class Database {
   readonly #driver: Driver;
   readonly #role: string | undefined;
+  readonly #shares: PoolShares;
 
   /** `role` is taken for every query, when the login itself would bypass row-level security. */
   constructor(driver: Driver, role: string | undefined) {
     this.#driver = driver;
     this.#role = role;
+    this.#shares = new PoolShares(Math.max(2, Math.floor((driver.connections ?? 1) / 2)));
   }
 
   /** Runs the statements as one transaction, each seeing only its own partition. */
@@ -55,7 +58,8 @@ export class Database {
   }
 
   async rows(partition: string, statement: Statement, options?: RunOptions): Promise<Rows> {
-    const [rows = []] = await this.run([{ ...statement, partition }], options);
+    const run = (): Promise<Rows[]> => this.run([{ ...statement, partition }], options);
+    const [rows = []] = await (partition === gatewayTenant ? run() : this.#shares.run(partition, run));
     return rows;
   }
 

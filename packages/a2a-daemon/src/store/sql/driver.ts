@@ -9,6 +9,8 @@ export type Rows = unknown[][];
 
 /** All that differs between PostgreSQL and PGlite. JSON and timestamps cross it as text. */
 export interface Driver {
+  /** Default: 1. */
+  connections?: number;
   /** Runs the statements as one transaction. */
   batch(statements: readonly Statement[]): Promise<Rows[]>;
   /** Runs a script of several statements, without parameters or a time limit, as one transaction. */
