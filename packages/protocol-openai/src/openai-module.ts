@@ -92,7 +92,7 @@ export function createOpenAiModule({ engine, approvalUrl }: OpenAiModuleOptions)
     const link = approvalUrl?.({ publicUrl: context.publicUrl, partition: access.partition, taskId });
     if (chat.stream) return streamCompletion({ ...followed, link }, context, chat.includeUsage);
     const completion = await completionOf({ ...followed, link }, response);
-    context.reserveReply?.(completion, { refusable: false });
+    await context.reserveReply?.(completion, { refusable: false });
     response.json(completion);
   };
 

@@ -23,7 +23,9 @@ beforeAll(async () => {
   );
   token = await rig.token();
 });
-afterEach(() => expect.poll(memory.heldBytes).toBe(0));
+/** The small copy of an approved task stays for a minute, in case a failover loses the approval. */
+const released = () => expect.poll(memory.heldBytes).toBeLessThan(10_000);
+afterEach(released);
 afterAll(() => rig.close());
 
 const official = async (part = 'acme') =>
@@ -103,37 +105,44 @@ test('a full partition can still approve and cancel, and is refused a large repl
   const paused = await client.send(message(rig.handler.script({ approval: 'ls' })));
   const asking = await client.send(message(rig.handler.script({ ask: 'Go on?' })));
   const large = await client.send(message(rig.handler.script('x'.repeat(megabyte))));
+  const end = gate();
+  const running = await client.send(message(rig.handler.script('x'.repeat(megabyte), end)), {
+    configuration: { returnImmediately: true },
+  });
+  await expect.poll(async () => answerOf(await client.get(running.id)).length).toBe(megabyte);
   const full = fill();
   expect(
     (await client.send(message('approve', { taskId: paused.id }), { configuration: { returnImmediately: true } }))
       .metadata.approvals,
   ).toHaveLength(1);
   expect(stateOf(await client.cancel(asking.id))).toBe('canceled');
-  await expect(client.get(large.id)).rejects.toThrow('no room in memory');
+  await expect(client.get(running.id)).rejects.toThrow('no room in memory');
+  await expect(client.get(large.id)).rejects.toThrow('use all the memory');
+  end.release();
   full.release();
   expect(answerOf(await client.get(large.id))).toHaveLength(megabyte);
 });
 
 test('an unread reply is counted until its call is dropped', async () => {
   const { id } = await (await official()).send(message(rig.handler.script('x'.repeat(megabyte))));
-  await expect.poll(memory.heldBytes).toBe(0);
+  await released();
   const call = open(A2AService.getTask);
   call.end(frame(A2AService.getTask.requestSerialize(GetTaskRequest.fromJSON({ tenant, id }))));
   await once(call, 'response');
   expect(memory.heldBytes()).toBeGreaterThan(megabyte);
-  await expect.poll(memory.heldBytes).toBe(0);
+  await released();
 });
 
 test('an unread stream is counted, and what waits is dropped once its partition is full', async () => {
   const client = await official();
-  const [more, last] = [gate(), gate()];
+  const [first, more, last] = [gate(), gate(), gate()];
   const piece = 'x'.repeat(100_000);
-  const prompt = rig.handler.script({ ask: 'Go?' }, ...Array(30).fill(piece), more, piece, last);
-  const { id } = await client.send(message(prompt));
+  const prompt = rig.handler.script(first, ...Array(30).fill(piece), more, piece, last);
+  const { id } = await client.send(message(prompt), { configuration: { returnImmediately: true } });
   const reader = client.subscribe(id);
   await reader.next();
-  await client.send(message('go', { taskId: id }), { configuration: { returnImmediately: true } });
-  await expect.poll(async () => answerOf(await client.get(id)).length).toBeGreaterThan(3 * megabyte);
+  first.release();
+  await expect.poll(async () => answerOf(await client.get(id)).length).toBe(3 * megabyte);
   const full = fill();
   more.release();
   await expect(Array.fromAsync(reader)).rejects.toThrow('no room in memory for what this stream has not read');

@@ -2,7 +2,7 @@ import type { ServerResponse } from 'node:http';
 import { createMemoryBudget } from '@a2a-gateway/gateway-core';
 import { expect, onTestFinished, test } from 'vitest';
 import type { DaemonOptions } from '../../src/index.ts';
-import { startTestGateway } from '../support/gateway.ts';
+import { gate, startTestGateway } from '../support/gateway.ts';
 import { call, send } from './call.ts';
 import { startReceiver } from './receiver.ts';
 
@@ -70,15 +70,21 @@ test('large bodies draw on the memory budget, and one that has no room is sent l
   const reasons: unknown[] = [];
   const logger = { debug() {}, info() {}, error() {}, warn: ({ reason }: { reason?: string }) => reasons.push(reason) };
   const [gateway, receiver] = await Promise.all([start(4, { memory, logger }), startHanging()]);
-  const { id } = await send(gateway, gateway.handler.script('x'.repeat(1_000_000)));
+  const answer = gate();
+  const configuration = { returnImmediately: true, taskPushNotificationConfig: { url: receiver.url } };
+  await send(gateway, gateway.handler.script('Here: ', answer, 'x'.repeat(1_000_000)), { configuration });
+  for (const count of [1, 2]) {
+    await expect.poll(() => receiver.held.length).toBe(count);
+    receiver.held[count - 1]?.end();
+  }
   const full = memory.hold('a2a#acme', 66_000_000);
-  await call(gateway, 'CreateTaskPushNotificationConfig', { taskId: id, url: receiver.url });
+  answer.release();
   await expect.poll(() => reasons[0]).toContain('no room in memory');
-  expect(receiver.connections).toBe(0);
+  expect(receiver.states()).toEqual(['submitted', 'working']);
 
   full.release();
-  await expect.poll(receiver.states).toEqual(['completed']);
+  await expect.poll(receiver.states, { timeout: 20_000 }).toEqual(['submitted', 'working', 'completed']);
   expect(memory.heldBytes()).toBeGreaterThan(1_000_000);
-  receiver.held[0]?.end();
+  receiver.held[2]?.end();
   await expect.poll(memory.heldBytes).toBe(0);
 });
