@@ -74,6 +74,8 @@ export interface Agent {
   problem: string | null;
   /** Stored settings that look like a mistake. A gateway of the first release leaves it out. */
   warnings?: readonly string[];
+  /** Why these credentials may not delete it. */
+  undeletable?: string;
   etag: string;
   updatedAt: string | null;
   updatedBy: string | null;
@@ -91,6 +93,8 @@ export interface AgentChange {
 export interface Health {
   status: 'ok' | 'unreachable' | 'unauthorized' | 'misconfigured' | 'failed' | 'unchecked';
   detail: string | null;
+  /** Of a pool. */
+  members?: (Omit<Health, 'members'> & { id: string; draining: boolean })[];
 }
 
 export interface Defaults {
@@ -190,6 +194,19 @@ export interface ParentTask extends RelatedTask {
   firstCaller?: string;
 }
 
+export interface Message {
+  id: string;
+  sender: string;
+  parts: readonly Part[];
+  at: string;
+  /** How much of the task's `answer` comes before it, in UTF-16 code units. */
+  answerOffset?: number;
+  /** The agent's question that it answered. */
+  question?: readonly Part[];
+  /** The approval that it answered. */
+  approvalId?: string;
+}
+
 export interface Task extends TaskSummary {
   parent?: ParentTask;
   /** The tasks that this one delegated to, oldest first. It is left out if there are none. */
@@ -198,8 +215,14 @@ export interface Task extends TaskSummary {
   artifacts: readonly Artifact[];
   approval: Approval | null;
   question: readonly Part[] | null;
-  messages: { id: string; sender: string; parts: readonly Part[]; at: string }[];
+  /** The question that was still open when the task ended. */
+  unanswered?: readonly Part[];
+  messages: Message[];
   progress: (Progress & { at: string })[];
+  /** How many reports `progress` leaves out. */
+  progressOmitted?: number;
+  /** The pool member that it was sent to. */
+  member?: string;
   timeline: { status: Status; at: string; reason: string | null; by: string | null }[];
   decisions: Decision[];
   usage: { inputTokens: number; outputTokens: number };
@@ -253,6 +276,13 @@ export interface TaskQuery extends PageQuery {
   agentId?: string;
   contextId?: string;
   since?: string;
+  caller?: string;
+  /** Text in the id, the caller or the preview. A page can be empty and still have a `nextCursor`. */
+  search?: string;
+}
+
+export interface ApprovalQuery extends PageQuery {
+  order?: 'latest' | 'deadline';
 }
 
 export interface Paged {
@@ -371,7 +401,8 @@ export interface Routes {
   'GET tasks': { query?: TaskQuery; reply: Paged & { tasks: TaskSummary[] } };
   'GET tasks/{id}': { id: string; reply: Task };
   'POST tasks/{id}/cancel': { id: string; reply: Task };
-  'GET approvals': { query?: PageQuery; reply: Paged & { approvals: Approval[] } };
+  'GET approvals': { query?: ApprovalQuery; reply: Paged & { approvals: Approval[] } };
+  'GET tasks/{id}/may-approve': { id: string; query: { approvalId: string }; reply: { refusal: string | null } };
   'POST tasks/{id}/approve': { id: string; body: { approvalId: string; reason?: string | null }; reply: Task };
   'POST tasks/{id}/deny': Routes['POST tasks/{id}/approve'];
   'GET keys': { reply: { keys: Key[] } };

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { AgentHandler } from '@a2a-gateway/handler';
+import { LRUCache } from 'lru-cache';
 import { type Access, checkAccess } from './access.ts';
 import { type AgentDirectory, AgentRegistry } from './agents/agent-registry.ts';
 import { Catalog } from './agents/catalog.ts';
@@ -133,6 +134,7 @@ export function createEngine(options: EngineOptions): Engine {
     ...common,
     ...{ agents, tasks, readers, workers, takeovers, retention, lines },
     accepting: new Set(),
+    deadlines: new LRUCache({ max: 50_000 }),
     isDraining: false,
   };
 

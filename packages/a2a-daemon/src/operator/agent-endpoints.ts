@@ -80,7 +80,8 @@ export function agentEndpoints({ engine: { agents, catalog }, cards }: Services)
     );
   }
 
-  function showAgent({ access, context }: EndpointCall, { source, agent, problem, warnings }: AgentEntry): Agent {
+  function showAgent({ access, context }: EndpointCall, entry: AgentEntry): Agent {
+    const { source, agent, problem, warnings, undeletable } = entry;
     const url = agentUrl(cards.baseUrl(context.publicUrl), access.partition, source.id);
     const description = agent?.metadata.description;
     const manages = isManager(access.principal);
@@ -101,6 +102,7 @@ export function agentEndpoints({ engine: { agents, catalog }, cards }: Services)
       metadata: manages ? inSchemaSpelling(source.metadata) : null,
       problem: problem ?? null,
       warnings,
+      undeletable,
       etag: etagOf(source),
       updatedAt: source.updatedAt?.toISOString() ?? null,
       updatedBy: source.updatedBy ?? null,

@@ -1,4 +1,4 @@
-import type { Approval, Task, TaskSummary } from '@a2a-gateway/cli/api';
+import type { Approval, Message, Task, TaskSummary } from '@a2a-gateway/cli/api';
 import { briefOf, type TaskBrief, type TaskView } from '@a2a-gateway/engine';
 
 const previewLength = 200;
@@ -46,6 +46,21 @@ export function showApproval({
   };
 }
 
+function showMessages({ messages, places }: TaskView): Message[] {
+  return messages.map(({ id, sender, parts, at }, index) => {
+    const { answerOffset, answers } = places?.[index] ?? {};
+    const answered = answers?.kind === 'question' ? { question: answers.parts } : { approvalId: answers?.id };
+    return { id, sender, parts, at: time(at), answerOffset, ...answered };
+  });
+}
+
+/** The question at which a task stopped waiting, by a cancel or a timeout. */
+function unansweredOf({ changes, places, pause }: TaskView): Task['unanswered'] {
+  const last = changes.findLast((change) => change.pause?.kind === 'question')?.pause;
+  const isSettled = last?.id === pause?.id || places?.some(({ answers }) => answers?.id === last?.id);
+  return last?.kind === 'question' && !isSettled ? last.parts : undefined;
+}
+
 /** @internal */
 export function showTask(task: TaskView): Task {
   return {
@@ -54,8 +69,11 @@ export function showTask(task: TaskView): Task {
     artifacts: task.artifacts,
     approval: showApproval(task),
     question: task.pause?.kind === 'question' ? task.pause.parts : null,
-    messages: task.messages.map(({ id, sender, parts, at }) => ({ id, sender, parts, at: time(at) })),
+    unanswered: unansweredOf(task),
+    messages: showMessages(task),
     progress: task.progress.map((report) => ({ ...report, at: time(report.at) })),
+    progressOmitted: task.progressOmitted,
+    member: task.member,
     timeline: task.changes.map(({ status, at, reason = null, by = null }) => ({ status, at: time(at), reason, by })),
     decisions: task.decisions.map(
       ({ approvalId, action, outcome, withdrawn, rule, approvedBy, by = null, reason = null, at }) => ({

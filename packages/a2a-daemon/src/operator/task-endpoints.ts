@@ -25,12 +25,15 @@ const taskQuery = pageQuery.extend({
   status: z.enum(Object.keys(storedStatus) as TaskStatus[]).optional(),
   agentId: z.string().refine(isAgentId, 'expected an agent id').optional(),
   contextId: z.string().optional(),
+  caller: z.string().optional(),
+  search: z.string().max(500).optional(),
   since: z.iso
     .datetime({ offset: true })
     .transform((text) => new Date(text))
     .refine((date) => date.getTime() >= 0 && date.getUTCFullYear() <= 9999, 'expected a time after 1970')
     .optional(),
 });
+const approvalQuery = pageQuery.extend({ order: z.enum(['latest', 'deadline']).optional() });
 const decision = z.strictObject({ approvalId: z.string().min(1).max(256), reason: z.string().max(4_000).nullish() });
 
 function openStream({ context, access }: EndpointCall): EventStream {
@@ -130,11 +133,22 @@ export function taskEndpoints({ engine }: Services): Endpoint[] {
       method: 'GET',
       path: 'approvals',
       summary: 'List pending approvals',
-      query: pageQuery,
+      query: approvalQuery,
       async serve({ access, query }) {
-        const { cursor: after, limit } = query();
-        const { tasks, next, total } = await engine.tasks(access).list({ awaitingApproval: true, after, limit });
+        const { cursor: after, ...page } = query();
+        const { tasks, next, total } = await engine.tasks(access).list({ awaitingApproval: true, after, ...page });
         return { approvals: tasks.flatMap((task) => showApproval(task) ?? []), nextCursor: toCursor(next), total };
+      },
+    }),
+    endpoint({
+      name: 'may_approve_task',
+      method: 'GET',
+      path: 'tasks/{id}/may-approve',
+      summary: 'Ask whether you may give an approval',
+      query: decision.pick({ approvalId: true }),
+      async serve({ access, id, query }) {
+        const { approvalId } = query();
+        return { refusal: (await engine.tasks(access).whyNotApprove(id, approvalId)) ?? null };
       },
     }),
     decide('approve'),

@@ -38,6 +38,8 @@ export interface AgentEntry {
   problem?: string;
   /** Stored settings that look like a mistake. Only a manager gets them. */
   warnings: string[];
+  /** Why this manager may not delete its row. */
+  undeletable?: string;
 }
 
 interface AgentPlan {
@@ -130,6 +132,7 @@ export class Catalog extends SettingCatalog {
         return {
           source: this.#showAgent(access, source),
           warnings: isManager(access.principal) ? warnings : [],
+          undeletable: isManager(access.principal) ? this.#whyUndeletable(access, source) : undefined,
           ...resolved,
         };
       }),
@@ -257,6 +260,10 @@ export class Catalog extends SettingCatalog {
       if (!DaemonError.is(error, 'agent-misconfigured')) throw error;
       return { problem: error.message };
     }
+  }
+
+  #whyUndeletable({ principal }: Access, { id, metadata }: AgentSource): string | undefined {
+    return this.#guard.addressRefusal(principal, metadata, this.#builtIn(id)?.metadata);
   }
 
   #requireAgentManager(access: Access, id: string): void {

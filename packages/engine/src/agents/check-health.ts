@@ -5,23 +5,28 @@ import type { Agent } from './agent.ts';
 export interface Health {
   status: 'ok' | 'unreachable' | 'unauthorized' | 'misconfigured' | 'failed' | 'unchecked';
   detail: string | null;
+  /** Of a pool. */
+  members?: (Omit<Health, 'members'> & { id: string; draining: boolean })[];
 }
 
 /** A pool is as healthy as the worst of its members that take work. */
 export async function checkHealth(agent: Agent, seconds: number, logger: Logger): Promise<Health> {
   const { backend, backends } = agent;
-  if (backend.problem !== undefined || backend.member === undefined) return checkBackend(agent, seconds, logger);
-  const working = backends.filter(({ draining }) => !draining);
-  const checks = await Promise.all(
-    working.map((member) => checkBackend({ ...agent, backend: member }, seconds, logger)),
+  if (backend.member === undefined) return checkBackend(agent, seconds, logger);
+  const members = await Promise.all(
+    backends.map(async (member) => ({
+      id: String(member.member),
+      draining: member.draining === true,
+      ...(await checkBackend({ ...agent, backend: member }, seconds, logger)),
+    })),
   );
-  const failures = checks.flatMap(({ status, detail }, index) =>
-    status === 'ok' || status === 'unchecked'
-      ? []
-      : [{ status, detail: `Pool member ${working[index]?.member}: ${detail}` }],
-  );
-  if (failures[0]) return { status: failures[0].status, detail: failures.map(({ detail }) => detail).join(' ') };
-  return checks[0] ?? { status: 'unreachable', detail: 'Every member of the pool is draining.' };
+  if (backend.problem !== undefined) return { status: 'misconfigured', detail: backend.problem, members };
+  const working = members.filter(({ draining }) => !draining);
+  const failures = working.filter(({ status }) => status !== 'ok' && status !== 'unchecked');
+  const detail = failures.map(({ id, detail }) => `Pool member ${id}: ${detail}`).join(' ');
+  if (failures[0]) return { status: failures[0].status, detail, members };
+  if (working[0]) return { status: working[0].status, detail: working[0].detail, members };
+  return { status: 'unreachable', detail: 'Every member of the pool is draining.', members };
 }
 
 export async function checkBackend({ id, handler, backend }: Agent, seconds: number, logger: Logger): Promise<Health> {

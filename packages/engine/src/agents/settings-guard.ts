@@ -105,13 +105,17 @@ export class SettingsGuard {
     return this.#handlers.map((handler) => changedAddress(handler, from, to)).find((key) => key !== undefined);
   }
 
-  checkAddresses({ role }: Principal, before: Json | undefined, after: Json | undefined): void {
-    if (role === 'admin') return;
+  addressRefusal({ role }: Principal, before: Json | undefined, after: Json | undefined): string | undefined {
+    if (role === 'admin') return undefined;
     const address = this.changedAddress(before, after);
-    if (address !== undefined)
-      throw new DaemonError('forbidden', `Only an admin may set, change or remove the backend address ${address}.`);
-    if (this.#pools.layoutOf(before) === this.#pools.layoutOf(after)) return;
-    throw new DaemonError('forbidden', `Only an admin may add, remove, rename or move the members in ${poolKey}.`);
+    if (address !== undefined) return `Only an admin may set, change or remove the backend address ${address}.`;
+    if (this.#pools.layoutOf(before) === this.#pools.layoutOf(after)) return undefined;
+    return `Only an admin may add, remove, rename or move the members in ${poolKey}.`;
+  }
+
+  checkAddresses(principal: Principal, before: Json | undefined, after: Json | undefined): void {
+    const refusal = this.addressRefusal(principal, before, after);
+    if (refusal !== undefined) throw new DaemonError('forbidden', refusal);
   }
 
   /** One that is already stored blocks no other change. */

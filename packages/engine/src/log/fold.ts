@@ -10,10 +10,10 @@ import {
   lapseOpenApproval,
 } from './fold-pauses.ts';
 import { requireLegal } from './illegal-event.ts';
+import { placeMessages } from './places.ts';
+import { addProgress } from './progress.ts';
 import { finishHookId, type TaskEvent } from './task-event.ts';
 import { addUsage, isFinished, type Retry, type Run, type StatusChange, type TaskState } from './task-state.ts';
-
-const maxProgressKept = 200;
 
 function accept(event: TaskEvent): TaskState {
   if (event.type !== 'accepted') throw new Error(`A log must begin with "accepted", not "${event.type}"`);
@@ -23,6 +23,7 @@ function accept(event: TaskEvent): TaskState {
     current,
     changes: [current],
     messages: [event.message],
+    places: [{ answerOffset: 0 }],
     decisions: [],
     votes: [],
     run: { turn: 0, input: event.message.parts, origin: event.message, phase: 'queued', text: '' },
@@ -99,10 +100,7 @@ function applyToOpenTask(state: TaskState, event: TaskEvent): TaskState | undefi
     case 'artifact':
       return { ...state, artifacts: { latest: event.artifact, earlier: state.artifacts } };
     case 'progress':
-      return {
-        ...state,
-        progress: [...state.progress.slice(1 - maxProgressKept), { ...event.progress, at: event.at }],
-      };
+      return addProgress(state, { ...event.progress, at: event.at });
     case 'usage':
       return { ...state, usage: addUsage(state.usage, event.usage) };
     case 'started':
@@ -159,7 +157,7 @@ export function applyEvent(state: TaskState | undefined, event: TaskEvent): Task
   if (!state) return accept(event);
   const next = applyBookkeeping(state, event) ?? (isFinished(state) ? undefined : applyToOpenTask(state, event));
   requireLegal(next, state, event);
-  return next;
+  return placeMessages(state, next);
 }
 
 export function fold<State extends TaskState | undefined>(

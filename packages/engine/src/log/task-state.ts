@@ -38,6 +38,14 @@ export interface Decision {
   at: number;
 }
 
+/** Where a message falls in its task's conversation. */
+export interface MessagePlace {
+  /** How much of the answer comes before it, in UTF-16 code units. */
+  answerOffset: number;
+  /** The question or approval that it answered. */
+  answers?: TaskPause;
+}
+
 /** One message's passage through the backend. */
 export interface Run {
   turn: number;
@@ -75,6 +83,8 @@ export interface TaskState {
   current: StatusChange;
   changes: readonly StatusChange[];
   messages: readonly TaskMessage[];
+  /** One for each message. */
+  places: readonly MessagePlace[];
   decisions: readonly Decision[];
   /** Approvals that were not the last one needed. */
   votes: readonly { approvalId: string; by: string; people: readonly string[]; at: number }[];
@@ -86,6 +96,7 @@ export interface TaskState {
   waitingMessages: readonly TaskMessage[];
   artifacts: SentArtifacts | undefined;
   progress: readonly (Progress & { at: number })[];
+  progressOmitted?: number;
   usage: Usage;
   /** What the handler attached to its latest pause. */
   pauseState?: Json;

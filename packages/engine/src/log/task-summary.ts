@@ -20,13 +20,17 @@ export interface TaskBrief {
 }
 
 /** Where a task stands: all of it but its messages, output and timeline. */
-export type TaskStanding = Omit<TaskView, 'answer' | 'artifacts' | 'messages' | 'changes' | 'progress'>;
+export type TaskStanding = Omit<
+  TaskView,
+  'answer' | 'artifacts' | 'messages' | 'places' | 'changes' | 'progress' | 'progressOmitted'
+>;
 
 /** A task as lists give it by default. */
 export type TaskSummary = TaskBrief & TaskStanding;
 
 export function standingOf(task: TaskView): TaskStanding {
-  const { answer: _a, artifacts: _b, messages: _c, changes: _d, progress: _e, ...standing } = task;
+  const { answer: _a, artifacts: _b, messages: _c, changes: _d, progress: _e, ...rest } = task;
+  const { places: _f, progressOmitted: _g, ...standing } = rest;
   return standing;
 }
 

@@ -2,7 +2,14 @@ import type { Artifact, Progress, Usage } from '@a2a-gateway/handler';
 import type { TaskRef } from '../store/store.ts';
 import { artifactsOf } from './artifacts.ts';
 import type { TaskMessage } from './task-event.ts';
-import { answerOf, type Decision, isFinal, type StatusChange, type TaskState } from './task-state.ts';
+import {
+  answerOf,
+  type Decision,
+  isFinal,
+  type MessagePlace,
+  type StatusChange,
+  type TaskState,
+} from './task-state.ts';
 
 /** A task as bindings see it. The fields of `StatusChange` are those of its latest change. */
 export interface TaskView extends StatusChange {
@@ -17,10 +24,14 @@ export interface TaskView extends StatusChange {
   answer: string;
   artifacts: readonly Artifact[];
   messages: readonly TaskMessage[];
+  /** One for each message. */
+  places?: readonly MessagePlace[];
   changes: readonly StatusChange[];
   decisions: readonly Decision[];
-  /** The latest 200 reports. */
+  /** At most 200 reports: the latest, and up to 100 earlier tool calls that failed. */
   progress: readonly (Progress & { at: number })[];
+  /** How many reports `progress` leaves out. */
+  progressOmitted?: number;
   usage: Usage;
 }
 
@@ -57,9 +68,11 @@ export function toView({ partition, taskId }: TaskRef, state: TaskState): TaskVi
     artifacts: artifactsOf(state.artifacts),
     // The engine may later cut the first message's own list of parts.
     messages: messages.map((message, index) => (index === 0 ? { ...message, parts: [...message.parts] } : message)),
+    places: state.places,
     changes,
     decisions,
     progress,
+    progressOmitted: state.progressOmitted,
     usage,
   };
 }

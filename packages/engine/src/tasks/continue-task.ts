@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import type { Part } from '@a2a-gateway/handler';
 import type { Access } from '../access.ts';
 import type { Agent } from '../agents/agent.ts';
 import { DaemonError } from '../daemon-error.ts';
@@ -28,6 +29,30 @@ async function findAgent({ agents }: Desk, { ref, state }: LiveTask): Promise<{ 
 /** An answer to an approval is not input: it is never refused for room or by the host, since it lets a task finish. */
 function isInput(state: TaskState, { events }: FollowUpOutcome): boolean {
   return events.length > 0 && state.current.pause?.kind !== 'approval';
+}
+
+/** What `continueTask` would refuse this message for, if anything. Nothing is stored. */
+export async function refusalOf(
+  desk: Desk,
+  access: Access,
+  task: LiveTask,
+  parts: Part[],
+): Promise<string | undefined> {
+  const message = { id: randomUUID(), sender: access.principal.subject, parts, at: Date.now() };
+  const rest = {
+    contextId: undefined,
+    questionId: undefined,
+    accepts: [],
+    limits: desk.limits,
+    rulebook: desk.agents.rulebook,
+  };
+  const { agent, isDeleted } = await findAgent(desk, task);
+  try {
+    return decideFollowUp(task.state, { access, message, agent, isDeleted, ...rest }).notice;
+  } catch (error) {
+    if (DaemonError.is(error)) return error.message;
+    throw error;
+  }
 }
 
 /** Sends a message to a task that exists. */

@@ -1,3 +1,4 @@
+import type { LRUCache } from 'lru-cache';
 import type { Access } from '../access.ts';
 import type { AgentRegistry } from '../agents/agent-registry.ts';
 import { DaemonError } from '../daemon-error.ts';
@@ -38,6 +39,8 @@ export interface Desk {
   onDemand: boolean;
   /** New tasks on their way to the store, which a shutdown must still start. */
   accepting: Set<Promise<unknown>>;
+  /** When each waiting approval lapses, for listing them in that order. */
+  deadlines: LRUCache<string, number>;
   isDraining: boolean;
 }
 

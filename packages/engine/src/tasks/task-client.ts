@@ -10,7 +10,7 @@ import { interrupt } from '../work/fail-task.ts';
 import { acceptTask } from './accept-task.ts';
 import { requireRoom } from './admit.ts';
 import { answerInContext } from './answer-in-context.ts';
-import { continueTask } from './continue-task.ts';
+import { continueTask, refusalOf } from './continue-task.ts';
 import { change, type Desk, viewOf, withTask } from './desk.ts';
 import { updatesFrom, waitFor } from './follow-task.ts';
 import { type ListRequest, listTasks, type TaskDetails, type TaskPage } from './list-tasks.ts';
@@ -103,7 +103,7 @@ export class TaskClient implements Tasks {
     return this.#desk.readers.watchStatuses(this.#access, listener);
   }
 
-  async approvals(page: Pick<ListRequest, 'after' | 'limit'> = {}): Promise<ApprovalPage> {
+  async approvals(page: Pick<ListRequest, 'after' | 'limit' | 'order'> = {}): Promise<ApprovalPage> {
     const { tasks, next, total } = await this.list({ ...page, awaitingApproval: true });
     return { approvals: tasks.flatMap(pendingApproval), next, total };
   }
@@ -120,6 +120,11 @@ export class TaskClient implements Tasks {
       taskId,
       parts: [{ type: 'data', data: { approval: { id, approved, reason: reason || null } } }],
     });
+  }
+
+  whyNotApprove(taskId: string, id: string): Promise<string | undefined> {
+    const data = { approval: { id: String(id), approved: true } };
+    return this.#withTask(taskId, (task) => refusalOf(this.#desk, this.#access, task, [{ type: 'data', data }]));
   }
 
   remove(taskId: string): Promise<void> {

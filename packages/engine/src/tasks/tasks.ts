@@ -58,10 +58,12 @@ export interface Tasks {
   watch(taskId: string, options?: { signal?: AbortSignal }): AsyncIterable<TaskUpdate>;
   /** The task at its next pause or its end; at once, if it is there. If the daemon stops first, it throws `unavailable`. */
   wait(taskId: string, options?: { signal?: AbortSignal }): Promise<TaskView>;
-  /** The approvals that wait, the latest first. */
-  approvals(page?: Pick<ListRequest, 'after' | 'limit'>): Promise<ApprovalPage>;
+  /** The approvals that wait: the latest first, or by deadline. */
+  approvals(page?: Pick<ListRequest, 'after' | 'limit' | 'order'>): Promise<ApprovalPage>;
   /** Answers one approval. Any other id, and an approval that was already answered, is refused. */
   decide(taskId: string, approvalId: string, decision: { approved: boolean; reason?: string }): Promise<TaskView>;
+  /** Why `decide` would refuse this principal's approval now, or nothing if it would not. It changes nothing. */
+  whyNotApprove(taskId: string, approvalId: string): Promise<string | undefined>;
   /** Deletes a finished task that owes the outside world nothing more. It is for operators and admins. */
   remove(taskId: string): Promise<void>;
 
