@@ -6,7 +6,8 @@ import {
   testSecret,
 } from '@a2a-gateway/testbed/gateway/gateway-process';
 import { type RealHermes, startRealHermes } from '@a2a-gateway/testbed/hermes/real-hermes';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { readiness } from './resilience/rig.ts';
 import { type Client, connect } from './support/a2a-client.ts';
 import { addAgent, hermesEnv, startForTest } from './support/helpers.ts';
 
@@ -133,5 +134,27 @@ describe.runIf(hasPostgres)('after kill -9 on PostgreSQL', () => {
     expect(commands[0]?.ran()).toBe(false);
     expect(await client.send('approve', { taskId: paused.id })).toMatchObject({ state: 'completed', answer });
     expect(commands[0]?.ran()).toBe(true);
+  });
+});
+
+describe.runIf(hasPostgres)('in a rolling restart', () => {
+  test('a stopping replica keeps its run, so a later command is shown and not denied', async () => {
+    const postgres = await startPostgres();
+    onTestFinished(postgres.close);
+    const env = { DATABASE_URL: await postgres.createDatabase('owner'), ...hermesEnv(hermes) };
+    const [old, next] = await Promise.all([
+      startForTest({ env: { ...env, A2A_SHUTDOWN_GRACE: '0', A2A_SHUTDOWN_KEEP: '600' } }),
+      startForTest({ env }),
+    ]);
+    const { prompt, commands } = hermes.scenarios.guarded({ count: 2 });
+    const { id: taskId } = await (await connect(old)).send(prompt);
+    const exited = old.stop();
+    await expect.poll(() => readiness(old)).toBe(503);
+
+    const client = await connect(next);
+    const { approval } = await client.send('approve', { taskId });
+    expect(approval?.action).toBe(commands[1]?.command);
+    await client.send(`approve ${approval?.id}`, { taskId });
+    expect([commands.map(({ ran }) => ran()), await exited]).toEqual([[true, true], 0]);
   });
 });

@@ -41,7 +41,7 @@ export function readTiming(variables: Variables): Each<TaskTiming> {
     pollMs: variables.duration('A2A_POLL_INTERVAL', { min: 0.01 }),
     shutdownGraceMs: variables.duration('A2A_SHUTDOWN_GRACE', { min: 0 }),
     shutdownKeepMs: variables.duration('A2A_SHUTDOWN_KEEP', { min: 0 }),
-    callMs: variables.duration('A2A_CALL_TIMEOUT', { min: 0 }),
+    callMs: variables.duration('A2A_CALL_TIMEOUT', { min: 1 }),
     clockToleranceMs: variables.duration('A2A_CLOCK_TOLERANCE', { min: 1 }),
     retryMs: variables.duration('A2A_RETRY_DELAY'),
   };

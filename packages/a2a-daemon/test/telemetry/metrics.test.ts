@@ -1,4 +1,5 @@
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { at, createHosts } from '../../../engine/test/agents/hosts.ts';
 import type { DaemonOptions, Store } from '../../src/index.ts';
 import { DaemonError } from '../../src/store/index.ts';
 import { call, message, post, send } from '../push/call.ts';
@@ -37,6 +38,30 @@ describe('on one database', () => {
     expect((await get(guarded, 'operator')).status).toBe(403);
     expect((await get(guarded)).headers.get('content-type')).toContain('text/plain; version=0.0.4');
     expect(await (await fetch(`${open.url}/metrics`)).text()).toContain('# TYPE a2a_task_duration_seconds histogram');
+  });
+
+  test('each member of a pool has its health', async () => {
+    const { handler, addHost } = createHosts();
+    const [one, two] = [addHost('one'), addHost('two')];
+    one.onStart = (run) => run.push('end');
+    two.isDown = true;
+    const backends = Object.entries({ one, two }).map(([id, host]) => ({ id, ...at(host) }));
+    const agents = [{ id: 'pool', metadata: { backends } }];
+    const gateway = await start({
+      store,
+      handlers: [handler],
+      agents,
+      defaultAgentId: 'pool',
+      timing: { retryMs: 10 },
+    });
+    const health = async () => {
+      const series = await scrape(gateway);
+      return ['one', 'two'].map((id) => series[`a2a_backend_up{handler=remote,member=${id}}`]);
+    };
+    await send(gateway, 'Hello');
+    expect(await health()).toEqual([1, 0]);
+    two.isDown = false;
+    await expect.poll(health).toEqual([1, 1]);
   });
 
   test('each event is counted once, by the replica that stored it', async () => {

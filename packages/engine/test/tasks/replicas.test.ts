@@ -228,4 +228,32 @@ describe.skipIf(!hasPostgres)('two replicas', () => {
     await expect.poll(stored).toMatchObject({ status: 'completed', answer: 'first second' });
     expect(backend.runs).toHaveLength(1);
   });
+
+  test('a shutdown keeps a run that would lose by moving, and hands the others over', async () => {
+    const isKept = ({ run }) => run === kept.id;
+    const backend = createBackend({ resumesFully: (checkpoint) => !isKept(checkpoint) });
+    const as = newTenant();
+    const options = { timing: { shutdownKeepMs: 600_000 } };
+    const [a, b] = [await replica(backend, options), await replica(backend)];
+    const ids: string[] = [];
+    for (const text of ['kept', 'moved']) {
+      ids.push((await a.engine.send(as(), say(text))).snapshot.id);
+      await expect.poll(() => b.engine.get(as(), ids.at(-1))).toMatchObject({ status: 'working' });
+    }
+    const [kept, moved] = backend.runs;
+
+    const drained = a.engine.drain();
+    await expect.poll(() => moved.turn.signal.aborted).toBe(true);
+    expect(kept.turn.signal.aborted).toBe(false);
+    for (const run of backend.runs) run.push('end');
+    await drained;
+    for (const id of ids) await expect.poll(() => b.engine.get(as(), id)).toMatchObject({ status: 'completed' });
+  });
+
+  test('a shutdown hands such a run over when its time is up', async () => {
+    const { a, run, stored } = await running({ resumesFully: () => false }, { timing: { shutdownKeepMs: 50 } });
+    await a.engine.drain();
+    run.push('late', 'end');
+    await expect.poll(stored).toMatchObject({ status: 'completed', answer: 'late' });
+  });
 });
