@@ -26,6 +26,8 @@ export interface DaemonOptions {
   settings?: Record<string, Json>;
   /** The partitions that may use a backend whose address is in `settings`. Default: all. */
   sharedBackendPartitions?: readonly string[];
+  /** With `declared`, a partition is refused until an admin declares it. Default: `any`. */
+  tenants?: 'any' | 'declared';
   hooks?: Hooks;
   /** The groups of routes to serve. A stock A2A client needs `a2a` and `cards`. Default: all. */
   surfaces?: readonly SurfaceName[];

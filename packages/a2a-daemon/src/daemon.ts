@@ -1,10 +1,11 @@
 import { type Access, createEngine, type Engine, type Tasks } from '@a2a-gateway/engine';
 import { type Authenticator, createMemoryBudget, type GatewayModule, type Logger } from '@a2a-gateway/gateway-core';
+import { AccessGuard } from './access-guard.ts';
 import { graphqlSurface } from './compat/graphql/graphql-surface.ts';
 import { type DispatchOptions, dispatch, type RpcResponse } from './compat/silvaengine/dispatch.ts';
 import { silvaEngineSurface } from './compat/silvaengine/silvaengine-surface.ts';
 import { type DaemonOptions, type SurfaceName, surfaceNames } from './daemon-options.ts';
-import { KeySignIn } from './key-sign-in.ts';
+import { keySignIn } from './key-sign-in.ts';
 import { operatorSurface } from './operator/operator-surface.ts';
 import { cardSurface } from './protocol/cards/card-surface.ts';
 import { Cards } from './protocol/cards/cards.ts';
@@ -22,7 +23,7 @@ export const servicesKey: unique symbol = Symbol('services');
 /** The A2A routes and the engine behind them, as a module for `createGateway` or `createRouter`. */
 export interface Daemon extends GatewayModule {
   /** @internal */
-  readonly [servicesKey]: Services & { keySignIn: KeySignIn };
+  readonly [servicesKey]: Services & { guard: AccessGuard };
   /** For a binding of your own, or to manage agents and keys from code. */
   readonly engine: Engine;
   /** Tasks as this principal may use them. The principal is taken as verified, and must list the partition. */
@@ -34,7 +35,7 @@ export interface Daemon extends GatewayModule {
   dispatch(access: Access, request: unknown, options: DispatchOptions): Promise<RpcResponse>;
   /** Accepts the daemon's API keys. List it first in the gateway's `authenticate`. */
   authenticate: Authenticator;
-  /** The same module, whose event streams end when the API key that opened them is revoked. */
+  /** The same module, closed to suspended tenants, and with event streams that end when their API key is revoked. */
   guardStreams(module: GatewayModule): GatewayModule;
   ready(): Promise<void>;
   drain(): Promise<void>;
@@ -74,7 +75,7 @@ export function createDaemon(options: DaemonOptions): Daemon {
   const cards = new Cards(() => engine.agents, options);
   const engine: Engine = createEngine({ ...options, memory, webhooks, observer: telemetry.observer });
   const services: Services = { engine, cards, webhooks, memory, logger };
-  const keySignIn = new KeySignIn(engine.keys);
+  const guard = new AccessGuard(engine);
   const surfacesOf: Record<SurfaceName, () => Surface> = {
     operator: () => operatorSurface(services),
     graphql: () => graphqlSurface(services),
@@ -85,15 +86,15 @@ export function createDaemon(options: DaemonOptions): Daemon {
   };
   const surfaces = served.map((name) => surfacesOf[name]());
   return {
-    [servicesKey]: { ...services, keySignIn },
+    [servicesKey]: { ...services, guard },
     name: 'a2a',
     aliases: ['a2a_daemon_engine'],
     engine,
     memory,
-    authenticate: keySignIn.authenticate,
-    entryPoints: keySignIn.guardStreams(Object.assign({}, ...surfaces.map(({ entryPoints }) => entryPoints))),
+    authenticate: keySignIn(engine.keys),
+    entryPoints: guard.entryPoints(Object.assign({}, ...surfaces.map(({ entryPoints }) => entryPoints))),
     routes: surfaces.flatMap(({ routes }) => routes),
-    guardStreams: (module) => ({ ...module, entryPoints: keySignIn.guardStreams(module.entryPoints) }),
+    guardStreams: (module) => ({ ...module, entryPoints: guard.entryPoints(module.entryPoints) }),
     tasks: engine.tasks,
     dispatch: ({ principal, ...access }, request, dispatchOptions) =>
       dispatch(services, { ...access, principal: { ...principal, partitions: ['*'] } }, request, dispatchOptions),

@@ -380,6 +380,20 @@ export interface Budget {
   updatedBy: string;
 }
 
+export interface Tenant {
+  /** Such as `a2a#acme`. It is the `{id}` of the tenant routes, which only an admin may call, from any partition. */
+  partition: string;
+  status: 'active' | 'suspended' | 'importing' | 'deleting' | 'deleted';
+  declared: boolean;
+  /** Queued tasks that are also in an export file. A resume must say whether to start or fail them. */
+  copiedTasks: number;
+  /** Runs that a deletion was not able to stop. */
+  unstoppedRuns: number;
+  /** Null until an admin first acts on the tenant. */
+  updatedAt: string | null;
+  updatedBy: string | null;
+}
+
 /** A write that is refused with 412 if someone else's came first. */
 export interface Conditional {
   /** The `etag` that was read, sent as `If-Match`; or null if there was nothing, sent as `If-None-Match: *`. */
@@ -416,6 +430,11 @@ export interface Routes {
   'DELETE budget': { reply: undefined };
   'PUT keys/{id}/budget': { id: string; body: BudgetLimits; reply: Budget };
   'DELETE keys/{id}/budget': { id: string; reply: undefined };
+  'GET tenants': { reply: { tenants: Tenant[]; onlyDeclared: boolean } };
+  /** Declares the tenant. */
+  'PUT tenants/{id}': { id: string; reply: Tenant };
+  'POST tenants/{id}/suspend': { id: string; reply: Tenant };
+  'POST tenants/{id}/resume': { id: string; query?: { queued?: 'start' | 'fail' }; reply: Tenant };
 }
 
 /** The routes that answer with server-sent events. */

@@ -8,11 +8,12 @@ import { addKeys } from './commands/keys.ts';
 import { addRules } from './commands/rules.ts';
 import { addSend } from './commands/send.ts';
 import { addTasks } from './commands/tasks.ts';
+import { addTenants } from './commands/tenants.ts';
 import { addToken } from './commands/token.ts';
 import { exitCodes } from './exit.ts';
 import type { Host } from './host.ts';
 
-const commands = [addToken, addAgents, addRules, addKeys, addTasks, addSend, addChat, addConnect, addCheck];
+const commands = [addToken, addAgents, addRules, addKeys, addTenants, addTasks, addSend, addChat, addConnect, addCheck];
 
 const closingHelp = `${examples(
   'a2a-gateway serve',

@@ -13,6 +13,8 @@ export type DaemonErrorCode =
   | 'message-refused'
   | 'unsupported-content'
   | 'push-config-not-found'
+  | 'tenant-not-found'
+  | 'tenant-conflict'
   | 'overloaded'
   | 'unavailable';
 

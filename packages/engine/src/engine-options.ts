@@ -30,6 +30,8 @@ export interface EngineOptions {
   settings?: Record<string, Json>;
   /** The partitions that may use a backend whose address is in `settings`. Default: all. */
   sharedBackendPartitions?: readonly string[];
+  /** With `declared`, a partition is refused until an admin declares it. Default: `any`. */
+  tenants?: 'any' | 'declared';
   hooks?: Hooks;
   /** Default: webhooks are refused. */
   webhooks?: WebhookTransport;

@@ -8,6 +8,8 @@ import { DaemonError } from './daemon-error.ts';
 import { withDeadline } from './deadline.ts';
 import type { EngineOptions, WebhookTransport } from './engine-options.ts';
 import { ApiKeys } from './keys/api-keys.ts';
+import { Tenants } from './lifecycle/tenants.ts';
+import { watchTenants } from './lifecycle/watch-tenants.ts';
 import { defaultLimits, type TaskLimits } from './limits.ts';
 import { LiveTasks } from './live/live-tasks.ts';
 import { noObserver } from './live/task-observer.ts';
@@ -23,6 +25,9 @@ import { endUnstarted } from './tasks/end-unstarted.ts';
 import { Readers } from './tasks/readers.ts';
 import { TaskClient } from './tasks/task-client.ts';
 import type { Tasks } from './tasks/tasks.ts';
+import { createGateCalls } from './tenants/gate-calls.ts';
+import { TenantGate } from './tenants/tenant-gate.ts';
+import { TenantRegister } from './tenants/tenant-register.ts';
 import { defaultTiming } from './timing.ts';
 import { AnswerRoom } from './work/answer-room.ts';
 import type { WorkServices } from './work/assignment.ts';
@@ -44,6 +49,7 @@ export interface Engine {
   /** Reads and changes agents and settings. */
   readonly catalog: Catalog;
   readonly keys: ApiKeys;
+  readonly tenants: Tenants;
   /** The limits in force, defaults included. */
   readonly limits: Readonly<TaskLimits>;
   /** In all partitions. It may lag a little. */
@@ -73,6 +79,11 @@ function refuseWebhook(): never {
 
 const noWebhooks: WebhookTransport = { send: async () => refuseWebhook(), checkUrl: refuseWebhook };
 
+function servesOnlyDeclared({ tenants = 'any' }: EngineOptions): boolean {
+  if (tenants === 'any' || tenants === 'declared') return tenants === 'declared';
+  throw new TypeError(`tenants must be "any" or "declared", not ${JSON.stringify(tenants)}.`);
+}
+
 function withDefaults<T extends object>(defaults: T, given: Partial<NoInfer<T>> = {}): T {
   return { ...defaults, ...Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)) };
 }
@@ -92,12 +103,19 @@ export function createEngine(options: EngineOptions): Engine {
   const limits = withDefaults(defaultLimits, options.limits);
   const timing = withDefaults(defaultTiming, options.timing);
   const store = guardClock(options.store, timing.clockToleranceMs, logger);
+  const register = new TenantRegister(store);
+  const gate = new TenantGate(register, timing.tenantCheckMs, servesOnlyDeclared(options));
+  const gated = createGateCalls(gate, register);
   const replica: Replica = {
     ...{ id: randomUUID(), leaseMs: timing.leaseMs, takesWork: true, limits },
     hasRoom: (partition) => hasRoom(memory, partition, workerBytes),
+    holdsBack: (partition, state) => gate.holdsBack(partition, state),
     hasFinishHook: hooks.onTaskFinished !== undefined,
   };
-  const common = { store, log: store.log, replica, hooks, memory, limits, timing, observer, logger, onDemand };
+  const common = {
+    ...{ store, log: store.log, replica, register, gate, hooks },
+    ...{ memory, limits, timing, observer, logger, onDemand },
+  };
 
   const agents = new AgentRegistry({
     ...{ store, memory, handlers, logger },
@@ -132,18 +150,20 @@ export function createEngine(options: EngineOptions): Engine {
   const readers = new Readers({ ...common, tasks });
   const desk: Desk = {
     ...common,
-    ...{ agents, tasks, readers, workers, takeovers, retention, lines },
+    ...{ agents, tasks, readers, workers, takeovers, lines },
     accepting: new Set(),
     deadlines: new LRUCache({ max: 50_000 }),
     isDraining: false,
   };
+  const tenantWatch = watchTenants(desk);
 
   async function stop(): Promise<void> {
     desk.isDraining = true;
     await Promise.allSettled(desk.accepting);
     replica.takesWork = false;
     await workers.drain();
-    await Promise.all([leases, takeovers, tasks, retention, lines, health, tidying].map((part) => part.close()));
+    const parts = [leases, takeovers, tasks, retention, lines, health, tidying, tenantWatch];
+    await Promise.all(parts.map((part) => part.close()));
     readers.close();
   }
 
@@ -155,16 +175,25 @@ export function createEngine(options: EngineOptions): Engine {
   let stopping: Promise<void> | undefined;
   const drain = (): Promise<void> => (stopping ??= stop());
   const tasksOf = (access: Access): Tasks => new TaskClient(desk, checkAccess(access));
+  const catalog = new Catalog(store, agents, webhooks.checkUrl, (access, id) => endUnstarted(desk, access, id));
   return {
-    agents,
-    catalog: new Catalog(store, agents, webhooks.checkUrl, (access, id) => endUnstarted(desk, access, id)),
-    keys: new ApiKeys(store),
+    agents: gated(agents),
+    catalog: gated(catalog, { immediate: ['agentRows', 'settingRows'], creating: ['saveAgent', 'saveSetting'] }),
+    keys: gated(new ApiKeys(store), { creating: ['create'] }),
+    tenants: new Tenants(desk),
     limits,
     tasks: tasksOf,
-    records: (access) => ({
-      tasks: new TaskRows({ store, limits, tasks: tasksOf(access) }, access),
-      messages: new MessageRows({ store, limits, tasks: tasksOf(access) }, access),
-    }),
+    records: (access) => {
+      const parts = { store, limits, tasks: tasksOf(access) };
+      return {
+        tasks: gated(new TaskRows(parts, access), { access, immediate: ['sources', 'mayBeCut'], creating: ['save'] }),
+        messages: gated(new MessageRows(parts, access), {
+          access,
+          immediate: ['sources'],
+          creating: ['save', 'route'],
+        }),
+      };
+    },
     countPendingApprovals: () => store.log.countPendingApprovals(),
     poolMembers: () => health.members(),
     ready: () => store.ping(),

@@ -19,6 +19,8 @@ export interface TaskTiming {
   callMs?: number;
   /** How far this machine's clock may be from the store's before the replica refuses to serve. Default: 5 s. */
   clockToleranceMs?: number;
+  /** How often a replica in use asks whether a tenant was suspended. Give every replica the same. Default: 500 ms. */
+  tenantCheckMs?: number;
 }
 
 /** With every default filled in but `pollMs`, which depends on the store. */
@@ -32,6 +34,7 @@ export const defaultTiming: Timing = {
   retryMs: 1_000,
   callMs: 120_000,
   clockToleranceMs: 5_000,
+  tenantCheckMs: 500,
 };
 
 /** When to try again after `failures` failures, with jitter so that retries do not arrive together. */

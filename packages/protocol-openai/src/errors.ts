@@ -31,6 +31,8 @@ const statuses: Record<DaemonErrorCode, number> = {
   'task-id-taken': 409,
   'not-cancelable': 409,
   'message-refused': 409,
+  'tenant-not-found': 404,
+  'tenant-conflict': 409,
   overloaded: 429,
   'agent-misconfigured': 500,
   unavailable: 503,

@@ -7,7 +7,7 @@ import type { Variables } from './variables.ts';
 
 type AgentsConfig = Pick<
   DaemonOptions,
-  'handlers' | 'agents' | 'defaultAgentId' | 'settings' | 'sharedBackendPartitions'
+  'handlers' | 'agents' | 'defaultAgentId' | 'settings' | 'sharedBackendPartitions' | 'tenants'
 >;
 
 function definedOnly(entries: [string, string | undefined][]): Record<string, string> {
@@ -44,6 +44,7 @@ export async function readAgents(variables: Variables): Promise<AgentsConfig> {
     settings,
     agents: demo ? [demoAgent] : [],
     defaultAgentId: variables.text('A2A_DEFAULT_AGENT_UUID'),
+    tenants: variables.choice('A2A_TENANTS', ['any', 'declared']),
     sharedBackendPartitions: variables.list(
       'A2A_SHARED_BACKEND_PARTITIONS',
       'a list of partitions, such as a2a#acme,shop#*',

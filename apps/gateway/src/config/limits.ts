@@ -34,7 +34,7 @@ export function readTaskLimits(variables: Variables): Each<TaskLimits> {
   };
 }
 
-export function readTiming(variables: Variables): Each<TaskTiming> {
+export function readTiming(variables: Variables): Each<Omit<TaskTiming, 'tenantCheckMs'>> {
   return {
     leaseMs: variables.duration('A2A_LEASE_DURATION', { min: 0.5 }),
     flushMs: variables.duration('A2A_FLUSH_INTERVAL'),

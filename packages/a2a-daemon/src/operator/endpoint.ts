@@ -61,6 +61,8 @@ const statuses: Partial<Record<DaemonErrorCode, number>> = {
   'task-finished': 409,
   'not-cancelable': 409,
   'message-refused': 409,
+  'tenant-not-found': 404,
+  'tenant-conflict': 409,
   overloaded: 429,
   unavailable: 503,
 };

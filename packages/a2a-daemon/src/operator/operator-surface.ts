@@ -4,10 +4,16 @@ import { agentEndpoints } from './agent-endpoints.ts';
 import { toEntryPoint } from './endpoint.ts';
 import { keyEndpoints } from './key-endpoints.ts';
 import { taskEndpoints } from './task-endpoints.ts';
+import { tenantEndpoints } from './tenant-endpoints.ts';
 
 /** The JSON API of the command line and the console. It sits beside `agents/`, so it hides no agent's address. */
 export function operatorSurface(services: Services): Surface {
-  const endpoints = [...agentEndpoints(services), ...taskEndpoints(services), ...keyEndpoints(services.engine.keys)];
+  const endpoints = [
+    ...agentEndpoints(services),
+    ...taskEndpoints(services),
+    ...keyEndpoints(services.engine.keys),
+    ...tenantEndpoints(services.engine.tenants),
+  ];
   return {
     entryPoints: Object.fromEntries(endpoints.map((endpoint) => [`api_${endpoint.name}`, toEntryPoint(endpoint)])),
     routes: endpoints.map(({ name, method, path }) => ({

@@ -42,6 +42,8 @@ const daemonReasons: Record<DaemonErrorCode, Reason> = {
   'message-refused': 'UNSUPPORTED_OPERATION',
   'unsupported-content': 'CONTENT_TYPE_NOT_SUPPORTED',
   'push-config-not-found': 'TASK_NOT_FOUND',
+  'tenant-not-found': 'INVALID_PARAMS',
+  'tenant-conflict': 'UNSUPPORTED_OPERATION',
   overloaded: 'OVERLOADED',
   unavailable: 'UNAVAILABLE',
 };

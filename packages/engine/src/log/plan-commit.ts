@@ -18,6 +18,8 @@ export interface Replica {
   takesWork: boolean;
   /** Whether the partition has memory here for one more worker. */
   hasRoom(partition: string): boolean;
+  /** Whether the task must wait because its tenant is out of service. */
+  holdsBack(partition: string, state: TaskState): boolean;
   /** Whether the host has an `onTaskFinished` hook. */
   hasFinishHook: boolean;
   limits: TaskLimits;
@@ -38,8 +40,9 @@ export function mayOwn(replica: Replica, { partition }: TaskRef, state: TaskStat
 function ownershipChange(ref: TaskRef, log: LogCopy, state: TaskState, replica: Replica): TaskEvent | undefined {
   if (wakeAt(state, replica.limits) > Date.now()) return state.owner === replica.id ? { type: 'released' } : undefined;
   if (state.owner !== undefined || !replica.takesWork) return undefined;
-  // A new task was given its room before it was accepted.
-  return log.seq === 0 || mayOwn(replica, ref, state, log.length) ? { type: 'claimed', owner: replica.id } : undefined;
+  // A new task was let in, and given its room, before it was accepted.
+  const takes = log.seq === 0 || (!replica.holdsBack(ref.partition, state) && mayOwn(replica, ref, state, log.length));
+  return takes ? { type: 'claimed', owner: replica.id } : undefined;
 }
 
 function workAfter(state: TaskState, events: TaskEvent[], replica: Replica): Work | null | undefined {

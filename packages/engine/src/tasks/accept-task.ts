@@ -48,7 +48,7 @@ export async function acceptTask(desk: Desk, access: Access, request: CheckedReq
   if (desk.isDraining) throw new DaemonError('unavailable', 'The gateway is shutting down. Try again.');
   const accepting = Promise.all([
     storeAndStart(desk, task, startsNow ? [...events, startOn(agent)] : events),
-    desk.retention.note(partition),
+    desk.register.note(partition),
   ]);
   desk.accepting.add(accepting);
   await accepting.finally(() => desk.accepting.delete(accepting));

@@ -12,8 +12,9 @@ import { type TaskView, toView } from '../log/task-view.ts';
 import type { Logger } from '../logger.ts';
 import type { Memory } from '../memory.ts';
 import type { Store } from '../store/store.ts';
+import type { TenantGate } from '../tenants/tenant-gate.ts';
+import type { TenantRegister } from '../tenants/tenant-register.ts';
 import type { Timing } from '../timing.ts';
-import type { Retention } from '../work/retention.ts';
 import type { Takeovers } from '../work/takeovers.ts';
 import type { WaitingLines } from '../work/waiting-lines.ts';
 import type { Workers } from '../work/workers.ts';
@@ -29,7 +30,8 @@ export interface Desk {
   readers: Readers;
   workers: Workers;
   takeovers: Takeovers;
-  retention: Retention;
+  register: TenantRegister;
+  gate: TenantGate;
   lines: WaitingLines;
   hooks: Hooks;
   memory: Memory;
@@ -49,12 +51,13 @@ export interface Desk {
  * as a cancel, is never refused for lack of memory.
  */
 export async function withTask<T>(
-  { tasks, limits }: Desk,
+  { tasks, gate, limits }: Desk,
   access: Access,
   taskId: string,
   use: (task: LiveTask) => T | Promise<T>,
   options?: { urgent: boolean },
 ): Promise<T> {
+  await gate.require(access);
   if (!isStorableId(taskId, limits)) throw new DaemonError('task-not-found', 'The task was not found.');
   using hold = await tasks.open({ partition: access.partition, taskId }, options);
   const { task } = hold;

@@ -48,7 +48,7 @@ const byCount = { sizeCalculation: () => 1 };
 
 /** One reader's view of a partition. It keeps a `Shown` for each open task that it has told of, and no task. */
 export abstract class Feed<Shown extends Mark = Mark> {
-  protected readonly access: Access;
+  readonly access: Access;
   /** A task that is pushed out is told of again, like one that the feed has not seen. */
   protected readonly shown: Marks<Shown> = new LRUCache<string, Shown>({ maxSize: 10_000, ...byCount });
   readonly #done = new LRUCache<string, true>({ ttl: rememberMs, maxSize: 100_000, ...byCount });

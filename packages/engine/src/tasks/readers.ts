@@ -36,6 +36,15 @@ export class Readers {
     return this.#open(access.partition, new StatusFeed(access, listener));
   }
 
+  partitions(): string[] {
+    return [...this.#watches.keys(), ...[...this.#host.open].map(({ access }) => access.partition)];
+  }
+
+  endFor(applies: (access: Access) => boolean): void {
+    const feeds = [...this.#watches.values()].flatMap(({ feeds }) => [...feeds]);
+    for (const open of [...feeds, ...this.#host.open]) if (applies(open.access)) open.close();
+  }
+
   endAll(): void {
     for (const watch of this.#watches.values()) watch.catchUp();
     for (const subscription of [...this.#host.open]) subscription.end();

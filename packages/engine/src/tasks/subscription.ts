@@ -43,6 +43,11 @@ export class Subscription {
     if (isFinal(this.snapshot.status)) this.close();
   }
 
+  /** @internal */
+  get access(): Access {
+    return this.#access;
+  }
+
   /** The task as it is now. */
   current(): TaskView {
     const { task } = this.#hold;

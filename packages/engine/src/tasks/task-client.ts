@@ -51,6 +51,7 @@ export class TaskClient implements Tasks {
   async stream(request: SendRequest): Promise<Subscription> {
     const checked = checkSendRequest(request, this.#desk.limits);
     screenDecision(this.#access, checked);
+    await this.#desk.gate.require(this.#access, 'send');
     if (checked.taskId !== undefined) return continueTask(this.#desk, this.#access, checked.taskId, checked);
     return (await answerInContext(this.#desk, this.#access, checked)) ?? acceptTask(this.#desk, this.#access, checked);
   }
@@ -62,9 +63,10 @@ export class TaskClient implements Tasks {
     });
   }
 
-  list<Detail extends keyof TaskDetails = 'summary'>(
+  async list<Detail extends keyof TaskDetails = 'summary'>(
     request: ListRequest<Detail> = {},
   ): Promise<TaskPage<TaskDetails[Detail]>> {
+    await this.#desk.gate.require(this.#access);
     return listTasks(this.#desk, this.#access, request);
   }
 

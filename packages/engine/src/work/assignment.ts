@@ -12,6 +12,7 @@ import type { TaskView } from '../log/task-view.ts';
 import type { Logger } from '../logger.ts';
 import type { Memory } from '../memory.ts';
 import type { TaskLogStore } from '../store/store.ts';
+import type { TenantGate } from '../tenants/tenant-gate.ts';
 import type { Timing } from '../timing.ts';
 import type { AnswerRoom } from './answer-room.ts';
 import type { BackendHealth } from './backend-health.ts';
@@ -35,6 +36,7 @@ export interface WorkServices {
   tasks: Pick<LiveTasks, 'spendInput' | 'needInput'>;
   answers: AnswerRoom;
   agents: AgentRegistry;
+  gate: TenantGate;
   lines: WaitingLines;
   health: BackendHealth;
   sendPush: PushSender;

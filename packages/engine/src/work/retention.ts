@@ -1,4 +1,3 @@
-import { LRUCache } from 'lru-cache';
 import { DaemonError } from '../daemon-error.ts';
 import type { TaskLimits } from '../limits.ts';
 import type { LiveTasks } from '../live/live-tasks.ts';
@@ -8,8 +7,8 @@ import { LaterReleaseError } from '../log/read-entry.ts';
 import { isFinished } from '../log/task-state.ts';
 import type { Logger } from '../logger.ts';
 import { repeat } from '../repeat.ts';
-import { Shelf } from '../store/shelves.ts';
 import type { Store, TaskPosition, TaskRef } from '../store/store.ts';
+import type { TenantRegister } from '../tenants/tenant-register.ts';
 
 const finalStatuses = ['completed', 'failed', 'canceled', 'rejected'] as const;
 const pageSize = 200;
@@ -22,6 +21,7 @@ function periodOf(retentionMs: number): number {
 interface Parts {
   store: Store;
   tasks: LiveTasks;
+  register: TenantRegister;
   limits: TaskLimits;
   logger: Logger;
   retentionMs?: number;
@@ -31,9 +31,6 @@ interface Parts {
 /** Deletes tasks that finished longer ago than `retentionMs`, if that is given. */
 export class Retention {
   readonly #parts: Parts;
-  /** Row-level security hides which partitions exist, so each is noted here. */
-  readonly #partitions: Shelf;
-  readonly #noted = new LRUCache<string, true>({ maxSize: 100_000, sizeCalculation: () => 1 });
   readonly #stop: (() => Promise<void>) | undefined;
   /** Ends the sweep that is under way. */
   #until: AbortSignal | undefined;
@@ -42,18 +39,9 @@ export class Retention {
   constructor(parts: Parts) {
     const { retentionMs, logger } = parts;
     this.#parts = parts;
-    this.#partitions = new Shelf(parts.store, 'partitions');
     if (retentionMs === undefined) return;
     if (!(retentionMs >= 1)) throw new RangeError(`retentionMs must be at least 1, not ${retentionMs}.`);
     if (!parts.onDemand) this.#stop = repeat(periodOf(retentionMs), () => this.sweep(), logger);
-  }
-
-  /** Done also while deletion is off, so that turning it on reaches partitions that have since gone quiet. */
-  async note(partition: string): Promise<void> {
-    if (this.#noted.has(partition)) return;
-    this.#noted.set(partition, true);
-    // If it fails, the partition's next task tries again.
-    await this.#partitions.put(partition).catch(() => this.#noted.delete(partition));
   }
 
   async close(): Promise<void> {
@@ -62,14 +50,15 @@ export class Retention {
   }
 
   async sweep(deadline?: AbortSignal): Promise<void> {
-    const { store, logger, retentionMs } = this.#parts;
+    const { store, register, logger, retentionMs } = this.#parts;
     if (retentionMs === undefined) return;
     const cutoff = new Date(Math.max(0, Date.now() - retentionMs));
     this.#until = deadline;
     // The first replica to count in each period does the work for all.
     if ((await store.countRate('retention', 1, periodOf(retentionMs))).count > 1) return;
-    for await (const { id: partition } of this.#partitions.all()) {
+    for await (const { id: partition } of register.used.all()) {
       if (this.#mustStop) return;
+      if ((await register.standing(partition)).status !== 'active') continue;
       let deleted = 0;
       for (const status of finalStatuses) deleted += await this.#purge(partition, storedStatus[status], cutoff);
       if (deleted > 0) logger.info({ partition, deleted }, 'Deleted old tasks');

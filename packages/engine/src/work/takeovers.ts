@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import { DaemonError } from '../daemon-error.ts';
 import type { LiveTask } from '../live/live-task.ts';
 import type { Hold, LiveTasks } from '../live/live-tasks.ts';
@@ -9,6 +10,8 @@ import type { TaskState } from '../log/task-state.ts';
 import type { Logger } from '../logger.ts';
 import { repeat } from '../repeat.ts';
 import type { Store, TaskLogStore, TaskRef } from '../store/store.ts';
+import { holdsBack, isAtRest } from '../tenants/tenant.ts';
+import type { TenantGate } from '../tenants/tenant-gate.ts';
 import type { Leases } from './leases.ts';
 import { sentence, Trials } from './trials.ts';
 import { until } from './until.ts';
@@ -20,6 +23,7 @@ interface Parts {
   tasks: LiveTasks;
   workers: Workers;
   leases: Leases;
+  gate: TenantGate;
   replica: Replica;
   observer: TaskObserver;
   logger: Logger;
@@ -32,6 +36,10 @@ const probationLeases = 4;
 /** How long a large task that has ended keeps its seat beyond the memory budget, to tell its backend so. */
 const urgentStayMs = 2_000;
 
+function keyOf({ partition, taskId }: TaskRef): string {
+  return JSON.stringify([partition, taskId]);
+}
+
 /** Finds work that is due and has no living owner, and makes this replica its owner. */
 export class Takeovers {
   readonly close: () => Promise<void>;
@@ -40,6 +48,8 @@ export class Takeovers {
   readonly #trials = new Trials();
   /** The tasks that wait for such a seat. */
   readonly #urgent = new Set<string>();
+  /** A suspended tenant's queue comes due at every lease. It is read again only once the gate's generation has moved on. */
+  readonly #heldBack = new LRUCache<string, number>({ maxSize: 100_000, sizeCalculation: () => 1 });
 
   constructor(parts: Parts) {
     this.#parts = parts;
@@ -89,7 +99,10 @@ export class Takeovers {
 
   /** A task that is not taken comes due again after a lease, and holds up no other. */
   async #take(ref: TaskRef): Promise<void> {
+    const { gate } = this.#parts;
     try {
+      await gate.standing(ref.partition);
+      if (this.#heldBack.get(keyOf(ref)) === gate.generation) return;
       using hold = await this.#open(ref);
       if (hold) await this.#own(hold.task, { urgent: false });
     } catch (error) {
@@ -111,7 +124,7 @@ export class Takeovers {
 
   async #takeUrgently(ref: TaskRef): Promise<void> {
     const { tasks, workers, replica } = this.#parts;
-    const key = JSON.stringify([ref.partition, ref.taskId]);
+    const key = keyOf(ref);
     if (this.#urgent.has(key)) return;
     this.#urgent.add(key);
     const leaseEnd = Date.now() + replica.leaseMs;
@@ -129,10 +142,19 @@ export class Takeovers {
   }
 
   async #own(task: LiveTask, { urgent }: { urgent: boolean }): Promise<void> {
-    const { log, workers, replica, observer, logger } = this.#parts;
+    const { log, workers, gate, replica, observer, logger } = this.#parts;
     const { id } = replica;
+    const { generation } = gate;
+    const standing = await gate.standing(task.ref.partition);
     const { ref, stored } = task;
     if (!stored) return log.dropWork(ref, id);
+    if (holdsBack(standing, stored) && !workers.has(task)) {
+      // An export waits for a dead owner to be gone from the log.
+      if (standing.status === 'suspended')
+        await task.commit((state) => (state.owner && isAtRest(state) ? [{ type: 'released' }] : []));
+      this.#heldBack.set(keyOf(ref), generation);
+      return;
+    }
     if (!urgent && !workers.has(task) && !mayOwn(replica, ref, stored, task.length)) return;
     const isOrphan = stored.owner !== undefined && stored.owner !== id;
     const crashes = (stored.crashes ?? 0) + (isOrphan ? 1 : 0);

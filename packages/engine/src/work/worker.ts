@@ -59,6 +59,10 @@ export class Worker implements Attendant {
       this.end();
       return;
     }
+    if (!this.#active.has('reply') && services.gate.holdsBack(task.ref.partition, state)) {
+      void this.handOver();
+      return;
+    }
     if (isFinished(state)) this.#windDown();
 
     const now = Date.now();

@@ -35,6 +35,10 @@ export class Workers {
     return [...this.#workers.keys()].map(({ ref }) => ref);
   }
 
+  review(partitions: ReadonlySet<string>): void {
+    for (const [{ ref }, worker] of this.#workers) if (partitions.has(ref.partition)) worker.review();
+  }
+
   /** Calls back once the task has no worker here. */
   whenDone(task: LiveTask, callback: () => void): void {
     const ending = this.#endings.get(task);

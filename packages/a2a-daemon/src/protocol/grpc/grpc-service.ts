@@ -1,4 +1,5 @@
-import type { Admit, Principal } from '@a2a-gateway/gateway-core';
+import type { Access } from '@a2a-gateway/engine';
+import type { Admit } from '@a2a-gateway/gateway-core';
 import * as a2a from '@a2a-js/sdk';
 import { A2AService } from '@a2a-js/sdk/server/grpc';
 import type {
@@ -26,7 +27,7 @@ import { checkMessageSize, decodeWithin, type GrpcLimits } from './limits.ts';
 import { hasRoom, noRoom, smallBytes, type Transfers } from './transfer.ts';
 
 export interface GrpcServiceOptions {
-  services: Services & { keySignIn: { guardStream(principal: Principal, stream: GrpcSink): GrpcSink } };
+  services: Services & { guard: { stream(access: Access, stream: GrpcSink): GrpcSink } };
   admit: Admit;
   publicUrl(): string;
   limits: GrpcLimits;
@@ -91,7 +92,7 @@ export function addGrpcServices(server: Server, options: GrpcServiceOptions): vo
   }
 
   function openSink(streaming: StreamingCall, { access }: A2aCall): GrpcSink {
-    return services.keySignIn.guardStream(access.principal, streams.open(streaming, access));
+    return services.guard.stream(access, streams.open(streaming, access));
   }
 
   function unary<Request extends Addressed, Reply>(

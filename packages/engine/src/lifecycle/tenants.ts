@@ -1,0 +1,128 @@
+import { type Access, checkAccess, type Principal } from '../access.ts';
+import { DaemonError } from '../daemon-error.ts';
+import { change, type Desk } from '../tasks/desk.ts';
+import {
+  conflict,
+  describeStatus,
+  isQueued,
+  type Standing,
+  type Tenant,
+  type TenantStatus,
+} from '../tenants/tenant.ts';
+import { interrupt } from '../work/fail-task.ts';
+import { Office } from './office.ts';
+import { eachOpenTask } from './open-tasks.ts';
+
+const notStarted =
+  'This task was waiting to start when its tenant was exported. An admin ended it here, since it may start elsewhere.';
+
+function requireAdmin({ role, mayApprove, agents }: Principal): void {
+  if (role !== 'admin' || mayApprove === false || agents !== undefined)
+    throw new DaemonError('forbidden', 'Only an admin who may use every agent may list or manage tenants.');
+}
+
+function requireStatus(partition: string, { status }: Standing, ...allowed: TenantStatus[]): void {
+  if (!allowed.includes(status)) throw conflict(describeStatus(partition, status));
+}
+
+/** The life of tenants, for admins. Each action is on the partition of its `access`, and can be repeated. */
+export class Tenants {
+  readonly #desk: Desk;
+
+  /** @internal */
+  constructor(desk: Desk) {
+    this.#desk = desk;
+  }
+
+  /** Whether a partition must be declared before it is served. */
+  get onlyDeclared(): boolean {
+    return this.#desk.gate.onlyDeclared;
+  }
+
+  /**
+   * Why the tenant is closed to this principal, or to the public, if it is. For a binding that refuses early, or ends
+   * streams. While the store is away, it answers from what it last knew.
+   */
+  refusal(asker: Pick<Access, 'partition'> & Partial<Access>): Promise<string | undefined> {
+    return this.#desk.gate.refusal(asker);
+  }
+
+  /** Those that are declared, have stored anything or were deleted, by name. */
+  async list(principal: Principal): Promise<Tenant[]> {
+    requireAdmin(principal);
+    return this.#desk.register.list();
+  }
+
+  /** Makes the name one that is served, also after a deletion. A suspended tenant stays so. */
+  async declare(access: Access): Promise<Tenant> {
+    const office = this.#office(access);
+    const { partition } = access;
+    const { register } = this.#desk;
+    const decide = (current: Standing): Standing => {
+      requireStatus(partition, current, 'active', 'suspended', 'deleted');
+      return current.status === 'deleted' ? { status: 'active', declared: true } : { ...current, declared: true };
+    };
+    const before = await office.standing();
+    decide(before);
+    if (before.declared) return office.unchanged();
+    const { updatedAt, updatedBy } = await register.get(partition);
+    const deletion = { deletedAt: updatedAt?.toISOString() ?? null, deletedBy: updatedBy };
+    await office.audit('tenant.declared', before.status === 'deleted' ? deletion : {});
+    await register.used.put(partition);
+    return office.change(decide);
+  }
+
+  /** Refuses everyone but admins, and starts no more turns. Those that are running go on to their end or a pause. */
+  async suspend(access: Access): Promise<Tenant> {
+    const office = await this.#existing(access);
+    const decide = (current: Standing): Standing => {
+      requireStatus(access.partition, current, 'active', 'suspended');
+      return { ...current, status: 'suspended' };
+    };
+    const before = await office.standing();
+    if (decide(before).status === before.status) return office.unchanged();
+    await office.audit('tenant.suspended');
+    return office.change(decide);
+  }
+
+  /** `queued` says what becomes of the tenant's `copiedTasks`, and is required if it has any. */
+  async resume(access: Access, { queued }: { queued?: 'start' | 'fail' } = {}): Promise<Tenant> {
+    const office = await this.#existing(access);
+    const { partition, principal } = access;
+    const decide = (current: Standing): Standing => {
+      requireStatus(partition, current, 'active', 'suspended');
+      if (current.copiedTasks && queued !== 'start' && queued !== 'fail') {
+        throw conflict(
+          `An export file has ${current.copiedTasks} of this tenant's queued tasks, so they could run twice. ` +
+            'Set queued to "start" if no other copy has started them or ever will, and otherwise to "fail".',
+        );
+      }
+      return { status: 'active', declared: current.declared };
+    };
+    const before = await office.standing();
+    if (decide(before).status === before.status) return office.unchanged();
+    const { copiedTasks } = before;
+    await office.audit('tenant.resumed', copiedTasks && queued ? { copiedTasks, queued } : {});
+    if (copiedTasks && queued === 'fail') {
+      const detail = { reason: notStarted, by: principal.subject };
+      await eachOpenTask(this.#desk, partition, (task) =>
+        change(this.#desk, task, (state) => (isQueued(state) ? [interrupt(state, 'failed', detail)] : [])),
+      );
+    }
+    return office.change(decide);
+  }
+
+  #office(access: Access): Office {
+    const { partition, principal } = checkAccess(access);
+    requireAdmin(principal);
+    return new Office(this.#desk, partition, principal.subject);
+  }
+
+  /** A mistyped name must not pass for the tenant that was meant. */
+  async #existing(access: Access): Promise<Office> {
+    const office = this.#office(access);
+    const { partition } = access;
+    if ((await this.#desk.register.has(partition)) || (await office.hasData())) return office;
+    throw new DaemonError('tenant-not-found', `There is no tenant ${partition}. Check the name, or declare it first.`);
+  }
+}
