@@ -323,6 +323,9 @@ importers:
       eventsource-parser:
         specifier: ^4.1.3
         version: 4.1.3
+      yaml:
+        specifier: ^2.9.1
+        version: 2.9.1
 
   bench:
     dependencies:
