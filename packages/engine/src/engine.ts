@@ -34,6 +34,7 @@ import type { WorkServices } from './work/assignment.ts';
 import { BackendHealth, type MemberHealth } from './work/backend-health.ts';
 import { Leases } from './work/leases.ts';
 import { Retention } from './work/retention.ts';
+import { StartPace } from './work/start-pace.ts';
 import { Takeovers } from './work/takeovers.ts';
 import { WaitingLines } from './work/waiting-lines.ts';
 import { Workers } from './work/workers.ts';
@@ -113,7 +114,7 @@ export function createEngine(options: EngineOptions): Engine {
     hasFinishHook: hooks.onTaskFinished !== undefined,
   };
   const common = {
-    ...{ store, log: store.log, replica, register, gate, hooks },
+    ...{ store, log: store.log, replica, register, gate, pace: new StartPace(), hooks },
     ...{ memory, limits, timing, observer, logger, onDemand },
   };
 

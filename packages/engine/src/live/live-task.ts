@@ -69,7 +69,9 @@ export class LiveTask {
       flushMs: host.flushMs,
       hasDraft: () => this.#draft.events.length > 0,
       store: () => this.commit(() => []),
-      onError: (err) => host.logger.error({ ...ref, err }, "Could not store a task's progress"),
+      onError: (err) => {
+        if (this.stored) host.logger.error({ ...ref, err }, "Could not store a task's progress");
+      },
     });
   }
 
@@ -144,10 +146,13 @@ export class LiveTask {
     return this.#enqueue(async () => {
       // Looking for the last attempt first keeps attempts from piling up while the store is away.
       if (this.#attempts.length > 0) await this.#read();
-      for (;;) {
+      for (let isMended = false; ; ) {
         const events = [...this.#draft.events, ...decide(this.state)];
         if (events.length === 0 || (await this.#append(events))) return;
-        if (!(await this.#read()) && !(await this.#mend())) throw new Error("The store refuses a task's next entry");
+        const hasChanged = (await this.#read()) || (await this.#mend());
+        // Mending can change the store and leave the copy as it was, which is worth one more try.
+        if (!hasChanged && isMended) throw new Error("The store refuses a task's next entry");
+        isMended = !hasChanged;
       }
     });
   }

@@ -3,19 +3,28 @@ import { IllegalEventError } from '../log/illegal-event.ts';
 import { LogCopy } from '../log/log-copy.ts';
 import { planRestore, type Replica } from '../log/plan-commit.ts';
 import type { LogEntry, TaskEvent } from '../log/task-event.ts';
-import type { TaskState } from '../log/task-state.ts';
+import { isFinished, type TaskState } from '../log/task-state.ts';
 import type { TaskLogStore, TaskRef } from '../store/store.ts';
 
-/** The copy's entries that the store lacks, unless the task has since gone its own way with another owner. */
+function ownersIn(entries: readonly LogEntry[]): string[] {
+  return entries.flatMap(({ events }) =>
+    events.flatMap((event) => (event.type === 'claimed' && !event.reprieve ? event.owner : [])),
+  );
+}
+
+/** The copy's entries that the store lacks, unless the task has since gone its own way. */
 function lostEntries(copy: LogCopy, stored: LogCopy): LogEntry[] {
-  if (stored.entries[0]?.id !== copy.entries[0]?.id) return [];
+  if (!stored.state || stored.entries[0]?.id !== copy.entries[0]?.id) return [];
   const onlyIn = ({ entries }: LogCopy, other: LogCopy): LogEntry[] => {
     const ids = new Set(other.entries.map(({ id }) => id));
     return entries.filter(({ id }) => !ids.has(id));
   };
   const [lost, added] = [onlyIn(copy, stored), onlyIn(stored, copy)];
-  const hasMovedOn = added.some(({ events }) => events.some(({ type }) => type === 'claimed'));
-  return hasMovedOn || [...lost, ...added].some(({ compacts }) => compacts) ? [] : lost;
+  if (added.some(({ compacts }) => compacts)) return [];
+  if (!lost.some(({ compacts }) => compacts)) return ownersIn(added).length > 0 ? [] : lost;
+  // The copy has dropped the entries that its last restates, so only an owner that it never knew is new.
+  const known = new Set(ownersIn(copy.entries));
+  return isFinished(stored.state) || ownersIn(added).some((owner) => !known.has(owner)) ? [] : lost;
 }
 
 function stillLegal(state: TaskState | undefined, events: readonly TaskEvent[]): TaskEvent[] {
@@ -39,8 +48,8 @@ export async function mendLog(log: TaskLogStore, ref: TaskRef, copy: LogCopy, re
     const stored = LogCopy.of(await log.read(ref, 0));
     if (stored.seq === refusedAt) throw new Error("The store refuses the entry after the last of a task's log");
     let isWhole = true;
-    for (const { id, events } of lostEntries(copy, stored)) {
-      const entry = { id, events: stillLegal(stored.state, events) };
+    for (const lost of lostEntries(copy, stored)) {
+      const entry = { ...lost, events: stillLegal(lost.compacts ? stored.first : stored.state, lost.events) };
       const commit = planRestore(ref, stored, entry, replica);
       isWhole = await log.append(commit);
       if (!isWhole) break;

@@ -53,6 +53,7 @@ export class ReadingRoom {
   readonly #longReads = new Lines();
   /** For each partition's one seat beyond the budget. */
   readonly #overdrafts = new Lines();
+  readonly #sizing = new Map<string, Promise<number>>();
 
   constructor(log: TaskLogStore, memory: Memory) {
     this.#log = log;
@@ -61,7 +62,7 @@ export class ReadingRoom {
 
   async enter(ref: TaskRef, urgent: boolean): Promise<Seat> {
     const { partition } = ref;
-    const size = (await this.#log.size?.(ref)) ?? 0;
+    const size = (await this.#sizeOf(ref)) ?? 0;
     if (size <= smallTaskLength) return seatOf(() => {});
     const hold = this.#memory.tryHold(partition, size * bytesPerByteRead);
     if (hold) {
@@ -76,5 +77,13 @@ export class ReadingRoom {
     const leave = await this.#overdrafts.join(partition);
     const overdraft = this.#memory.hold(partition, size * bytesPerByteRead);
     return seatOf(() => overdraft.release(), leave);
+  }
+
+  /** Calls that come together share one query, and so keep their order: the first of two answers wins. */
+  #sizeOf(ref: TaskRef): Promise<number> | undefined {
+    const key = JSON.stringify([ref.partition, ref.taskId]);
+    const size = this.#sizing.get(key) ?? this.#log.size?.(ref).finally(() => this.#sizing.delete(key));
+    if (size) this.#sizing.set(key, size);
+    return size;
   }
 }

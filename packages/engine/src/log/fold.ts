@@ -49,6 +49,7 @@ function afterTry(due: Retry | undefined, retryAt: number | undefined): Retry | 
 function applyBookkeeping(state: TaskState, event: TaskEvent): TaskState | undefined {
   switch (event.type) {
     case 'claimed':
+      if (event.reprieve) return withRun(state, { hadReprieve: true });
       return { ...state, owner: event.owner, crashes: event.crashes };
     case 'released':
       return { ...state, owner: undefined, crashes: undefined };
@@ -108,7 +109,7 @@ function applyToOpenTask(state: TaskState, event: TaskEvent): TaskState | undefi
       return withRun(state, { phase: 'started', backend: event.backend, recoverable: event.recoverable });
     case 'requeued':
       requireLegal(run.phase === 'started' && !current.pause, state, event);
-      return withRun(state, { phase: 'queued', backend: undefined });
+      return withRun(state, { phase: 'queued', backend: undefined, hadReprieve: undefined });
     case 'began':
       requireLegal(current.status === 'submitted' && run.phase === 'started', state, event);
       return changeStatus(state, { status: 'working', at: event.at });

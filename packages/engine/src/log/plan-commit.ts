@@ -97,7 +97,7 @@ export function planCommit(
 }
 
 /** Stores an entry again as it was, after the store lost it. */
-export function planRestore(ref: TaskRef, log: LogCopy, entry: NewEntry, replica: Replica): Commit {
-  const state = fold(log.state, entry.events) as TaskState;
+export function planRestore(ref: TaskRef, log: LogCopy, entry: LogEntry, replica: Replica): Commit {
+  const state = log.stateAfter(entry);
   return { ...toCommit(ref, log, entry, state, replica), work: workAfter(state, entry.events, replica) };
 }

@@ -106,8 +106,11 @@ export type ProvisionalEvent =
 export type TaskEvent =
   | ProvisionalEvent
   | { type: 'accepted'; request: TaskRequest; message: TaskMessage }
-  /** `crashes` counts the owners in a row that died soon after they took the task. */
-  | { type: 'claimed'; owner: string; crashes?: number }
+  /**
+   * `crashes` counts the owners in a row that died soon after they took the task. With `reprieve`, another replica gave
+   * a silent owner one more lease, as only that owner can know the id of the run.
+   */
+  | { type: 'claimed'; owner: string; crashes?: number; reprieve?: true }
   | { type: 'released' }
   /**
    * The intent to call the backend. After it, the turn is never started again unless it is `requeued`.

@@ -61,6 +61,8 @@ export interface Run {
   backend?: BackendRef;
   earlierBackend?: BackendRef;
   recoverable?: true;
+  /** Its owner fell silent before it had stored a checkpoint, and was waited for. */
+  hadReprieve?: true;
   /** `text` is the turn's text at that point, and `usage` the task's. */
   checkpoint?: { value: Json; text: string; usage: Usage };
 }
@@ -123,6 +125,11 @@ export function isFinal(status: TaskStatus): boolean {
 
 export function isFinished(state: TaskState): boolean {
   return isFinal(state.current.status);
+}
+
+/** Whether a run may be going whose id has yet to reach the log. A handler gives it before any text. */
+export function lacksRunId({ run }: TaskState): boolean {
+  return run.phase === 'started' && run.checkpoint === undefined && run.text === '';
 }
 
 export function answerOf(state: TaskState): string {

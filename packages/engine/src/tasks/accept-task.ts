@@ -44,7 +44,7 @@ export async function acceptTask(desk: Desk, access: Access, request: CheckedReq
   using _share = workers.load.add(task, length);
   // Storing the intent to start with the acceptance saves a round trip.
   const { digest, member } = agent.backend;
-  const startsNow = mayStart && member === undefined && !desk.lines.has(digest);
+  const startsNow = mayStart && member === undefined && !desk.lines.has(digest) && !desk.pace.isSlow;
   if (desk.isDraining) throw new DaemonError('unavailable', 'The gateway is shutting down. Try again.');
   const accepting = Promise.all([
     storeAndStart(desk, task, startsNow ? [...events, startOn(agent)] : events),

@@ -7,7 +7,7 @@ import type { LiveTask } from '../live/live-task.ts';
 import type { LiveTasks } from '../live/live-tasks.ts';
 import type { TaskObserver } from '../live/task-observer.ts';
 import type { PushConfig, TaskEvent } from '../log/task-event.ts';
-import { type Decision, isFinished, type TaskState } from '../log/task-state.ts';
+import { type Decision, isFinished, lacksRunId, type TaskState } from '../log/task-state.ts';
 import type { TaskView } from '../log/task-view.ts';
 import type { Logger } from '../logger.ts';
 import type { Memory } from '../memory.ts';
@@ -16,6 +16,7 @@ import type { TenantGate } from '../tenants/tenant-gate.ts';
 import type { Timing } from '../timing.ts';
 import type { AnswerRoom } from './answer-room.ts';
 import type { BackendHealth } from './backend-health.ts';
+import type { StartPace } from './start-pace.ts';
 import type { WaitingLines } from './waiting-lines.ts';
 
 /**
@@ -38,6 +39,7 @@ export interface WorkServices {
   agents: AgentRegistry;
   gate: TenantGate;
   lines: WaitingLines;
+  pace: StartPace;
   health: BackendHealth;
   sendPush: PushSender;
   observer: TaskObserver;
@@ -54,11 +56,14 @@ const outageRetryMs = 250;
 export class Assignment {
   readonly task: LiveTask;
   readonly services: WorkServices;
+  /** Whether the backend may have a run whose id never reached this process. */
+  missedRunId: boolean;
   readonly #ended = new AbortController();
 
   constructor(task: LiveTask, services: WorkServices) {
     this.task = task;
     this.services = services;
+    this.missedRunId = task.stored !== undefined && lacksRunId(task.stored) && !task.hasIntent('started');
   }
 
   get signal(): AbortSignal {

@@ -4,12 +4,14 @@ import type { Replica } from '../log/plan-commit.ts';
 import type { Logger } from '../logger.ts';
 import { repeat } from '../repeat.ts';
 import type { Store, TaskRef } from '../store/store.ts';
+import type { StartPace } from './start-pace.ts';
 import type { Workers } from './workers.ts';
 
 interface Parts {
   store: Store;
   tasks: LiveTasks;
   workers: Workers;
+  pace: StartPace;
   replica: Replica;
   logger: Logger;
 }
@@ -51,7 +53,7 @@ export class Leases {
 
   /** No replica can renew while the database is away, so each gets one lease period to do so when it is back. */
   async #watchForOutage<T>(query: () => Promise<T>): Promise<T | undefined> {
-    const { tasks, replica, logger } = this.#parts;
+    const { tasks, pace, replica, logger } = this.#parts;
     const startedAt = Date.now();
     try {
       const result = await query();
@@ -61,14 +63,18 @@ export class Leases {
         logger.info({}, 'The database is back');
       }
       // Leases are renewed every quarter of their length, so a shorter stall cannot have let a living owner's expire.
-      if (this.#inOutage || Date.now() - startedAt > replica.leaseMs * 0.75)
+      if (this.#inOutage || Date.now() - startedAt > replica.leaseMs * 0.75) {
         this.#claimFrom = Date.now() + replica.leaseMs;
+        pace.slowUntil = this.#claimFrom;
+      }
       this.#inOutage = false;
       return result;
     } catch (error) {
       if (!DaemonError.is(error, 'unavailable')) throw error;
       if (!this.#inOutage) logger.error({ err: error.cause }, 'The database is unavailable; running tasks carry on');
       this.#inOutage = true;
+      // Sends may get through before this notices that the database is back.
+      pace.slowUntil = Number.POSITIVE_INFINITY;
       return undefined;
     }
   }

@@ -1,6 +1,6 @@
 import { HandlerError } from '@a2a-gateway/handler';
 import { withDeadline } from '../deadline.ts';
-import type { TaskState } from '../log/task-state.ts';
+import { lacksRunId, type TaskState } from '../log/task-state.ts';
 import { nextRetryAt } from '../timing.ts';
 import type { Assignment } from './assignment.ts';
 import { reasonOf } from './fail-task.ts';
@@ -22,6 +22,11 @@ export async function cancelRun(assignment: Assignment, state: TaskState): Promi
   );
 }
 
+/** Whether a run may be going that nobody can name. A chat ends with its connection, and a failure has said so. */
+function isUnnamed({ missedRunId, task: { state } }: Assignment): boolean {
+  return missedRunId && lacksRunId(state) && state.request.mode === 'task' && state.current.status !== 'failed';
+}
+
 /** Tells the backend to stop the run of a task that has ended. It stays due until the backend has heard. */
 export async function stopRun(assignment: Assignment): Promise<void> {
   const { task, services } = assignment;
@@ -29,6 +34,7 @@ export async function stopRun(assignment: Assignment): Promise<void> {
   let failure: { retryAt?: number; problem?: string } = {};
   try {
     await cancelRun(assignment, task.state);
+    if (isUnnamed(assignment)) failure = { problem: 'Its id was never stored.' };
   } catch (error) {
     assignment.signal.throwIfAborted();
     const willRetry = failures < maxFailures;

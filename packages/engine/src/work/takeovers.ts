@@ -6,7 +6,7 @@ import type { TaskObserver } from '../live/task-observer.ts';
 import { wakeAt } from '../log/due.ts';
 import { mayOwn, type Replica } from '../log/plan-commit.ts';
 import { LaterReleaseError } from '../log/read-entry.ts';
-import type { TaskState } from '../log/task-state.ts';
+import { isFinished, lacksRunId, type TaskState } from '../log/task-state.ts';
 import type { Logger } from '../logger.ts';
 import { repeat } from '../repeat.ts';
 import type { Store, TaskLogStore, TaskRef } from '../store/store.ts';
@@ -38,6 +38,13 @@ const urgentStayMs = 2_000;
 
 function keyOf({ partition, taskId }: TaskRef): string {
   return JSON.stringify([partition, taskId]);
+}
+
+/** An owner that is only frozen or cut off wakes knowing the run's id. Any other replica could only fail the task. */
+function deservesReprieve(state: TaskState): boolean {
+  const { run, current, dueStop } = state;
+  if (!lacksRunId(state) || run.hadReprieve || current.pause) return false;
+  return !isFinished(state) || dueStop !== undefined;
 }
 
 /** Finds work that is due and has no living owner, and makes this replica its owner. */
@@ -157,6 +164,12 @@ export class Takeovers {
     }
     if (!urgent && !workers.has(task) && !mayOwn(replica, ref, stored, task.length)) return;
     const isOrphan = stored.owner !== undefined && stored.owner !== id;
+    if (isOrphan && deservesReprieve(stored))
+      return task.commit((state) =>
+        state.owner !== undefined && deservesReprieve(state)
+          ? [{ type: 'claimed', owner: state.owner, reprieve: true }]
+          : [],
+      );
     const crashes = (stored.crashes ?? 0) + (isOrphan ? 1 : 0);
     using setUp = new DisposableStack();
     if (!setUp.use(this.#trials.admit(workers.has(task) ? 0 : crashes))) return;
@@ -190,6 +203,6 @@ export class Takeovers {
   #report(ref: TaskRef, err: unknown): void {
     const { logger } = this.#parts;
     if (err instanceof LaterReleaseError) logger.info({ ...ref }, 'Left a task to a replica of a newer release');
-    else logger.error({ ...ref, err }, 'Could not take over a task');
+    else if (!DaemonError.is(err, 'unavailable')) logger.error({ ...ref, err }, 'Could not take over a task');
   }
 }

@@ -82,8 +82,13 @@ export class TurnRunner {
   /** Stops following a task that has ended, once there is nothing more to learn from its stream. */
   windDown(): void {
     if (!this.#isRecovering && !this.#reader?.awaitsCheckpoint) this.stop();
-    else this.#stopTimer ??= setTimeout(() => this.stop(), checkpointWaitMs[this.#assignment.task.state.request.mode]);
+    else this.#stopTimer ??= setTimeout(this.#giveUpOnId, checkpointWaitMs[this.#assignment.task.state.request.mode]);
   }
+
+  readonly #giveUpOnId = (): void => {
+    this.#assignment.missedRunId ||= !this.#reader?.hasBegun;
+    this.stop();
+  };
 
   async #runTurn(signal: AbortSignal, traceparent: string | undefined): Promise<void> {
     const { task, services } = this.#assignment;
@@ -96,17 +101,19 @@ export class TurnRunner {
   }
 
   async #start(signal: AbortSignal, traceparent: string | undefined): Promise<void> {
-    const { task } = this.#assignment;
+    const { task, services } = this.#assignment;
     const placement = new Placement(this.#assignment, signal);
     this.#placement = placement;
     while (!signal.aborted && !isFinished(task.state)) {
+      using paced = services.pace.isSlow && !task.hasIntent('started') ? await services.pace.enter() : undefined;
+      if (signal.aborted) return;
       const agent = await placement.next();
       const prepared = await prepareTurn(this.#assignment, { agent, signal, traceparent });
       if (!task.hasIntent('started'))
         await this.#assignment.commitIfOpen(({ run }) => (run.phase === 'queued' ? [startOn(agent)] : []));
       if (signal.aborted || isFinished(task.state) || !task.takeIntent('started')) return;
       try {
-        return await this.#follow(prepared, agent.handler.askModel(prepared.turn));
+        return await this.#follow(prepared, agent.handler.askModel(prepared.turn), paced);
       } catch (error) {
         if (!HandlerError.is(error) || !(error.code === 'busy' || error.notStarted) || this.#reader?.hasBegun)
           throw error;
@@ -138,11 +145,16 @@ export class TurnRunner {
     await this.#follow(prepared, handler.resume(prepared.turn, checkpoint.value));
   }
 
-  async #follow({ agent, turn }: PreparedTurn, events: AsyncIterable<AgentEvent<unknown>>): Promise<void> {
+  async #follow(
+    { agent, turn }: PreparedTurn,
+    events: AsyncIterable<AgentEvent<unknown>>,
+    paced?: Disposable,
+  ): Promise<void> {
     const { task, services } = this.#assignment;
     const { partition } = task.ref;
     using slot = new DisposableStack();
     using reader = new StreamReader(this.#assignment, agent, () => {
+      paced?.[Symbol.dispose]();
       slot.use(services.lines.occupy(linesOf(agent), partition));
       services.health.note(partition, agent, true);
       if (agent.handler.readsInputOnce) services.tasks.spendInput(task);

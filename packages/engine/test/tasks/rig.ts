@@ -145,6 +145,9 @@ export function severable(real: Store) {
     cut() {
       isCut = true;
     },
+    restore() {
+      isCut = false;
+    },
   };
 }
 
