@@ -27,12 +27,17 @@ async function say({ url, token }: Target, at: string, { plan, verdict }: Answer
   throw new Error('The reply was empty.');
 }
 
-/** Answers an approval over OpenAI's protocol, after another tenant has tried the same words at either address. */
-export async function answerInChat(scene: Scene, answer: Answer): Promise<void> {
+/**
+ * Answers an approval over OpenAI's protocol, after another tenant has tried the same words at either address. It
+ * returns false if the chat had no such approval.
+ */
+export async function answerInChat(scene: Scene, answer: Answer): Promise<boolean> {
   const { plan, taskId, verdict, random } = answer;
   const other = random.pick(tenants.filter((tenant) => tenant !== plan.tenant));
   const at = random.pick([other, plan.tenant]);
-  const foreign = await onAnyReplica(scene, { tenant: other, random }, (target) => say(target, at, answer));
+  const foreign = await onAnyReplica(scene, { tenant: other, agentId: plan.agentId, random }, (target) =>
+    say(target, at, answer),
+  );
   if (Array.isArray(foreign))
     scene.findings.require(
       foreign[0] === (at === other ? 404 : 403),
@@ -40,8 +45,12 @@ export async function answerInChat(scene: Scene, answer: Answer): Promise<void> 
       `${other} sent "${verdict}": ${foreign}`,
     );
 
-  const own = await onAnyReplica(scene, { tenant: plan.tenant, random }, (target) => say(target, plan.tenant, answer));
-  if (!Array.isArray(own)) return;
+  const own = await onAnyReplica(scene, { tenant: plan.tenant, agentId: plan.agentId, random }, (target) =>
+    say(target, plan.tenant, answer),
+  );
+  if (!Array.isArray(own)) return true;
+  if (own[1].includes('approval_not_found')) return false;
   const isAnswered = own[1].includes(own[0] === 200 ? `chatcmpl-${taskId}` : 'approval_decided');
   scene.findings.require(isAnswered, 'faultless', `${plan.name} sent "${verdict}" in a chat: ${own}`);
+  return true;
 }

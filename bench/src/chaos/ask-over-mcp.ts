@@ -7,11 +7,11 @@ interface ToolResult {
   structuredContent?: { task_id: string };
 }
 
-/** The task must be there for its own tenant and absent for the other, whose token must not open the owner's address. */
+/** The task must be absent for the other tenant, whose token must not open the owner's address. Says if its own found it. */
 export async function askOverMcp(
   scene: Scene,
   { id, owner, other, random }: { id: string; owner: string; other: string; random: Random },
-): Promise<void> {
+): Promise<boolean> {
   const { client, findings } = scene;
   const call = (tenant: string, at: string, name: string): Promise<ToolResult | Refusal | undefined> =>
     onAnyReplica(scene, { tenant, random, expected: at === tenant ? [] : [-32000] }, async ({ url, token }: Target) => {
@@ -28,7 +28,7 @@ export async function askOverMcp(
     !(result instanceof Refusal) && result.structuredContent?.task_id === id;
 
   const own = await call(owner, owner, 'get_task');
-  findings.require(!own || reached(own), 'final', `${owner} did not find ${id} over MCP`);
   const foreign = await call(other, random.pick([owner, other]), random.pick(['get_task', 'cancel_task']));
   findings.require(!foreign || !reached(foreign), 'tenants', `${other} reached ${id} over MCP`);
+  return !own || reached(own);
 }

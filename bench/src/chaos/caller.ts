@@ -3,7 +3,7 @@ import { Refusal, type Target, userMessage } from '../client/a2a-client.ts';
 import { type Approval, TaskPicture, type WireEvent, type WireTask } from '../client/wire.ts';
 import { answerInChat } from './answer-in-chat.ts';
 import { askOverMcp } from './ask-over-mcp.ts';
-import { type PlannedTask, tenants, tenantsIn } from './plan.ts';
+import { agents, type PlannedTask, tenants, tenantsIn } from './plan.ts';
 import { Random } from './random.ts';
 import { codes, onAnyReplica, type Scene } from './scene.ts';
 
@@ -14,6 +14,12 @@ export class Caller {
   id: string | undefined;
   /** Every final state that any replica reported. */
   readonly finalStates = new Set<string>();
+  /** When it first heard of one. */
+  endedAt: number | undefined;
+  /** Whether a replica denied having the task, after it was acknowledged. */
+  wasNotFound = false;
+  /** Whether one denied having an approval that had been shown. */
+  missedApproval = false;
   /** The commands that it was shown and said yes to. */
   readonly approved = new Set<string>();
   readonly #scene: Scene;
@@ -52,7 +58,10 @@ export class Caller {
     findings.require(picture.id === this.id, 'once', `${name} became two tasks`);
     const isOwn = tenantsIn(picture.answer).every((named) => named === tenant);
     findings.require(isOwn, 'tenants', `${name} holds another tenant's text`);
-    if (picture.isFinal) this.finalStates.add(picture.state);
+    if (picture.isFinal) {
+      this.finalStates.add(picture.state);
+      this.endedAt ??= Date.now();
+    }
     if (picture.state === 'completed') {
       findings.require(picture.answer === answer, 'exact', `${name} reads ${JSON.stringify(picture.answer)}`);
     }
@@ -70,10 +79,12 @@ export class Caller {
       message: userMessage(messageId, name, { contextId }),
       configuration: { returnImmediately: true, taskPushNotificationConfig },
     };
-    await this.#try([], async (target) => {
+    const send = async (target: Target): Promise<void> => {
       if (streams) await this.#follow(target, 'SendStreamingMessage', params);
       else this.note(new TaskPicture().apply(await client.call<WireEvent>(target, 'SendMessage', params)));
-    });
+    };
+    // Its agent may have been deleted, and is then soon made again.
+    while ((await this.#try([404], send)) instanceof Refusal) await sleep(250);
   }
 
   #follow(target: Target, method: string, params: object): Promise<void> {
@@ -94,11 +105,17 @@ export class Caller {
     const approves = this.plan.verdicts.get(action) === true;
     if (approves) this.approved.add(action);
     const verdict = `${approves ? 'approve' : 'deny'} ${id}`;
-    if (this.#random.percent(25))
-      return answerInChat(this.#scene, { plan: this.plan, taskId: this.id as string, verdict, random: this.#random });
-    const message = userMessage(`answer-${id}`, verdict, { taskId: this.id });
-    const params = { message, configuration: { returnImmediately: true } };
-    await this.#try([codes.refused], (target) => this.#scene.client.call(target, 'SendMessage', params));
+    const [taskId, random] = [this.id as string, this.#random];
+    // A chat names its agent as the model, so it cannot answer for one that has been deleted.
+    if (random.percent(25) && this.plan.agentId !== agents.deleted) {
+      if (!(await answerInChat(this.#scene, { plan: this.plan, taskId, verdict, random }))) this.missedApproval = true;
+    } else {
+      const message = userMessage(`answer-${id}`, verdict, { taskId });
+      const params = { message, configuration: { returnImmediately: true } };
+      await this.#try([codes.refused], (target) => this.#scene.client.call(target, 'SendMessage', params));
+    }
+    // A failover can lose the answer, and the approval then shows again.
+    this.#answered.delete(id);
   }
 
   async #cancel(afterMs: number): Promise<void> {
@@ -113,14 +130,20 @@ export class Caller {
     const random = this.#random;
     const tenant = random.pick(tenants.filter((other) => other !== this.plan.tenant));
     const method = random.pick(['GetTask', 'CancelTask']);
-    const result = await onAnyReplica(this.#scene, { tenant, random, expected: [codes.notFound] }, (target) =>
+    const errand = { tenant, agentId: this.plan.agentId, random, expected: [codes.notFound] };
+    const result = await onAnyReplica(this.#scene, errand, (target) =>
       client.call<WireTask>(target, method, { id: this.id }),
     );
     findings.require(!result || result instanceof Refusal, 'tenants', `${tenant} reached ${this.plan.name}`);
-    await askOverMcp(this.#scene, { id: this.id as string, owner: this.plan.tenant, other: tenant, random });
+    const asked = { id: this.id as string, owner: this.plan.tenant, other: tenant, random };
+    if (!(await askOverMcp(this.#scene, asked))) this.wasNotFound = true;
   }
 
-  #try<T>(expected: number[], attempt: (target: Target) => Promise<T>): Promise<T | Refusal | undefined> {
-    return onAnyReplica(this.#scene, { tenant: this.plan.tenant, random: this.#random, expected }, attempt);
+  async #try<T>(expected: number[], attempt: (target: Target) => Promise<T>): Promise<T | Refusal | undefined> {
+    const { tenant, agentId } = this.plan;
+    const errand = { tenant, agentId, random: this.#random, expected: [...expected, codes.notFound] };
+    const result = await onAnyReplica(this.#scene, errand, attempt);
+    this.wasNotFound ||= result instanceof Refusal && result.code === codes.notFound;
+    return result;
   }
 }

@@ -1,28 +1,47 @@
-import { type PostgresServer, startPostgres } from '@a2a-gateway/testbed/database/postgres-server';
 import { type GatewayProcess, signTestToken, startGatewayProcess } from '@a2a-gateway/testbed/gateway/gateway-process';
-import { type FakeHermes, startFakeHermes } from '@a2a-gateway/testbed/hermes/fake-hermes';
+import type { Step } from '@a2a-gateway/testbed/hermes/fake-hermes';
 import type { Target } from '../client/a2a-client.ts';
+import { Backend, type SeenRun } from './backend.ts';
+import { Database } from './database.ts';
 
 export const slots = [0, 1, 2];
 
-/** Three gateway processes on one PostgreSQL and one stand-in for Hermes, all on loopback. */
+/** Who calls which agent. Default: a caller, and the default agent. */
+export interface Party {
+  tenant: string;
+  agentId?: string;
+  role?: string;
+}
+
+interface Parts {
+  database: Database;
+  scripts: Map<string, Step[]>;
+  steady: Backend;
+  restarting: Backend[];
+}
+
+/** Three gateway processes, PostgreSQL with a standby, and three stand-ins for Hermes, all on loopback. */
 export class Cluster {
-  readonly postgres: PostgresServer;
-  readonly hermes: FakeHermes;
-  readonly databaseUrl: string;
+  readonly database: Database;
+  /** What any backend does for each prompt. */
+  readonly scripts: Map<string, Step[]>;
+  /** The backends between which the edited agents move. The default agent has another, which stays up. */
+  readonly restarting: Backend[];
   /** Every process that has been a replica, dead or alive. */
   readonly processes: GatewayProcess[] = [];
+  readonly #steady: Backend;
   readonly #replicas: GatewayProcess[] = [];
   readonly #env: Record<string, string | undefined>;
 
-  private constructor(postgres: PostgresServer, databaseUrl: string, hermes: FakeHermes, leaseSeconds?: number) {
-    this.postgres = postgres;
-    this.databaseUrl = databaseUrl;
-    this.hermes = hermes;
+  private constructor({ database, scripts, steady, restarting }: Parts, leaseSeconds?: number) {
+    this.database = database;
+    this.scripts = scripts;
+    this.restarting = restarting;
+    this.#steady = steady;
     this.#env = {
-      DATABASE_URL: databaseUrl,
-      HERMES_API_URL: hermes.url,
-      HERMES_API_KEY: hermes.apiKey,
+      DATABASE_URL: database.url,
+      HERMES_API_URL: steady.settings.hermes_api_url,
+      HERMES_API_KEY: steady.settings.hermes_api_key,
       GATEWAY_OUTBOUND_ALLOW: '127.0.0.1',
       A2A_LEASE_DURATION: leaseSeconds?.toString(),
       // A caller that is left waiting for this long then knows that its replica is frozen.
@@ -32,9 +51,13 @@ export class Cluster {
 
   /** The replicas start together on an empty database, so they also race to migrate it. */
   static async start(leaseSeconds: number | undefined, closing: AsyncDisposableStack): Promise<Cluster> {
-    const postgres = closing.adopt(await startPostgres({ durable: true }), (server) => server.close());
-    const hermes = closing.adopt(await startFakeHermes({ maxConcurrentRuns: 10_000 }), (fake) => fake.close());
-    const cluster = new Cluster(postgres, await postgres.createDatabase(), hermes, leaseSeconds);
+    const database = await Database.start(closing);
+    const scripts = new Map<string, Step[]>();
+    const startBackend = async (name: string): Promise<Backend> =>
+      closing.adopt(await Backend.start(name, scripts), (backend) => backend.close());
+    const steady = await startBackend('steady');
+    const restarting = [await startBackend('first'), await startBackend('second')];
+    const cluster = new Cluster({ database, scripts, steady, restarting }, leaseSeconds);
     closing.defer(async () => void (await Promise.all(cluster.processes.map((replica) => replica.kill()))));
     await Promise.all(slots.map((slot) => cluster.startReplica(slot)));
     return cluster;
@@ -51,9 +74,14 @@ export class Cluster {
   }
 
   /** Every tenant's caller has the same name, so only the partition keeps them apart. */
-  target(slot: number, tenant: string): Target {
-    const token = signTestToken({ partitions: [`a2a#${tenant}`] });
-    return { url: this.replica(slot).agentUrl(undefined, tenant), token };
+  target(slot: number, { tenant, agentId, role }: Party): Target {
+    const token = signTestToken({ partitions: [`a2a#${tenant}`], role });
+    return { url: this.replica(slot).agentUrl(agentId, tenant), token };
+  }
+
+  /** Of every backend. */
+  runs(): SeenRun[] {
+    return [this.#steady, ...this.restarting].flatMap(({ runs }) => runs);
   }
 
   logs(): Record<string, unknown>[] {

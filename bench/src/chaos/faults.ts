@@ -8,7 +8,8 @@ import { insist, type Scene } from './scene.ts';
 const promisedRecoveryMs = 15_000;
 /** The first three come in every run, in this order. */
 const kinds = ['kill', 'freeze', 'database restart', 'kill and freeze', 'kill in an outage', 'SIGTERM'] as const;
-type Kind = (typeof kinds)[number];
+type Kind = (typeof kinds)[number] | 'failover';
+const standbyLagMs = 1_000;
 
 /** Breaks things, one round at a time. */
 export class Faults {
@@ -25,12 +26,27 @@ export class Faults {
     this.#random = new Random(scene.seed, 'faults');
   }
 
+  /** Backends restart whatever else is broken at the time. */
   async inflict(rounds: number, roundMs: number): Promise<void> {
+    const { seed, cluster, tell } = this.#scene;
+    const restarts = cluster.restarting.map(async (backend, index) => {
+      const random = new Random(seed, `backend ${index}`);
+      await sleep(roundMs + random.below((rounds - 2) * roundMs));
+      tell('backend restart');
+      await backend.restart({ drainingMs: random.below(1000), downMs: random.below(this.#leaseMs * 1.25) });
+    });
+    await Promise.all([...restarts, this.#inflictInTurn(rounds, roundMs)]);
+  }
+
+  /** One of the rounds, after the first three, is the failover. */
+  async #inflictInTurn(rounds: number, roundMs: number): Promise<void> {
     const plan: Kind[] = kinds.slice(0, 3);
-    while (plan.length < rounds) plan.push(...this.#random.shuffled(kinds));
+    while (plan.length < rounds - 1) plan.push(...this.#random.shuffled(kinds));
+    plan.splice(3 + new Random(this.#scene.seed, 'failover').below(rounds - 3), 0, 'failover');
     for (const kind of plan.slice(0, rounds)) {
       const round = sleep(roundMs);
       await sleep(1000 + this.#random.below(1000));
+      this.#scene.tell(kind);
       await this.#inflict(kind);
       this.done.push(kind);
       await round;
@@ -43,7 +59,8 @@ export class Faults {
     switch (kind) {
       case 'kill':
         // For a lease after an outage, no replica takes anything over.
-        if (['database restart', 'kill in an outage'].includes(this.done.at(-1) ?? '')) await sleep(this.#leaseMs);
+        if (['database restart', 'kill in an outage', 'failover'].includes(this.done.at(-1) ?? ''))
+          await sleep(this.#leaseMs);
         return this.#killAndMeasure(first, second);
       case 'freeze':
         return this.#freeze(first);
@@ -54,6 +71,8 @@ export class Faults {
       case 'kill in an outage':
         await Promise.all([this.#outage(), sleep(this.#random.below(500)).then(() => this.#kill(first))]);
         return cluster.startReplica(first);
+      case 'failover':
+        return cluster.database.failOver(standbyLagMs);
       case 'SIGTERM':
         return Promise.all([cluster.replica(first).stop(), cluster.startReplica(first)]);
     }
@@ -72,10 +91,10 @@ export class Faults {
   }
 
   async #outage(): Promise<void> {
-    const { postgres } = this.#scene.cluster;
-    await postgres.stop(this.#random.pick(['fast', 'crash'] as const));
+    const { primary } = this.#scene.cluster.database;
+    await primary.stop(this.#random.pick(['fast', 'crash'] as const));
     await sleep(this.#random.below(this.#leaseMs * 1.25));
-    await postgres.start();
+    await primary.start();
   }
 
   /** The backend ends a run of the victim's at the moment of the kill, so all of the time taken is the gateway's. */
@@ -83,7 +102,7 @@ export class Faults {
     const { cluster, client, findings } = this.#scene;
     const name = `probe ${this.done.length}`;
     const killed = Promise.withResolvers<void>();
-    cluster.hermes.on(name, ['before ', { wait: killed.promise }, 'after']);
+    cluster.scripts.set(name, ['before ', { wait: killed.promise }, 'after']);
     const params = { message: userMessage(name, name), configuration: { returnImmediately: true } };
     const errand = { tenant: 'probe', random: new Random(this.#scene.seed, name), among: [victim] };
     const { task } = await insist<{ task: WireTask }>(this.#scene, errand, 'SendMessage', params);
@@ -93,7 +112,7 @@ export class Faults {
       for (const endsAt = Date.now() + 2 * promisedRecoveryMs; !isReached(picture) && Date.now() < endsAt; ) {
         await sleep(100);
         picture = await client
-          .call<WireTask>(cluster.target(witness, 'probe'), 'GetTask', { id: task.id })
+          .call<WireTask>(cluster.target(witness, errand), 'GetTask', { id: task.id })
           .then(TaskPicture.of, () => picture);
       }
       return picture;

@@ -9,7 +9,7 @@ export function followFeed({ seed, cluster, client }: Scene, tenant: string, sig
   const shown = new Set<string>();
   void (async () => {
     while (!signal.aborted) {
-      const { url, token } = cluster.target(random.pick(slots), tenant);
+      const { url, token } = cluster.target(random.pick(slots), { tenant });
       const feed = { url: new URL('/a2a/a2a_sse', url).href, token };
       await client
         .listen(feed, { 'part-id': tenant }, (data) => {

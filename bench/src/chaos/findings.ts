@@ -4,9 +4,10 @@ export const promises = {
   once: 'no backend run started twice',
   exact: 'every completed answer is exact, stored and streamed',
   approved: 'no command ran without an approval of it',
+  stopped: "every canceled run's own backend was told to stop, or its task says that it was not",
   webhook: "every webhook's final state arrived",
   tenants: 'nothing crossed tenants',
-  completed: 'at least 95% of the tasks that were not cancelled completed',
+  completed: 'at least 95% of the tasks that could complete did',
   recovery: 'a run was finished elsewhere within 15 s of kill -9',
   faultless: 'no replica crashed or answered with an internal error',
 };

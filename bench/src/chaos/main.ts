@@ -2,7 +2,7 @@ import { parseArgs } from 'node:util';
 import { type PromiseName, promises } from './findings.ts';
 import { type ChaosOptions, runChaos, timeLimitMs } from './run.ts';
 
-const usage = 'Usage: pnpm chaos [--seed 1] [--tasks 2000] [--lease <seconds>]';
+const usage = 'Usage: pnpm chaos [--seed 1] [--tasks 2000] [--lease <seconds>] [--evidence <directory>]';
 const shownPerPromise = 5;
 
 function wholeNumber(flag: string, text: string, min: number, max: number): number {
@@ -17,11 +17,13 @@ function readOptions(): ChaosOptions {
       seed = '1',
       tasks = '2000',
       lease,
-    } = parseArgs({ options: { seed: text, tasks: text, lease: text } }).values;
+      evidence,
+    } = parseArgs({ options: { seed: text, tasks: text, lease: text, evidence: text } }).values;
     return {
       seed: wholeNumber('seed', seed, 0, 2 ** 32),
       tasks: wholeNumber('tasks', tasks, 100, 20_000),
       leaseSeconds: lease === undefined ? undefined : wholeNumber('lease', lease, 1, 10),
+      evidence,
     };
   } catch (error) {
     console.error(`${(error as Error).message}\n${usage}`);
@@ -39,7 +41,9 @@ setTimeout(() => {
 
 const lease = options.leaseSeconds ? `a lease of ${options.leaseSeconds} s` : 'the default lease';
 console.log(`Seed ${options.seed}: ${options.tasks} tasks on three replicas, with ${lease}\n`);
-const { figures, findings } = await runChaos(options);
+const tell = (step: string): void => console.log(`${process.uptime().toFixed(0).padStart(4)} s  ${step}`);
+const { figures, findings } = await runChaos(options, tell);
+console.log();
 for (const [name, value] of Object.entries(figures)) console.log(`${name.padEnd(35)}${value}`);
 console.log();
 for (const [name, promise] of Object.entries(promises)) {

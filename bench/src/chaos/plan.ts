@@ -3,11 +3,15 @@ import { Random } from './random.ts';
 
 export const tenants = ['acme', 'globex', 'initech', 'umbrella'];
 
+/** Every tenant has these. An admin moves the second between backends, and deletes and remakes the third. */
+export const agents = { steady: 'a2a-hermes-agent', moved: 'moved', deleted: 'deleted' };
+
 /** What one task's caller and backend will do. */
 export interface PlannedTask {
   /** `<tenant>/<number>`. It is the prompt, and is in every token of the answer. */
   name: string;
   tenant: string;
+  agentId: string;
   /** Tenants share these two, so that a key without the tenant would collide. */
   messageId: string;
   contextId: string;
@@ -61,6 +65,7 @@ function planTask(index: number, { seed, tasks, durationMs }: Load): PlannedTask
     cancelsAfterMs: random.percent(10) ? random.below(random.pick([20, 3000])) : undefined,
     streams: random.percent(50),
     hasWebhook: random.percent(50),
+    agentId: random.pick([agents.steady, agents.steady, agents.moved, agents.moved, agents.deleted]),
   };
 }
 

@@ -1,10 +1,12 @@
 import { A2aClient } from '../client/a2a-client.ts';
-import type { TaskPicture } from '../client/wire.ts';
-import { auditLogs, auditTasks, auditTenant, waitForQuiet } from './audit.ts';
+import { auditLogs, auditTask, auditTenant, readEndings, waitForQuiet } from './audit.ts';
 import { Caller } from './caller.ts';
 import { Cluster } from './cluster.ts';
+import { Editor } from './editor.ts';
+import { saveEvidence } from './evidence.ts';
 import { Faults } from './faults.ts';
 import { followFeed } from './feeds.ts';
+import { describeEndings, describeError, tally } from './figures.ts';
 import { Findings } from './findings.ts';
 import { planTasks, tenants } from './plan.ts';
 import type { Scene } from './scene.ts';
@@ -15,6 +17,8 @@ export interface ChaosOptions {
   tasks: number;
   /** Default: the gateway's. */
   leaseSeconds?: number;
+  /** A directory for the replicas' output, the tasks' logs and what the backends saw. */
+  evidence?: string;
 }
 
 export interface Outcome {
@@ -32,7 +36,7 @@ function pace({
   leaseSeconds = defaultLeaseSeconds,
 }: ChaosOptions): Record<'leaseMs' | 'rounds' | 'roundMs', number> {
   const leaseMs = leaseSeconds * 1000;
-  return { leaseMs, rounds: Math.max(3, Math.ceil(tasks / tasksPerRound)), roundMs: leaseMs * 1.25 + 3000 };
+  return { leaseMs, rounds: 1 + Math.max(3, Math.ceil(tasks / tasksPerRound)), roundMs: leaseMs * 1.25 + 3000 };
 }
 
 /** No run takes longer than this, whatever hangs. */
@@ -41,25 +45,9 @@ export function timeLimitMs(options: ChaosOptions): number {
   return 2 * rounds * roundMs + settleMs + auditMs;
 }
 
-function tally(items: readonly string[]): string {
-  const groups = [...Map.groupBy(items, (item) => item)].sort(([, a], [, b]) => b.length - a.length);
-  return groups.map(([item, { length }]) => `${length} ${item}`).join(', ') || 'none';
-}
+const sum = (counts: number[]): number => counts.reduce((total, count) => total + count, 0);
 
-function describeError({ msg, err }: Record<string, unknown>): string {
-  const { code, message } = Object(err);
-  return message && !String(msg).includes('unavailable') ? `"${msg}" (${code ?? 'no code'}: ${message})` : `"${msg}"`;
-}
-
-function judgeCompletion(findings: Findings, callers: Caller[], stored: Map<Caller, TaskPicture | undefined>): string {
-  const wanted = callers.filter(({ plan }) => plan.cancelsAfterMs === undefined);
-  const completed = wanted.filter((caller) => stored.get(caller)?.state === 'completed').length;
-  const share = `${completed} of ${wanted.length} (${((100 * completed) / wanted.length).toFixed(2)}%)`;
-  findings.require(completed >= 0.95 * wanted.length, 'completed', share);
-  return share;
-}
-
-export async function runChaos(options: ChaosOptions): Promise<Outcome> {
+export async function runChaos(options: ChaosOptions, tell: Scene['tell']): Promise<Outcome> {
   const { seed, tasks } = options;
   const { leaseMs, rounds, roundMs } = pace(options);
   await using closing = new AsyncDisposableStack();
@@ -69,40 +57,47 @@ export async function runChaos(options: ChaosOptions): Promise<Outcome> {
   const ended = closing.adopt(new AbortController(), (controller) => controller.abort());
   const findings = new Findings();
   const durationMs = rounds * roundMs;
-  const scene: Scene = { seed, cluster, client, webhooks, findings, endsAt: Number.POSITIVE_INFINITY };
+  const scene: Scene = { seed, cluster, client, webhooks, findings, tell, endsAt: Number.POSITIVE_INFINITY };
 
   const plans = planTasks({ seed, tasks, durationMs });
-  const scripts = new Map(plans.map(({ name, steps }) => [name, steps]));
-  cluster.hermes.on('/', (prompt) => scripts.get(prompt) ?? []);
+  for (const { name, steps } of plans) cluster.scripts.set(name, steps);
+  const editors = tenants.map((tenant) => new Editor(tenant, scene));
+  await Promise.all(editors.map((editor) => editor.createAgents()));
   const callers = plans.map((plan) => new Caller(plan, scene));
   const feeds = new Map(tenants.map((tenant) => [tenant, followFeed(scene, tenant, ended.signal)]));
   const faults = new Faults(scene, leaseMs);
   // On a busy machine the faults outlast their rounds, so the time to settle counts from the last one.
   const inflicted = faults.inflict(rounds, roundMs).then(() => {
+    tell('settling');
     scene.endsAt = Date.now() + settleMs;
   });
-  await Promise.all([inflicted, ...callers.map((caller) => caller.play())]);
+  const played = new AbortController();
+  await Promise.all([
+    Promise.all([inflicted, ...callers.map((caller) => caller.play())]).then(() => played.abort()),
+    ...editors.map((editor) => editor.play(played.signal)),
+  ]);
   await waitForQuiet(scene);
 
+  tell('audit');
   scene.endsAt = Date.now() + auditMs;
-  const stored = await auditTasks(scene, callers);
+  const endings = await readEndings(scene, callers);
+  for (const ending of endings) auditTask(scene, ending);
   await auditLogs(scene);
+  if (options.evidence) await saveEvidence(options.evidence, cluster, endings);
   for (const [tenant, feed] of feeds) await auditTenant(scene, tenant, callers, feed);
   for (const { child, stderr } of cluster.processes) {
     const hasCrashed = Boolean(child.exitCode) || child.signalCode === 'SIGABRT';
     findings.require(!hasCrashed, 'faultless', stderr().slice(-1000));
   }
 
-  const pictures = [...stored.values()];
   const logs = cluster.logs();
   const figures = {
     faults: tally(faults.done),
+    'backend restarts': sum(cluster.restarting.map(({ restarts }) => restarts)),
+    'agents moved': sum(editors.map(({ moves }) => moves)),
+    'agents deleted': sum(editors.map(({ deletions }) => deletions)),
     'backend streams cut': plans.filter(({ steps }) => steps.some((step) => Object.hasOwn(Object(step), 'cut'))).length,
-    acknowledged: `${stored.size} of ${tasks}`,
-    'final states': tally(pictures.map((picture) => picture?.state ?? 'unreadable')),
-    'completed, of those not cancelled': judgeCompletion(findings, callers, stored),
-    'reasons for failing': tally(pictures.flatMap((task) => (task?.state === 'failed' ? `"${task.reason}"` : []))),
-    commands: tally(cluster.hermes.runs.flatMap((run) => run.approvals.map(({ outcome }) => outcome))),
+    ...describeEndings(endings, findings),
     webhooks: plans.filter(({ hasWebhook }) => hasWebhook).length,
     takeovers: logs.filter(({ msg }) => msg === 'Took over a task').length,
     'errors logged': tally(logs.filter(({ level }) => level === 'error').map(describeError)),

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type A2aClient, Refusal, type Target } from '../client/a2a-client.ts';
-import { type Cluster, slots } from './cluster.ts';
+import { type Cluster, type Party, slots } from './cluster.ts';
 import type { Findings } from './findings.ts';
 import type { Random } from './random.ts';
 import type { WebhookReceiver } from './webhook-receiver.ts';
@@ -12,16 +12,17 @@ export interface Scene {
   client: A2aClient;
   webhooks: WebhookReceiver;
   findings: Findings;
+  /** Says what the run has come to. */
+  tell(step: string): void;
   /** Callers give up at this time. */
   endsAt: number;
 }
 
-export const codes = { internal: -32603, notFound: -32001, notCancelable: -32002, refused: -32004 };
+export const codes = { notFound: -32001, notCancelable: -32002, refused: -32004 };
 
-interface Errand {
-  tenant: string;
+interface Errand extends Party {
   random: Random;
-  /** The codes of the refusals that are in order. */
+  /** The refusals that are in order, by JSON-RPC code or by HTTP status. */
   expected?: number[];
   /** Default: every replica. */
   among?: number[];
@@ -30,16 +31,16 @@ interface Errand {
 /** Tries random replicas, as behind a load balancer, until one gives a result or one of the `expected` refusals. */
 export async function onAnyReplica<T>(
   scene: Scene,
-  { tenant, random, expected = [], among = slots }: Errand,
+  { random, expected = [], among = slots, ...party }: Errand,
   attempt: (target: Target) => Promise<T>,
 ): Promise<T | Refusal | undefined> {
   while (Date.now() < scene.endsAt) {
     try {
-      return await attempt(scene.cluster.target(random.pick(among), tenant));
+      return await attempt(scene.cluster.target(random.pick(among), party));
     } catch (error) {
       if (error instanceof Refusal && error.status !== 503) {
-        const promise = error.code === codes.notFound ? 'final' : 'faultless';
-        scene.findings.require(expected.includes(error.code ?? 0), promise, error.message);
+        const isInOrder = expected.some((code) => code === error.code || code === error.status);
+        scene.findings.require(isInOrder, 'faultless', error.message);
         return error;
       }
       await sleep(100 + random.below(900));

@@ -55,6 +55,18 @@ export class A2aClient {
     await readEvents(response, onData);
   }
 
+  /** A write to the operator API. */
+  async change({ url, token }: Target, method: 'PUT' | 'DELETE', json?: object): Promise<void> {
+    const { statusCode, body } = await request(url, {
+      dispatcher: this.#dispatcher,
+      method,
+      headers: { authorization: `Bearer ${token}`, 'content-type': 'application/json' },
+      body: json && JSON.stringify(json),
+    });
+    const text = await body.text();
+    if (statusCode >= 300) throw new Refusal(statusCode, text);
+  }
+
   close(): Promise<void> {
     return this.#dispatcher.destroy();
   }

@@ -30,7 +30,8 @@ export interface PostgresServer {
   createDatabase(login?: Login): Promise<string>;
   /** `crash` skips the shutdown checkpoint, so the next start has to recover. */
   stop(how?: 'fast' | 'crash'): Promise<void>;
-  start(): Promise<void>;
+  /** On another port, it can be read without its clients finding it. */
+  start(port?: number): Promise<void>;
   /** The postmaster's process id. */
   pid(): number | undefined;
   close(): Promise<void>;
@@ -84,9 +85,11 @@ export async function startPostgres({ durable = false, standbyOf }: PostgresOpti
   await promisify(execFile)(join(dirname(initdb), program), cluster, asPostgres);
 
   const port = await freePort();
-  const urlOf = (user: string, database: string): string => `postgres://${user}@127.0.0.1:${port}/${database}`;
-  const admin = (script: string): Promise<unknown> => runSql(urlOf('postgres', 'postgres'), script);
-  const flags = ['-D', directory, '-h', '127.0.0.1', '-p', String(port), '-k', '', ...(durable ? [] : ['-F'])];
+  const urlOf = (user: string, database: string, at = port): string => `postgres://${user}@127.0.0.1:${at}/${database}`;
+  const admin = (script: string, at = port): Promise<unknown> => runSql(urlOf('postgres', 'postgres', at), script);
+  const flags = ['-D', directory, '-h', '127.0.0.1', '-k', '', ...(durable ? [] : ['-F'])];
+  // A restart would otherwise drop log files that a standby has yet to read.
+  flags.push('-c', 'wal_keep_size=64MB');
   // By default a standby that finds no log to replay sleeps for five seconds.
   if (standbyOf !== undefined) flags.push('-c', 'wal_retrieve_retry_interval=50');
   let child: ChildProcess | undefined;
@@ -102,10 +105,13 @@ export async function startPostgres({ durable = false, standbyOf }: PostgresOpti
       await admin(`create database ${name} owner ${user}`);
       return urlOf(user, name);
     },
-    async start() {
-      const started = spawn(join(dirname(initdb), 'postgres'), flags, { ...asPostgres, stdio: 'ignore' });
+    async start(at = port) {
+      const started = spawn(join(dirname(initdb), 'postgres'), [...flags, '-p', String(at)], {
+        ...asPostgres,
+        stdio: 'ignore',
+      });
       child = started;
-      while (!(await admin('select 1').catch(() => false))) {
+      while (!(await admin('select 1', at).catch(() => false))) {
         if (started.exitCode !== null) throw new Error(`PostgreSQL exited with code ${started.exitCode}`);
         await sleep(50);
       }

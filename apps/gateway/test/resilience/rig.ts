@@ -49,8 +49,15 @@ export function screenOf(events) {
 }
 
 /** One tenant's calls to one replica, with the HTTP status in view. */
-export function tenant(gateway: GatewayProcess, part: string, { role = 'caller', agentId = 'a2a-hermes-agent' } = {}) {
-  const headers = { authorization: `Bearer ${gateway.token({ partitions: [`a2a#${part}`], role })}`, 'part-id': part };
+export function tenant(
+  gateway: GatewayProcess,
+  part: string,
+  { role = 'caller', agentId = 'a2a-hermes-agent', subject = 'alice' } = {},
+) {
+  const headers = {
+    authorization: `Bearer ${gateway.token({ partitions: [`a2a#${part}`], role, subject })}`,
+    'part-id': part,
+  };
   const url = gateway.agentUrl(agentId, part);
   const body = (method: string, params: object) => JSON.stringify({ jsonrpc: '2.0', id: 1, method, params });
   const post = (text: string, signal?: AbortSignal) => fetch(url, { method: 'POST', headers, body: text, signal });
