@@ -16,6 +16,8 @@ export type DaemonErrorCode =
   | 'tenant-not-found'
   | 'tenant-conflict'
   | 'overloaded'
+  | 'over-budget'
+  | 'not-supported'
   | 'unavailable';
 
 /** A refusal whose message is safe to show to the caller. */
@@ -24,11 +26,14 @@ export class DaemonError extends Error {
   readonly code: DaemonErrorCode;
   /** The request field at fault, such as `message.parts[0]`. */
   readonly field: string | undefined;
+  /** For programs. `over-budget` has `budget`, `measure`, `used`, `limit` and `resetsAt`. */
+  readonly details?: Readonly<Record<string, string>>;
 
-  constructor(code: DaemonErrorCode, message: string, options: { field?: string; cause?: unknown } = {}) {
+  constructor(code: DaemonErrorCode, message: string, options: { field?: string; details?: Record<string, string>; cause?: unknown } = {}) {
     super(message, options);
     this.code = code;
     this.field = options.field;
+    this.details = options.details;
     Object.defineProperty(this, marker, { value: true });
   }
 

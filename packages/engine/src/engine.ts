@@ -4,6 +4,10 @@ import { LRUCache } from 'lru-cache';
 import { type Access, checkAccess } from './access.ts';
 import { type AgentDirectory, AgentRegistry } from './agents/agent-registry.ts';
 import { Catalog } from './agents/catalog.ts';
+import { AuditTrail } from './audit/audit-trail.ts';
+import { Budgets } from './usage/budgets.ts';
+import { Meters } from './usage/meters.ts';
+import { UsageLedger } from './usage/usage-ledger.ts';
 import { DaemonError } from './daemon-error.ts';
 import { withDeadline } from './deadline.ts';
 import type { EngineOptions, WebhookTransport } from './engine-options.ts';
@@ -51,6 +55,10 @@ export interface Engine {
   readonly catalog: Catalog;
   readonly keys: ApiKeys;
   readonly tenants: Tenants;
+  /** These three throw `not-supported` on a store that lacks them. */
+  readonly audit: AuditTrail;
+  readonly usage: UsageLedger;
+  readonly budgets: Budgets;
   /** The limits in force, defaults included. */
   readonly limits: Readonly<TaskLimits>;
   /** In all partitions. It may lag a little. */
@@ -149,9 +157,11 @@ export function createEngine(options: EngineOptions): Engine {
   }
   const tidying = { close: repeat(tidyEveryMs, async () => (onDemand ? undefined : tidy()), logger) };
   const readers = new Readers({ ...common, tasks });
+  const meters = new Meters(store.usage);
+  const keys = new ApiKeys(store);
   const desk: Desk = {
     ...common,
-    ...{ agents, tasks, readers, workers, takeovers, lines },
+    ...{ agents, tasks, readers, workers, takeovers, lines, meters },
     accepting: new Set(),
     deadlines: new LRUCache({ max: 50_000 }),
     isDraining: false,
@@ -180,8 +190,11 @@ export function createEngine(options: EngineOptions): Engine {
   return {
     agents: gated(agents),
     catalog: gated(catalog, { immediate: ['agentRows', 'settingRows'], creating: ['saveAgent', 'saveSetting'] }),
-    keys: gated(new ApiKeys(store), { creating: ['create'] }),
+    keys: gated(keys, { creating: ['create'] }),
     tenants: new Tenants(desk),
+    audit: gated(new AuditTrail(store)),
+    usage: gated(new UsageLedger(store)),
+    budgets: gated(new Budgets(store, keys, meters), { creating: ['set'] }),
     limits,
     tasks: tasksOf,
     records: (access) => {

@@ -1,5 +1,6 @@
 import type { AgentHandler, Json } from '@a2a-gateway/handler';
 import type { Rule } from '../rules/rule.ts';
+import type { Price } from '../log/task-event.ts';
 
 /** How the engine treats an agent's tasks, whatever its framework. */
 export interface AgentPolicy {
@@ -14,6 +15,7 @@ export interface AgentPolicy {
   approvalWebhookUrl?: string;
   approvalWebhookSecret?: string;
   approvalWebhookDecisions: boolean;
+  price?: Price;
   systemPrompt?: string;
   historyMessages?: number;
   /** What a binding puts in the last piece of a streamed answer. */

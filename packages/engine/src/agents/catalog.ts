@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Json } from '@a2a-gateway/handler';
 import { type Access, isManager, mayUseAgent, refuseApprover, requireManager } from '../access.ts';
+import { agentAudit } from '../audit/catalog-records.ts';
 import { DaemonError } from '../daemon-error.ts';
 import { maxCounted } from '../limits.ts';
 import type { RowSource } from '../row-source.ts';
@@ -151,7 +152,7 @@ export class Catalog extends SettingCatalog {
       const layout = this.#registry.pools.layoutOf(record.metadata);
       if (vetting.seals && layout !== undefined) await new BackendTrust(this.#store, partition).seal(record.id, layout);
       await this.#moves.prepare(partition, [before, defaults], [record, defaults]);
-      return { record, row };
+      return { record, row, audit: agentAudit(access, this.#guard, record.id, [before, record]) };
     });
     await this.#moves.bindEntered(partition, [saved, defaults], 'agent', change.metadata);
     this.#registry.invalidate();
@@ -173,9 +174,9 @@ export class Catalog extends SettingCatalog {
       const [row, defaults] = await Promise.all([this.#agentRow(access, id), this.#defaults(access)]);
       if (!row) return undefined;
       precondition?.(row);
-      this.#guard.checkAddresses(access.principal, row.metadata, this.#builtIn(id)?.metadata);
+      this.#guard.checkAdminSettings(access.principal, row.metadata, this.#builtIn(id)?.metadata);
       await this.#moves.prepare(access.partition, [row, defaults], [undefined, defaults]);
-      return row;
+      return { row, audit: agentAudit(access, this.#guard, id, [row, undefined]) };
     });
     this.#registry.invalidate();
     if (deleted) await this.#onDeleted(access, id);
@@ -263,7 +264,7 @@ export class Catalog extends SettingCatalog {
   }
 
   #whyUndeletable({ principal }: Access, { id, metadata }: AgentSource): string | undefined {
-    return this.#guard.addressRefusal(principal, metadata, this.#builtIn(id)?.metadata);
+    return this.#guard.adminRefusal(principal, metadata, this.#builtIn(id)?.metadata);
   }
 
   #requireAgentManager(access: Access, id: string): void {

@@ -6,6 +6,15 @@ import { type Levels, settingAt } from './levels.ts';
 
 const flag = z.union([z.boolean(), z.stringbool()], 'expected true or false').default(false);
 
+const amount = z.coerce.number().nonnegative().max(1e9).optional();
+
+/** Only an admin sets these. */
+export const priceSchema = z.object({
+  price_per_task: amount.describe('Charged for each completed task. Only an admin sets a price.'),
+  price_per_million_input_tokens: amount.describe('Charged for the tokens that the backend reports.'),
+  price_per_million_output_tokens: amount.describe('Charged for the tokens that the backend reports.'),
+});
+
 /** The settings that every agent has, beside its handler's. */
 export const policySchema = z.object({
   require_approval: flag.describe('Pause every task for approval before the backend sees it.'),
@@ -46,6 +55,7 @@ export const policySchema = z.object({
     .enum(['empty', 'whole'])
     .default('empty')
     .describe('With whole, a stream closes with the whole answer, for clients that keep only its last piece.'),
+  ...priceSchema.shape,
 });
 
 /** An unreadable policy stops the agent: guessing could skip an approval. */
@@ -56,7 +66,13 @@ export function resolvePolicy(levels: Levels): AgentPolicy {
     const problems = error.issues.map(({ path, message }) => `${path.join('.')}: ${message}`).join('; ');
     throw new DaemonError('agent-misconfigured', `The agent's settings need fixing. ${problems}.`);
   }
+  const price = {
+    perTask: data.price_per_task,
+    perMillionInputTokens: data.price_per_million_input_tokens,
+    perMillionOutputTokens: data.price_per_million_output_tokens,
+  };
   return {
+    price: Object.values(price).some((set) => set !== undefined) ? price : undefined,
     requireApproval: data.require_approval,
     separateApprover: data.separate_approver,
     strictApproval: data.strict_approval,

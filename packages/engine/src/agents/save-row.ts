@@ -1,6 +1,7 @@
 import type { Json } from '@a2a-gateway/handler';
 import { DaemonError } from '../daemon-error.ts';
 import { isJsonObject } from '../storable.ts';
+import type { AuditRecord } from '../store/audit.ts';
 import type { EditedCollection } from '../store/records.ts';
 import { isAgentId } from './agent-registry.ts';
 
@@ -21,41 +22,51 @@ function keptBusy(): DaemonError {
  * checked against the old row could bring back an address that an admin has just changed.
  */
 export async function saveRow<T extends { id: string; updatedAt: Date }>(
-  rows: EditedCollection<T>,
+  rows: Pick<EditedCollection<T>, 'replace'>,
   partition: string,
-  plan: () => Promise<{ record: T; row: T | undefined }>,
+  plan: () => Promise<{ record: T; row: T | undefined; audit: AuditRecord }>,
 ): Promise<T> {
   for (let tries = 0; tries < maxTries; tries++) {
-    const { record, row } = await plan();
+    const { record, row, audit } = await plan();
     // The time tells versions apart, so it must move even within a millisecond or on a slower clock.
     const updatedAt = new Date(Math.max(record.updatedAt.getTime(), (row?.updatedAt.getTime() ?? 0) + 1));
     const saved = { ...record, updatedAt };
-    if (await rows.replace(partition, saved, row)) return saved;
+    if (await rows.replace(partition, saved, row, audit)) return saved;
   }
   throw keptBusy();
 }
 
+/** It has `remove` or `delete`. */
+type Deletable<T extends { id: string; updatedAt: Date }> = Pick<EditedCollection<T>, 'replace' | 'remove'> &
+  Partial<Pick<EditedCollection<T>, 'delete'>>;
+
+interface Deletion<T> {
+  row: T;
+  audit: AuditRecord;
+}
+
 /** A store that cannot delete on a condition still lets only one of those who saw a version get past it. */
 async function claimAndDelete<T extends { id: string; updatedAt: Date }>(
-  rows: EditedCollection<T>,
+  rows: Deletable<T>,
   partition: string,
-  row: T,
+  { row, audit }: Deletion<T>,
 ): Promise<boolean> {
   const claimed = await rows.replace(partition, { ...row, updatedAt: new Date(row.updatedAt.getTime() + 1) }, row);
-  if (claimed) await rows.delete(partition, row.id);
+  if (claimed) await rows.delete?.(partition, row.id, audit);
   return claimed;
 }
 
 /** Deletes the row that `check` read and accepted, and no later one. It says whether there was a row. */
 export async function deleteRow<T extends { id: string; updatedAt: Date }>(
-  rows: EditedCollection<T>,
+  rows: Deletable<T>,
   partition: string,
-  check: () => Promise<T | undefined>,
+  check: () => Promise<Deletion<T> | undefined>,
 ): Promise<boolean> {
   for (let tries = 0; tries < maxTries; tries++) {
-    const row = await check();
-    if (!row) return false;
-    if (await (rows.remove?.(partition, row) ?? claimAndDelete(rows, partition, row))) return true;
+    const deletion = await check();
+    if (!deletion) return false;
+    const removing = rows.remove?.(partition, deletion.row, deletion.audit);
+    if (await (removing ?? claimAndDelete(rows, partition, deletion))) return true;
   }
   throw keptBusy();
 }

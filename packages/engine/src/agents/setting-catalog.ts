@@ -1,5 +1,6 @@
 import type { Json } from '@a2a-gateway/handler';
 import { type Access, requireManager } from '../access.ts';
+import { settingAudit } from '../audit/catalog-records.ts';
 import { DaemonError } from '../daemon-error.ts';
 import { maxCounted } from '../limits.ts';
 import type { RowSource } from '../row-source.ts';
@@ -81,7 +82,8 @@ export class SettingCatalog {
         await this.#prepareDefaults(access, row?.setting ?? null, setting);
       }
       const now = new Date();
-      return { record: { id, setting, updatedBy, createdAt: row?.createdAt ?? now, updatedAt: now }, row };
+      const record = { id, setting, updatedBy, createdAt: row?.createdAt ?? now, updatedAt: now };
+      return { record, row, audit: settingAudit(access, guard, id, [row, record]) };
     });
     for (const { name } of id === defaultsId ? registry.handlers : [])
       await moves.bindEntered(partition, [{ id, metadata: { agent_type: name } }, saved.setting], 'defaults', given);
@@ -95,9 +97,9 @@ export class SettingCatalog {
     await deleteRow(store.settings, access.partition, async () => {
       const row = await this.#row(access, id);
       if (!row) return undefined;
-      guard.checkAddresses(access.principal, row.setting, undefined);
+      guard.checkAdminSettings(access.principal, row.setting, undefined);
       if (id === defaultsId) await this.#prepareDefaults(access, row.setting, null);
-      return row;
+      return { row, audit: settingAudit(access, guard, id, [row, undefined]) };
     });
     registry.invalidate();
   }

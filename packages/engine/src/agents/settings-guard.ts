@@ -7,7 +7,7 @@ import { type Level, settingName, toLevel } from './levels.ts';
 import { policyKeyNear } from './near-misses.ts';
 import { Pools, poolKey } from './pool.ts';
 import { settingKeys } from './resolve-backend.ts';
-import { policySchema } from './resolve-policy.ts';
+import { policySchema, priceSchema } from './resolve-policy.ts';
 import { isMasked, SecretMask } from './secret-mask.ts';
 
 /** Throws a `DaemonError` for a URL that webhooks may not be sent to. */
@@ -61,7 +61,7 @@ export class SettingsGuard {
     const pool = toLevel(plain)[poolKey];
     for (const member of Array.isArray(pool) ? pool : []) checkSpellings(member, `${field}.${poolKey}`);
     const settings = this.#mask.restore(plain, stored, field);
-    this.checkAddresses(principal, stored, settings);
+    this.checkAdminSettings(principal, stored, settings);
 
     const [sent, before, after] = [toLevel(plain), toLevel(stored), toLevel(settings)];
     for (const handler of this.#handlers) {
@@ -105,7 +105,7 @@ export class SettingsGuard {
     return this.#handlers.map((handler) => changedAddress(handler, from, to)).find((key) => key !== undefined);
   }
 
-  addressRefusal({ role }: Principal, before: Json | undefined, after: Json | undefined): string | undefined {
+  #addressRefusal({ role }: Principal, before: Json | undefined, after: Json | undefined): string | undefined {
     if (role === 'admin') return undefined;
     const address = this.changedAddress(before, after);
     if (address !== undefined) return `Only an admin may set, change or remove the backend address ${address}.`;
@@ -113,8 +113,16 @@ export class SettingsGuard {
     return `Only an admin may add, remove, rename or move the members in ${poolKey}.`;
   }
 
-  checkAddresses(principal: Principal, before: Json | undefined, after: Json | undefined): void {
-    const refusal = this.addressRefusal(principal, before, after);
+  /** Addresses, the members of a pool, and prices. */
+  adminRefusal(principal: Principal, before: Json | undefined, after: Json | undefined): string | undefined {
+    const [from, to] = [toLevel(before), toLevel(after)];
+    const price = Object.keys(priceSchema.shape).find((key) => !isDeepStrictEqual(from[key], to[key]));
+    if (price !== undefined && principal.role !== 'admin') return `Only an admin may set, change or remove ${price}.`;
+    return this.#addressRefusal(principal, before, after);
+  }
+
+  checkAdminSettings(principal: Principal, before: Json | undefined, after: Json | undefined): void {
+    const refusal = this.adminRefusal(principal, before, after);
     if (refusal !== undefined) throw new DaemonError('forbidden', refusal);
   }
 

@@ -1,6 +1,8 @@
 import { LRUCache } from 'lru-cache';
 import type { Principal, Role } from '../access.ts';
 import { type Access, mayUseAgent, requireManager } from '../access.ts';
+import { auditRecord, type Fields, fieldChanges, plainFields } from '../audit/audit-record.ts';
+import type { AuditRecord } from '../store/audit.ts';
 import { DaemonError } from '../daemon-error.ts';
 import { isStorableName } from '../storable.ts';
 import type { KeyRecord } from '../store/records.ts';
@@ -42,6 +44,17 @@ function covers(principal: Principal, agents: readonly string[] | null): boolean
   return agents ? agents.every((id) => mayUseAgent(principal, id)) : principal.agents === undefined;
 }
 
+function fieldsOf(record: KeyRecord): Fields {
+  const { name, role, agents, expiresAt, revokedAt } = record;
+  const times = { expiresAt: expiresAt?.toISOString() ?? null, revokedAt: revokedAt?.toISOString() ?? null };
+  return plainFields({ name, role, agents, mayApprove: keyMayApprove(record), ...times });
+}
+
+function keyAudit({ principal }: Access, action: string, before: KeyRecord | undefined, after: KeyRecord): AuditRecord {
+  const details = { subject: keySubject(after), changes: fieldChanges(before && fieldsOf(before), fieldsOf(after)) };
+  return auditRecord(principal.subject, { action, target: after.id, details });
+}
+
 /** Makes, lists, revokes and looks up a partition's API keys. */
 export class ApiKeys {
   readonly #store: Store;
@@ -73,7 +86,7 @@ export class ApiKeys {
       expiresAt: expiresInSeconds === undefined ? null : new Date(createdAt.getTime() + expiresInSeconds * 1000),
       revokedAt: null,
     };
-    await this.#store.keys.put(partition, record);
+    await this.#store.keys.put(partition, record, keyAudit(access, 'key.created', undefined, record));
     return { record, key };
   }
 
@@ -83,13 +96,19 @@ export class ApiKeys {
     return records.filter(({ agents }) => covers(access.principal, agents));
   }
 
+  async get(access: Access, id: string): Promise<KeyRecord | undefined> {
+    requireManager(access, 'read keys');
+    const record = isStorableName(id) ? await this.#store.keys.get(access.partition, id) : undefined;
+    return record && covers(access.principal, record.agents) ? record : undefined;
+  }
+
   /** The row stays, to say who a past task's caller was. */
   async revoke(access: Access, id: string): Promise<KeyRecord | undefined> {
     requireManager(access, 'revoke keys');
-    const record = isStorableName(id) ? await this.#store.keys.get(access.partition, id) : undefined;
-    if (!record || !covers(access.principal, record.agents)) return undefined;
+    const record = await this.get(access, id);
+    if (!record) return undefined;
     const revoked = { ...record, revokedAt: record.revokedAt ?? new Date() };
-    await this.#store.keys.put(access.partition, revoked);
+    if (!record.revokedAt) await this.#store.keys.put(access.partition, revoked, keyAudit(access, 'key.revoked', record, revoked));
     this.#cache.delete(`${access.partition}\n${id}`);
     return revoked;
   }

@@ -1,3 +1,5 @@
+import { taskRecords } from '../audit/task-records.ts';
+import { usageChange } from '../usage/usage-change.ts';
 import type { TaskLimits } from '../limits.ts';
 import { smallTaskLength } from '../memory.ts';
 import type { Commit, TaskRef, Work } from '../store/store.ts';
@@ -65,6 +67,8 @@ function toCommit(ref: TaskRef, log: LogCopy, body: LogEntry, state: TaskState, 
     summary: relisted ? encodeSummary(ref, state) : undefined,
     message: isCompleted ? toMessageRecord(ref, state, replica.limits) : undefined,
     compacts: body.compacts === true,
+    audit: taskRecords(ref, log.state, state),
+    usage: usageChange(log.state, state),
   };
 }
 

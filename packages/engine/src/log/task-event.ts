@@ -5,6 +5,13 @@ import type { Artifact, Caller, HistoryMessage, Json, Part, Progress, Reply, Usa
 export type FinalStatus = 'completed' | 'failed' | 'canceled' | 'rejected';
 export type TaskStatus = 'submitted' | 'working' | 'input-required' | FinalStatus;
 
+/** What an agent's work costs, in a currency of the admin's choice. */
+export interface Price {
+  perTask?: number;
+  perMillionInputTokens?: number;
+  perMillionOutputTokens?: number;
+}
+
 /** What is fixed when a task is accepted. */
 export interface TaskRequest {
   agentId: string;
@@ -33,6 +40,7 @@ export interface TaskRequest {
   quorum?: number;
   /** Of the agent's row, if it had one. It tells the agent from a later one with its id. */
   agentCreatedAt?: number;
+  price?: Price;
 }
 
 /** Names the backend that a run was sent to, without its address or secrets. */

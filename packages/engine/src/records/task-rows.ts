@@ -1,5 +1,6 @@
 import { type Json, textOf } from '@a2a-gateway/handler';
 import { type Access, isManager, refuseApprover, requireManager } from '../access.ts';
+import { deletionRecord } from '../audit/task-records.ts';
 import { DaemonError } from '../daemon-error.ts';
 import { previewLength } from '../log/projection.ts';
 import type { RowSource } from '../row-source.ts';
@@ -102,7 +103,7 @@ export class TaskRows {
   async delete(id: string): Promise<void> {
     requireManager(this.#access, 'delete a task');
     const row = await this.get(id);
-    if (row?.caller === null) await this.#parts.store.tasks.delete(this.#access.partition, id);
+    if (row?.caller === null) await this.#parts.store.tasks.delete(this.#access.partition, id, deletionRecord(this.#access, id, row));
     else if (row) await this.#parts.tasks.remove(id);
   }
 

@@ -1,4 +1,5 @@
 export { DaemonError, type DaemonErrorCode } from '../daemon-error.ts';
+export type { AuditFilter, AuditRecord, AuditStore } from './audit.ts';
 export {
   type AgentRecord,
   type Collection,
@@ -21,3 +22,4 @@ export type {
   TaskRef,
   Work,
 } from './store.ts';
+export { addCounts, type BudgetLimits, type BudgetRecord, dayOf, noUsage, type UsageChange, type UsageCounts, type UsageGroup, type UsageQuery, type UsageStore, type UsageSum, usageCounters } from './usage.ts';

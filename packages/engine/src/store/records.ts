@@ -1,4 +1,5 @@
 import type { Json } from '@a2a-gateway/handler';
+import type { AuditRecord } from './audit.ts';
 
 /** A row of `a2a_agents`. */
 export interface AgentRecord {
@@ -77,7 +78,7 @@ export interface KeyRecord {
 /** Text fields that must equal these values. */
 export type Filter<T> = { [Key in keyof T as T[Key] extends string | null ? Key : never]?: string };
 
-/** One kind of record. Every call is confined to its partition. */
+/** One kind of record. Every call is confined to its partition. A write's `audit` is for a store that has `audit`. */
 export interface Collection<T extends { id: string }> {
   get(partition: string, id: string): Promise<T | undefined>;
   /** Newest `createdAt` first. With `withoutExchange`, a message's `exchange` will not be used, and may be null. */
@@ -89,9 +90,9 @@ export interface Collection<T extends { id: string }> {
   /** Stops counting at `atMost`. */
   count(partition: string, filter: Filter<T>, atMost: number): Promise<number>;
   /** Inserts or replaces. Returns false, and writes nothing, over a task that has a log. */
-  put(partition: string, record: T): Promise<boolean>;
+  put(partition: string, record: T, audit?: AuditRecord): Promise<boolean>;
   /** Deleting a task also deletes its log, its due work and the message that the engine wrote for it. */
-  delete(partition: string, id: string): Promise<void>;
+  delete(partition: string, id: string, audit?: AuditRecord): Promise<void>;
 }
 
 /** Records that several people may edit at once. */
@@ -100,9 +101,9 @@ export interface EditedCollection<T extends { id: string; updatedAt: Date }> ext
    * Writes only if the stored record's `updatedAt` is, to the millisecond, that of `seen`; without `seen`, only if
    * there is no such record. It says whether it wrote.
    */
-  replace(partition: string, record: T, seen: T | undefined): Promise<boolean>;
+  replace(partition: string, record: T, seen: T | undefined, audit?: AuditRecord): Promise<boolean>;
   /** Deletes the record only if its `updatedAt` is still that of `seen`. It says whether it did. */
-  remove?(partition: string, seen: T): Promise<boolean>;
+  remove?(partition: string, seen: T, audit?: AuditRecord): Promise<boolean>;
 }
 
 /** The id of the message that the engine writes for a task. */

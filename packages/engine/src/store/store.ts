@@ -1,3 +1,4 @@
+import type { AuditRecord, AuditStore } from './audit.ts';
 import type {
   AgentRecord,
   Collection,
@@ -7,6 +8,7 @@ import type {
   SettingRecord,
   TaskRecord,
 } from './records.ts';
+import type { UsageChange, UsageStore } from './usage.ts';
 
 /** Names a task. */
 export interface TaskRef {
@@ -42,6 +44,10 @@ export interface Commit extends TaskRef, StoredEntry {
   work?: Work | null;
   /** This entry restates all since entry 1, so those between may be deleted. */
   compacts?: boolean;
+  /** For a store that has `audit`. */
+  audit?: readonly AuditRecord[];
+  /** For a store that has `usage`. */
+  usage?: UsageChange;
 }
 
 /** A task's latest record, and the summary that came with it. */
@@ -105,6 +111,8 @@ export interface Store {
   readonly tasks: Collection<TaskRecord>;
   readonly messages: Collection<MessageRecord>;
   readonly keys: Collection<KeyRecord>;
+  readonly audit?: AuditStore;
+  readonly usage?: UsageStore;
   /** No other process can write to this store, so there is nothing to poll for. */
   readonly exclusive: boolean;
   /** Reports tasks that other processes appended to, until `close`. It is a hint: reports may be lost. */

@@ -25,6 +25,7 @@ export async function acceptTask(desk: Desk, access: Access, request: CheckedReq
   const agent = await agents.resolve(access, access.agentId ?? request.agentId);
   checkAccepted(request.message.parts, agent.handler.accepts);
   const hostRefusal = desk.hooks.admit && (await askHost(desk, access, request, agent.id));
+  using allowance = await desk.meters.admit(access);
 
   const { taskId, fingerprint, events, mayStart } = planNewTask(access, request, agent, agents.rulebook);
   using hold = desk.tasks.hold({ partition, taskId }, { whole: true });
@@ -35,7 +36,7 @@ export async function acceptTask(desk: Desk, access: Access, request: CheckedReq
   const length = lengthAsJson(events);
   const room = memory.tryHold(partition, length * bytesPerCharacter + workerBytes);
   using _room = { [Symbol.dispose]: () => room?.release() };
-  const refusal = hostRefusal ?? (limit ? overloaded(limit) : room ? undefined : noRoom());
+  const refusal = hostRefusal ?? allowance.refusal ?? (limit ? overloaded(limit) : room ? undefined : noRoom());
   if (refusal) {
     await task.sync();
     if (!task.stored) throw refusal;
@@ -57,6 +58,8 @@ export async function acceptTask(desk: Desk, access: Access, request: CheckedReq
       field: 'task_id',
     });
   }
+  // A retry's request was read from the log, or was there before.
+  if (events.some((event) => event.type === 'accepted' && event.request === task.stored?.request)) allowance.noteStored();
   const { push } = request;
   // A retry may bring a webhook that the first attempt lacked.
   if (push && !callerPushes(task.stored).some((config) => config.id === push.id))

@@ -15,6 +15,7 @@ import type { Store } from '../store/store.ts';
 import type { TenantGate } from '../tenants/tenant-gate.ts';
 import type { TenantRegister } from '../tenants/tenant-register.ts';
 import type { Timing } from '../timing.ts';
+import type { Meters } from '../usage/meters.ts';
 import type { StartPace } from '../work/start-pace.ts';
 import type { Takeovers } from '../work/takeovers.ts';
 import type { WaitingLines } from '../work/waiting-lines.ts';
@@ -35,6 +36,7 @@ export interface Desk {
   gate: TenantGate;
   lines: WaitingLines;
   pace: StartPace;
+  meters: Meters;
   hooks: Hooks;
   memory: Memory;
   limits: TaskLimits;

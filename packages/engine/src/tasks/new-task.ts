@@ -42,6 +42,7 @@ export function planNewTask(
     handler: agent.handler.name,
     contextId: contextId ?? randomUUID(),
     continues: contextId !== undefined,
+    price: policy.price,
     agentCreatedAt: agent.createdAt?.getTime(),
     gated,
     quorum: policy.approvalRules && mostApprovers(policy.approvalRules),

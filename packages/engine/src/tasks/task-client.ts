@@ -1,4 +1,5 @@
 import { type Access, refuseApprover, requireManager } from '../access.ts';
+import { deletionRecord } from '../audit/task-records.ts';
 import { DaemonError } from '../daemon-error.ts';
 import type { LiveTask } from '../live/live-task.ts';
 import { never, wakeAt } from '../log/due.ts';
@@ -138,7 +139,7 @@ export class TaskClient implements Tasks {
           'The task is still open, or its cancel or webhooks are still due. Cancel it, or wait.',
         );
       }
-      await this.#desk.store.tasks.delete(this.#access.partition, taskId);
+      await this.#desk.store.tasks.delete(this.#access.partition, taskId, deletionRecord(this.#access, taskId, state.request));
     });
   }
 

@@ -1,0 +1,25 @@
+import { type BudgetLimits, noUsage, type UsageCounts, type UsageStore } from '../store/usage.ts';
+import { monthOf } from './month.ts';
+import { nanosPerUnit } from './usage-change.ts';
+
+/** The id of a partition's own budget. A key's is its subject, which starts with `key:`. */
+export const partitionBudget = 'partition';
+
+export const measures = ['tasks', 'tokens', 'cost'] as const;
+export type Spending = Required<BudgetLimits>;
+
+export function spendingOf({ tasks, inputTokens, outputTokens, nanoCost }: UsageCounts = noUsage()): Spending {
+  return { tasks, tokens: inputTokens + outputTokens, cost: nanoCost / nanosPerUnit };
+}
+
+/** What counts against a budget, in the month that holds `at`. */
+export async function readSpending(ledger: UsageStore, partition: string, id: string, at: number): Promise<Spending> {
+  const { from, to } = monthOf(at);
+  const caller = id === partitionBudget ? undefined : id;
+  return spendingOf((await ledger.sum(partition, { from, to, groupBy: [], caller }, 1))[0]);
+}
+
+/** The first limit that has been reached. */
+export function spentMeasure(limits: BudgetLimits, used: Spending): keyof Spending | undefined {
+  return measures.find((measure) => used[measure] >= (limits[measure] ?? Number.POSITIVE_INFINITY));
+}
