@@ -3,6 +3,9 @@ import { DynamoDBClient, type DynamoDBClientConfig } from '@aws-sdk/client-dynam
 import { DynamoDBDocumentClient } from '@aws-sdk/lib-dynamodb';
 import { readClock } from './dynamo/clock.ts';
 import { openTables } from './dynamo/open-tables.ts';
+import { createBudgets } from './ledger/budgets.ts';
+import { Counters } from './ledger/counters.ts';
+import { Trail } from './ledger/trail.ts';
 import { createLeases } from './log/leases.ts';
 import { createListing } from './log/listing.ts';
 import { Projector } from './log/projector.ts';
@@ -40,6 +43,7 @@ export async function openDynamoDbStore(options: DynamoDbStoreOptions = {}): Pro
     const tasks = new Rows(tables.tasks, gateway, taskShape);
     const messages = new Messages(tables.messages, gateway);
     const projector = new Projector(gateway, tasks, messages);
+    const [trail, counters] = [new Trail(gateway), new Counters(gateway)];
     return {
       log: {
         ...createTaskLog(gateway, tasks, projector),
@@ -50,8 +54,14 @@ export async function openDynamoDbStore(options: DynamoDbStoreOptions = {}): Pro
       agents: new EditedRows(tables.agents, gateway, agentShape),
       settings: new EditedRows(tables.settings, gateway, settingShape),
       keys: new Rows(tables.keys, gateway, keyShape),
-      tasks: createTaskCollection(gateway, tasks, projector),
+      tasks: createTaskCollection(gateway, tasks, projector, trail),
       messages,
+      audit: trail,
+      usage: {
+        sum: (...request) => counters.sum(...request),
+        restore: (...request) => counters.restore(...request),
+        budgets: createBudgets(gateway, trail),
+      },
       exclusive: false,
       countRate: createRateCounter(gateway),
       now: () => readClock(client, gateway.name),

@@ -49,6 +49,9 @@ describe.skipIf(!hasPostgres)('row-level security', () => {
     a2a_keys:
       "(partition_key, key_id, name, hash, role, created_by, created_at) values (KEY, 'same', '', '', '', '', now())",
     a2a_rate_counters: "values (KEY, 'same', 1, now())",
+    a2a_audit: "values (KEY, '00000000-0000-0000-0000-000000000000', now(), '', '', '', '', '{}')",
+    a2a_usage: "values (KEY, '2026-01-01', 'same', 'same', 1, 1, 0, 0, 0, 0, 0)",
+    a2a_budgets: "(partition_key, budget_id, limits) values (KEY, 'same', '{}')",
   };
 
   describe.each(logins)('with a login that is %s', (login) => {
@@ -68,6 +71,12 @@ describe.skipIf(!hasPostgres)('row-level security', () => {
         expect(await query('a#one', `delete from ${table} returning partition_key`)).toEqual([['a#one']]);
         expect(await query('a#two', `select partition_key from ${table}`)).toEqual([['a#two']]);
       }
+    });
+
+    test('an audit record cannot be edited, even by its own tenant', async () => {
+      const query = await storesDatabase(await migrated(login));
+      await query('a#one', `insert into a2a_audit ${seeds.a2a_audit!.replace('KEY', "'a#one'")}`);
+      await expect(query('a#one', "update a2a_audit set actor = 'another'")).rejects.toThrow('never_edited');
     });
 
     test.each([

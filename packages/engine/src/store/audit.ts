@@ -29,7 +29,7 @@ export interface AuditFilter {
  * write never takes effect without its records, and one that changes nothing leaves none.
  */
 export interface AuditStore {
-  /** For an action that is not one write. */
+  /** For an action that is not one write. A record whose id is there already changes nothing. */
   append(partition: string, record: AuditRecord): Promise<void>;
   /** The highest id first, of those at or above `from` and below `before`. */
   list(

@@ -50,6 +50,8 @@ export interface BudgetRecord {
 export interface UsageStore {
   /** At most `limit` groups that have any usage, in any order. */
   sum(partition: string, query: UsageQuery, limit: number): Promise<UsageSum[]>;
+  /** Brings in what another store counted, one sum for a day, agent and caller. Doing it again adds nothing. */
+  restore(partition: string, sums: readonly Required<UsageSum>[]): Promise<void>;
   readonly budgets: Required<Pick<EditedCollection<BudgetRecord>, 'get' | 'replace' | 'remove'>> & {
     all(partition: string): Promise<BudgetRecord[]>;
   };

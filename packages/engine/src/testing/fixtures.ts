@@ -1,6 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import {
   type AgentRecord,
+  type AuditRecord,
+  noUsage,
+  type UsageChange,
   type Commit,
   exchangeId,
   type KeyRecord,
@@ -59,6 +62,19 @@ export function keyRecord(id: string, more: Partial<KeyRecord> = {}): KeyRecord 
     ...{ createdAt: at(0), expiresAt: at(9), revokedAt: null },
     ...more,
   };
+}
+
+/** Its id sorts by `second`. */
+export function auditLine(second: number, more: Partial<AuditRecord> = {}): AuditRecord {
+  return {
+    ...{ id: `${String(second).padStart(8, '0')}-0000-7000-8000-000000000000`, at: at(second), actor: 'olga' },
+    ...{ action: 'agent.updated', target: 'helper', agentId: 'helper', details: {} },
+    ...more,
+  };
+}
+
+export function used(more: Partial<UsageChange> = {}): UsageChange {
+  return { ...noUsage(), at: at(0).getTime(), agent: 'helper', caller: 'alice', ...more };
 }
 
 export function entry(ref: TaskRef, seq: number, more: Partial<Commit> = {}): Commit {

@@ -1,5 +1,7 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import type { Store } from '../store/index.ts';
+import { auditContract } from './audit.ts';
+import { usageContract } from './usage.ts';
 import { collectionContract } from './collections.ts';
 import { bodies, claims, entry, newRef, writeLog } from './fixtures.ts';
 import { leaseContract } from './leases.ts';
@@ -33,6 +35,8 @@ export function storeContract(create: () => Promise<TestDatabase>): void {
   describe('leases and counters', () => leaseContract(() => store));
   describe('collections', () => collectionContract(() => store));
   describe('optional members', () => optionalContract(() => store));
+  describe('the audit trail', () => auditContract(() => store));
+  describe('usage and budgets', () => usageContract(() => store));
 
   test('an entry loses unless it follows the one that its writer saw', async ({ skip }) => {
     if (!database.mayLoseWrites) return skip();

@@ -31,7 +31,7 @@ export function join(operator: 'AND' | 'OR', ...conditions: (Condition | undefin
 }
 
 /** Sets each attribute of `set`, or removes it if it is null, and adds to each of `add`. */
-export function changes(set: Item, add: Record<string, number> = {}): Condition {
+export function changes(set: Item, add: Item = {}): Condition {
   const kept = Object.keys(set).filter((name) => set[name] !== null);
   const clauses = {
     SET: kept.map((name) => `#${name} = :new_${name}`),

@@ -2,13 +2,18 @@ import type { Commit, StoredEntry } from '@a2a-gateway/engine/store';
 import { deleteChunks, joinChunks, readChunks, writeChunks } from '../dynamo/chunks.ts';
 import { between, startsWith } from '../dynamo/expression.ts';
 import type { Items } from '../dynamo/items.ts';
+import type { NumberedUsage } from '../ledger/lanes.ts';
 import { withDates } from '../records/codec.ts';
 import type { Head } from './head.ts';
 
 // Each writer stores its entry under its own write id before it commits. The head names the last winner, and each
 // entry names the one before it, so what a loser or a crashed writer left is never read.
 
-export type Effects = Pick<Commit, 'record' | 'summary' | 'message'>;
+export interface Effects extends Pick<Commit, 'record' | 'summary' | 'message' | 'audit'> {
+  usage?: NumberedUsage;
+}
+
+export type NumberedCommit = Omit<Commit, 'usage'> & Effects;
 
 function place(logId: string, seq: number): string {
   return `${logId}/${String(seq).padStart(10, '0')}`;
@@ -19,9 +24,9 @@ function prefixOf({ log_id, seq, last_id }: Head): string {
 }
 
 /** Stores the entry that `head` would make the last. Its effects go with it, for whoever has to finish them. */
-export function stageEntry(items: Items, head: Head, previousId: string | undefined, commit: Commit): Promise<void> {
-  const { record, summary, message, body, seq } = commit;
-  const text = `${JSON.stringify({ record, summary, message })}\n${body}`;
+export function stageEntry(items: Items, head: Head, previousId: string | undefined, commit: NumberedCommit): Promise<void> {
+  const { record, summary, message, audit, usage, body, seq } = commit;
+  const text = `${JSON.stringify({ record, summary, message, audit, usage })}\n${body}`;
   return writeChunks(items, prefixOf(head), text, { seq, write_id: head.last_id, previous_id: previousId });
 }
 
@@ -33,8 +38,8 @@ export function unstageEntry(items: Items, head: Head): Promise<void> {
 export async function readEffects(items: Items, head: Head): Promise<Effects | undefined> {
   const text = await readChunks(items, prefixOf(head));
   if (text === undefined) return undefined;
-  const { record, summary, message } = JSON.parse(text.slice(0, text.indexOf('\n')));
-  return { record: record && withDates(record), summary, message: message && withDates(message) };
+  const { record, summary, message, audit, usage } = JSON.parse(text.slice(0, text.indexOf('\n')));
+  return { record: record && withDates(record), summary, message: message && withDates(message), audit: audit?.map((line: { at: string }) => ({ ...line, at: new Date(line.at) })), usage };
 }
 
 /** Gives nothing if an entry is gone, which means that `head` is out of date. */

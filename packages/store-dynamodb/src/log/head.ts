@@ -7,7 +7,7 @@ import { listings } from '../dynamo/schema.ts';
 import { everyTenant, hashKey, type Table } from '../dynamo/table.ts';
 
 /** What a commit has yet to do beyond its head. */
-const knownChores = ['record', 'message', 'compact', 'delete'] as const;
+const knownChores = ['record', 'message', 'compact', 'delete', 'audit', 'usage'] as const;
 export type Chore = (typeof knownChores)[number];
 
 /**

@@ -1,8 +1,10 @@
-import { exchangeId, type TaskRecord, type TaskRef } from '@a2a-gateway/engine/store';
+import { type AuditRecord, exchangeId, type TaskRecord, type TaskRef } from '@a2a-gateway/engine/store';
 import { changes, compare, join, lacks, startsWith } from '../dynamo/expression.ts';
 import { inParallel } from '../dynamo/requests.ts';
 import { partitionKey, queues } from '../dynamo/schema.ts';
 import type { Table } from '../dynamo/table.ts';
+import { Counters } from '../ledger/counters.ts';
+import { Trail } from '../ledger/trail.ts';
 import type { Messages } from '../records/messages.ts';
 import { logVersion, type Rows } from '../records/rows.ts';
 import { deleteEntries, type Effects, readEffects, versionOf } from './entries.ts';
@@ -13,19 +15,23 @@ const abandonedAfterMs = 5_000;
 const repairsPerRound = 100;
 
 /**
- * Does a commit's chores: the task's row, the history message, and deletions. They stay on the head until they are
+ * Does a commit's chores: the task's row, the history message, audit records, usage and deletions. They stay on the head until they are
  * done, and doing one twice or late is harmless, so any replica can finish what another left.
  */
 export class Projector {
   readonly #gateway: Table;
   readonly #tasks: Rows<TaskRecord>;
   readonly #messages: Messages;
+  readonly #trail: Trail;
+  readonly #counters: Counters;
   #nextRepairAt = 0;
 
   constructor(gateway: Table, tasks: Rows<TaskRecord>, messages: Messages) {
     this.#gateway = gateway;
     this.#tasks = tasks;
     this.#messages = messages;
+    this.#trail = new Trail(gateway);
+    this.#counters = new Counters(gateway);
   }
 
   async settle(ref: TaskRef, head: Head, known?: Effects): Promise<void> {
@@ -36,12 +42,14 @@ export class Projector {
     const items = taskItems(this.#gateway, ref);
     const effects = known ?? (await readEffects(items, head));
     if (!effects) return;
-    const { record, summary, message } = effects;
+    const { record, summary, message, audit = [], usage } = effects;
     const version = { [logVersion]: versionOf(head) };
     const isNewer = join('OR', lacks(partitionKey), compare(logVersion, '<', versionOf(head)));
     await Promise.all([
-      record && this.#tasks.write(ref.partition, record, { ...version, summary }, isNewer),
-      message && this.#messages.write(ref.partition, message, version, isNewer),
+      record && this.#tasks.write(ref.partition, record, { extra: { ...version, summary }, condition: isNewer }),
+      message && this.#messages.write(ref.partition, message, { extra: version, condition: isNewer }),
+      inParallel(audit, (line) => this.#trail.append(ref.partition, line)),
+      usage && this.#counters.add(ref.partition, usage),
       chores.includes('compact') && deleteEntries(items, head.log_id, 2, head.seq),
     ]);
     const cleared = await items.update(headId, changes(choreAttributes([])), compare('last_id', '=', head.last_id));
@@ -74,15 +82,15 @@ export class Projector {
   }
 
   /** Deletes the rows of a task that has no log. */
-  async deletePlain({ partition, taskId }: TaskRef): Promise<void> {
-    await this.#tasks.delete(partition, taskId, (version) => !version);
-    await this.#messages.delete(partition, exchangeId(taskId), (version) => !version);
+  async deletePlain({ partition, taskId }: TaskRef, audit?: AuditRecord): Promise<void> {
+    await this.#tasks.deleteVersion(partition, taskId, (version) => !version, audit);
+    await this.#messages.deleteVersion(partition, exchangeId(taskId), (version) => !version);
   }
 
   async #deleteRows({ partition, taskId }: TaskRef, head: Head): Promise<void> {
     const ofThisLog = (version = ''): boolean => version.startsWith(head.log_id);
-    await this.#tasks.delete(partition, taskId, ofThisLog);
-    await this.#messages.delete(partition, exchangeId(taskId), (version) => !version || ofThisLog(version));
+    await this.#tasks.deleteVersion(partition, taskId, ofThisLog);
+    await this.#messages.deleteVersion(partition, exchangeId(taskId), (version) => !version || ofThisLog(version));
   }
 
   async #erase(ref: TaskRef, head: Head): Promise<void> {

@@ -6,8 +6,9 @@ import { isKey } from '../dynamo/items.ts';
 import { inParallel } from '../dynamo/requests.ts';
 import { partitionKey } from '../dynamo/schema.ts';
 import type { Table } from '../dynamo/table.ts';
+import { Lanes } from '../ledger/lanes.ts';
 import { logVersion, type Rows } from '../records/rows.ts';
-import { measureEntries, readEntries, stageEntry, unstageEntry } from './entries.ts';
+import { measureEntries, type NumberedCommit, readEntries, stageEntry, unstageEntry } from './entries.ts';
 import {
   type Chore,
   choreAttributes,
@@ -21,9 +22,9 @@ import {
 } from './head.ts';
 import type { Projector } from './projector.ts';
 
-function nextHead({ seq, body, record, message, compacts }: Commit, previous: Head | undefined): Head {
+function nextHead({ seq, body, record, message, compacts, audit, usage }: Commit, previous: Head | undefined): Head {
   const id = newWriteId();
-  const due: Partial<Record<Chore, unknown>> = { record, message, compact: compacts };
+  const due: Partial<Record<Chore, unknown>> = { record, message, compact: compacts, audit, usage };
   const chores = (Object.keys(due) as Chore[]).filter((chore) => due[chore]);
   const isSized = !previous || previous.bytes_seq === previous.seq;
   return {
@@ -50,6 +51,8 @@ export function createTaskLog(
   tasks: Rows<TaskRecord>,
   projector: Projector,
 ): Pick<TaskLogStore, 'append' | 'read' | 'size' | 'summaries' | 'heads'> {
+  const lanes = new Lanes();
+
   async function readHeads(partition: string, taskIds: readonly string[]): Promise<Item[]> {
     const wanted = taskIds.filter(isKey).map((taskId) => ({ scope: taskScope(taskId), id: headId }));
     return (await gateway.getMany(partition, wanted)).filter((head) => head.last_id);
@@ -61,7 +64,7 @@ export function createTaskLog(
     return row !== undefined && row[logVersion] === undefined;
   }
 
-  async function commitEntry(commit: Commit, previous: Head | undefined, head: Head): Promise<boolean> {
+  async function commitEntry(commit: NumberedCommit, previous: Head | undefined, head: Head): Promise<boolean> {
     const items = taskItems(gateway, commit);
     await stageEntry(items, head, commit.compacts ? previous?.log_id : previous?.last_id, commit);
     const isNext = previous ? compare('last_id', '=', previous.last_id) : lacks(partitionKey);
@@ -84,12 +87,17 @@ export function createTaskLog(
       // A head has room for one commit's chores.
       if (found) await projector.settle(commit, found);
       const head = nextHead(commit, previous);
-      if (!(await commitEntry(commit, previous, head))) return false;
-      await projector.settle(commit, head, commit).catch((error: unknown) => {
+      using turn = lanes.take(commit);
+      const numbered = { ...commit, usage: turn?.usage };
+      const won = await commitEntry(numbered, previous, head);
+      try {
+        if (won) await projector.settle(commit, head, numbered);
+        turn?.conclude();
+      } catch (error) {
         // The entry stands, and the rest will catch up. But nobody may learn of an answer that history lacks.
         if (commit.message) throw error;
-      });
-      return true;
+      }
+      return won;
     },
 
     async read(ref, afterSeq) {

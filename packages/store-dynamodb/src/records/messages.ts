@@ -1,9 +1,9 @@
 import type { MessageRecord } from '@a2a-gateway/engine/store';
-import type { Condition, Item } from '../dynamo/expression.ts';
+import type { Item } from '../dynamo/expression.ts';
 import type { Items } from '../dynamo/items.ts';
 import type { Table } from '../dynamo/table.ts';
 import { decode } from './codec.ts';
-import { Rows } from './rows.ts';
+import { Rows, type WriteOptions } from './rows.ts';
 import { messageShape } from './shapes.ts';
 
 function placeOf({ createdAt, id }: MessageRecord): string {
@@ -25,12 +25,11 @@ export class Messages extends Rows<MessageRecord> {
   override async write(
     partition: string,
     message: MessageRecord,
-    extra?: Item,
-    condition?: Condition,
+    options: WriteOptions,
   ): Promise<boolean> {
     const { conversationKey, id } = message;
     if (conversationKey) await this.#conversation(partition, conversationKey).put(placeOf(message), { message_id: id });
-    return super.write(partition, message, extra, condition);
+    return super.write(partition, message, options);
   }
 
   protected override async deleteDependents(partition: string, item: Item): Promise<void> {

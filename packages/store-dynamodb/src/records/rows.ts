@@ -1,10 +1,11 @@
-import type { Collection, Filter } from '@a2a-gateway/engine/store';
+import type { AuditRecord, Collection, Filter } from '@a2a-gateway/engine/store';
 import { deleteChunks, leastBytes, newWriteId, readChunks, writeChunks } from '../dynamo/chunks.ts';
-import { type Condition, compare, type Item, lacks } from '../dynamo/expression.ts';
+import { type Condition, compare, exists, type Item, join, lacks } from '../dynamo/expression.ts';
 import { type Items, isKey } from '../dynamo/items.ts';
 import { inParallel } from '../dynamo/requests.ts';
-import { byCreation } from '../dynamo/schema.ts';
+import { byCreation, partitionKey } from '../dynamo/schema.ts';
 import type { Table } from '../dynamo/table.ts';
+import { Trail } from '../ledger/trail.ts';
 import { decode, encode } from './codec.ts';
 import type { Shape } from './shapes.ts';
 
@@ -13,16 +14,25 @@ export const logVersion = 'log_version';
 
 const statusIndex = 'status-index';
 
+export interface WriteOptions {
+  /** Attributes beyond the record's. */
+  extra?: Item;
+  condition?: Condition;
+  audit?: AuditRecord;
+}
+
 /** The records of one table. Fields that no item can hold go to the gateway's table, and the row names them. */
 export class Rows<T extends { id: string }> implements Collection<T> {
   readonly #table: Table;
   readonly #gateway: Table;
   readonly #shape: Shape<T>;
+  readonly #trail: Trail;
 
   constructor(table: Table, gateway: Table, shape: Shape<T>) {
     this.#table = table;
     this.#gateway = gateway;
     this.#shape = shape;
+    this.#trail = new Trail(gateway);
   }
 
   async get(partition: string, id: string): Promise<T | undefined> {
@@ -84,19 +94,19 @@ export class Rows<T extends { id: string }> implements Collection<T> {
     return Math.min(count, atMost);
   }
 
-  put(partition: string, record: T): Promise<boolean> {
-    return this.write(partition, record);
+  put(partition: string, record: T, audit?: AuditRecord): Promise<boolean> {
+    return this.write(partition, record, { audit });
   }
 
-  /** Writes the record, with `extra` attributes, if the condition holds. */
-  async write(partition: string, record: T, extra: Item = {}, condition?: Condition): Promise<boolean> {
+  /** Writes the record if the condition holds. */
+  async write(partition: string, record: T, { extra, condition, audit }: WriteOptions): Promise<boolean> {
     const { item, overflow } = encode(this.#shape, record);
     const [endpoint_id, part_id] = partition.split('#');
     const chunks = this.#overflow(partition, record.id);
     const writeId = overflow && newWriteId();
     if (writeId) await writeChunks(chunks, writeId, JSON.stringify(overflow));
     const row = { ...item, ...extra, endpoint_id, part_id, overflow: writeId };
-    const outcome = await this.#table.within(partition).put(record.id, row, condition);
+    const outcome = await this.#trail.around(partition, audit, () => this.#table.within(partition).put(record.id, row, condition));
     if (outcome.won) {
       const replaced = outcome.item?.overflow;
       if (replaced && replaced !== writeId) await deleteChunks(chunks, String(replaced));
@@ -106,21 +116,27 @@ export class Rows<T extends { id: string }> implements Collection<T> {
     return outcome.won;
   }
 
+  delete(partition: string, id: string, audit?: AuditRecord): Promise<void> {
+    return this.deleteVersion(partition, id, () => true, audit);
+  }
+
   /** Deletes the row if `applies` accepts its log version. The row goes last, so that a second try finds the rest. */
-  async delete(partition: string, id: string, applies = (_version?: string): boolean => true): Promise<void> {
+  async deleteVersion(partition: string, id: string, applies: (version?: string) => boolean, audit?: AuditRecord): Promise<void> {
     const item = await this.item(partition, id);
     const version = item?.[logVersion] as string | undefined;
     if (!item || !applies(version)) return;
-    await this.deleteDependents(partition, item);
-    const unchanged = version ? compare(logVersion, '=', version) : lacks(logVersion);
-    const outcome = await this.#table.within(partition).delete(id, unchanged);
-    if (!outcome.won) return this.delete(partition, id, applies);
+    const unchanged = version ? compare(logVersion, '=', version) : join('AND', exists(partitionKey), lacks(logVersion));
+    const outcome = await this.#trail.around(partition, audit, async () => {
+      await this.deleteDependents(partition, item);
+      return this.#table.within(partition).delete(id, unchanged);
+    });
+    if (!outcome.won) return this.deleteVersion(partition, id, applies, audit);
     if (outcome.item && outcome.item.overflow !== item.overflow) await this.deleteDependents(partition, outcome.item);
   }
 
   /** The row goes first, since it has to stay whole if the condition fails. */
-  protected async deleteIf(partition: string, id: string, condition: Condition): Promise<boolean> {
-    const outcome = await this.#table.within(partition).delete(id, condition);
+  protected async deleteIf(partition: string, id: string, condition: Condition, audit?: AuditRecord): Promise<boolean> {
+    const outcome = await this.#trail.around(partition, audit, () => this.#table.within(partition).delete(id, condition));
     if (outcome.won && outcome.item) await this.deleteDependents(partition, outcome.item);
     return outcome.won;
   }

@@ -1,5 +1,7 @@
-import type { Commit } from '@a2a-gateway/engine/store';
+import { type Commit, dayOf } from '@a2a-gateway/engine/store';
 import type { SQL } from 'drizzle-orm';
+import { encodeRecords, insertRecords } from './audit-queries.ts';
+import { countingSteps } from './usage-queries.ts';
 import { tenantColumns } from './collections.ts';
 import { compile, type Template, type TenantStatement } from './database.ts';
 import { sql } from './drizzle.ts';
@@ -75,11 +77,13 @@ function consequences(commit: Commit): SQL[] {
         ${$('sentAt')}::timestamptz, ${$('deliveredAt')}::timestamptz
       from won on conflict do nothing`);
   }
+  if (commit.audit) steps.push(insertRecords($('partition'), $('audit'), sql`exists (select from won)`));
   return steps;
 }
 
 function build(commit: Commit): Template {
   const steps = consequences(commit).map((step, index) => sql`${sql.raw(`step${index}`)} as (${step})`);
+  if (commit.usage) steps.push(countingSteps());
   const locked = sql`when exists (select from ${tasks} where ${isNext(commit)}) then 'locked'`;
   return compile(sql`
     with won as (
@@ -91,7 +95,7 @@ function build(commit: Commit): Template {
 
 /** Spelled out, because V8 is slow to spread several records into one. */
 function valuesOf(commit: Commit): Record<string, unknown> {
-  const { partition, taskId, seq, body, follows, record, summary, message, work } = commit;
+  const { partition, taskId, seq, body, follows, record, summary, message, work, audit, usage } = commit;
   const isNew = seq === 1;
   const tenant = isNew ? tenantColumns(partition) : undefined;
   return {
@@ -127,6 +131,16 @@ function valuesOf(commit: Commit): Record<string, unknown> {
     exchange: message?.exchange,
     sentAt: message?.createdAt.toISOString(),
     deliveredAt: message?.deliveredAt?.toISOString() ?? null,
+    audit: audit && encodeRecords(audit),
+    usageDay: usage && dayOf(usage.at),
+    usageCaller: usage?.caller,
+    usageAgent: usage?.agent,
+    tasks: usage?.tasks,
+    unknownTasks: usage?.unknownTasks,
+    unpricedTasks: usage?.unpricedTasks,
+    inputTokens: usage?.inputTokens,
+    outputTokens: usage?.outputTokens,
+    nanoCost: usage?.nanoCost,
   };
 }
 
@@ -134,8 +148,8 @@ function valuesOf(commit: Commit): Record<string, unknown> {
 export function createAppendStatements(): (commit: Commit) => TenantStatement {
   const templates = new Map<string, Template>();
   return (commit) => {
-    const { seq, follows, record, message, work, compacts } = commit;
-    const shape = [seq === 1, follows === undefined, !record, !message, !work, work === null, !compacts].join();
+    const { seq, follows, record, message, work, compacts, audit, usage } = commit;
+    const shape = [seq === 1, follows === undefined, !record, !message, !work, work === null, !compacts, !audit, !usage].join();
     const template = templates.get(shape) ?? build(commit);
     templates.set(shape, template);
     const { sql, params } = template(valuesOf(commit));

@@ -1,12 +1,15 @@
 import {
+  type AuditRecord,
   type Collection,
   type EditedCollection,
   exchangeId,
   type Filter,
   type TaskRecord,
 } from '@a2a-gateway/engine/store';
-import type { SQL } from 'drizzle-orm';
+import type { SQL, SQLWrapper } from 'drizzle-orm';
 import type { PgColumn, PgTable } from 'drizzle-orm/pg-core';
+import { withRecord } from './audit-queries.ts';
+import type { PgRemoteDatabase } from 'drizzle-orm/pg-proxy';
 import { compile, type Database } from './database.ts';
 import { and, count, desc, eq, getTableColumns, isNull, sql } from './drizzle.ts';
 import { entries, messages, tasks, work } from './schema.ts';
@@ -32,6 +35,17 @@ export async function countUpTo(
 }
 
 const impatient = { impatient: true };
+
+/** Runs a write that returns the rows it changed, with its audit record, and says whether there were any. */
+async function write(
+  database: Database,
+  partition: string,
+  audit: AuditRecord | undefined,
+  build: (db: PgRemoteDatabase) => SQLWrapper,
+): Promise<boolean> {
+  const run = (db: PgRemoteDatabase): Promise<unknown[]> => db.execute(withRecord(partition, build(db).getSQL(), audit));
+  return (await database.query(partition, run, impatient)).length > 0;
+}
 
 const notInRecords = [
   ...['partition', 'endpointId', 'partId'],
@@ -87,21 +101,16 @@ export function createCollection<T extends { id: string }>(
     },
     count: (partition, filter, atMost) =>
       countUpTo(database, partition, { table, where: matching(partition, filter), atMost }),
-    async put(partition, record) {
-      const written = await database.query(
-        partition,
-        (db) =>
-          db
-            .insert(table)
-            .values({ ...record, ...tenantColumns(partition) })
-            .onConflictDoUpdate({ target: [table.partition, table.id], set: record, setWhere: replaceable })
-            .returning({ id: table.id }),
-        impatient,
-      );
-      return written.length > 0;
-    },
-    async delete(partition, id) {
-      await database.query(partition, (db) => db.delete(table).where(matching(partition, { id })), impatient);
+    put: (partition, record, audit) =>
+      write(database, partition, audit, (db) =>
+        db
+          .insert(table)
+          .values({ ...record, ...tenantColumns(partition) })
+          .onConflictDoUpdate({ target: [table.partition, table.id], set: record, setWhere: replaceable })
+          .returning({ id: table.id }),
+      ),
+    async delete(partition, id, audit) {
+      await write(database, partition, audit, (db) => db.delete(table).where(matching(partition, { id })).returning({ id: table.id }));
     },
   };
 }
@@ -109,7 +118,7 @@ export function createCollection<T extends { id: string }>(
 export function createEditedCollection<T extends { id: string; updatedAt: Date }>(
   database: Database,
   table: RecordTable & { updatedAt: PgColumn },
-): EditedCollection<T> {
+): Required<EditedCollection<T>> {
   function asSeen(partition: string, seen: T): SQL | undefined {
     // SilvaEngine's rows have microseconds, which a Date drops.
     const isUnchanged = sql`date_trunc('milliseconds', ${table.updatedAt}) = ${seen.updatedAt.toISOString()}`;
@@ -118,35 +127,22 @@ export function createEditedCollection<T extends { id: string; updatedAt: Date }
 
   return {
     ...createCollection<T>(database, table),
-    async replace(partition, record, seen) {
-      const written = await database.query(
-        partition,
-        (db) => {
-          const row = { ...record, ...tenantColumns(partition) };
-          if (!seen) return db.insert(table).values(row).onConflictDoNothing().returning({ id: table.id });
-          return db.update(table).set(row).where(asSeen(partition, seen)).returning({ id: table.id });
-        },
-        impatient,
-      );
-      return written.length > 0;
-    },
-    async remove(partition, seen) {
-      const removed = await database.query(
-        partition,
-        (db) => db.delete(table).where(asSeen(partition, seen)).returning({ id: table.id }),
-        impatient,
-      );
-      return removed.length > 0;
-    },
+    replace: (partition, record, seen, audit) =>
+      write(database, partition, audit, (db) => {
+        const row = { ...record, ...tenantColumns(partition) };
+        if (!seen) return db.insert(table).values(row).onConflictDoNothing().returning({ id: table.id });
+        return db.update(table).set(row).where(asSeen(partition, seen)).returning({ id: table.id });
+      }),
+    remove: (partition, seen, audit) =>
+      write(database, partition, audit, (db) => db.delete(table).where(asSeen(partition, seen)).returning({ id: table.id })),
   };
 }
 
 export function createTaskCollection(database: Database): Collection<TaskRecord> {
   const partition = sql.placeholder('partition');
   const id = sql.placeholder('id');
-  // The row goes first: its lock keeps an append from slipping in between the others.
+  const deleteRow = sql`delete from ${tasks} where partition_key = ${partition} and task_id = ${id} returning 1`;
   const deletions = [
-    sql`delete from ${tasks} where partition_key = ${partition} and task_id = ${id}`,
     sql`delete from ${entries} where partition_key = ${partition} and task_id = ${id}`,
     sql`delete from ${work} where partition_key = ${partition} and task_id = ${id}`,
     sql`delete from ${messages} where partition_key = ${partition} and message_id = ${sql.placeholder('messageId')}`,
@@ -154,10 +150,11 @@ export function createTaskCollection(database: Database): Collection<TaskRecord>
 
   return {
     ...createCollection<TaskRecord>(database, tasks, isNull(tasks.caller)),
-    async delete(partition, id) {
+    async delete(partition, id, audit) {
       const values = { partition, id, messageId: exchangeId(id) };
       await database.run(
-        deletions.map((deletion) => ({ ...deletion(values), partition })),
+        // The row goes first: its lock keeps an append from slipping in between the others.
+        [compile(withRecord(partition, deleteRow, audit)), ...deletions].map((deletion) => ({ ...deletion(values), partition })),
         impatient,
       );
     },

@@ -7,19 +7,23 @@ const orm: typeof import('drizzle-orm') = require('drizzle-orm');
 const core: typeof import('drizzle-orm/pg-core') = require('drizzle-orm/pg-core');
 const proxy: typeof import('drizzle-orm/pg-proxy') = require('drizzle-orm/pg-proxy');
 
-export const { and, count, desc, eq, gte, inArray, isNotNull, isNull, sql } = orm;
+export const { and, count, desc, eq, gte, inArray, isNotNull, isNull, lt, lte, sql } = orm;
 export const { DrizzleQueryError, getTableColumns, getTableName, is, Placeholder } = orm;
 export const {
+  bigint,
   boolean,
   customType,
+  date,
   index,
   integer,
+  numeric,
   PgDialect,
   pgPolicy,
   pgTable,
   primaryKey,
   text,
   timestamp,
+  uuid,
   varchar,
 } = core;
 export const { drizzle } = proxy;

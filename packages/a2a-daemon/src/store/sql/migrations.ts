@@ -101,4 +101,44 @@ export const migrations: readonly string[] = [
   alter table a2a_gateway_migrations add applied integer;
   alter table a2a_tasks add summary text, add summary_seq integer;
   `,
+  `
+  create table a2a_audit (
+    partition_key varchar(128) not null, id uuid not null, at timestamptz not null, actor varchar,
+    action varchar not null, target varchar not null, agent_id varchar, details text not null,
+    unconfirmed boolean not null default false,
+    primary key (partition_key, id)
+  );
+  create index a2a_audit_actor on a2a_audit (partition_key, actor, id);
+  create index a2a_audit_action on a2a_audit (partition_key, action, id);
+  create index a2a_audit_target on a2a_audit (partition_key, target, id);
+  create index a2a_audit_agent on a2a_audit (partition_key, agent_id, id);
+  create policy never_edited on a2a_audit as restrictive for update with check (false);
+
+  create table a2a_usage (
+    partition_key varchar(128) not null, day date not null, caller varchar not null, agent_id varchar not null,
+    slot bigint not null, tasks bigint not null, unknown_tasks bigint not null, unpriced_tasks bigint not null,
+    input_tokens bigint not null, output_tokens bigint not null, nano_cost numeric not null,
+    primary key (partition_key, day, caller, agent_id, slot)
+  );
+
+  create table a2a_budgets (
+    partition_key varchar(128) not null, budget_id varchar not null, endpoint_id varchar, part_id varchar,
+    limits jsonb not null, updated_by varchar,
+    created_at timestamptz not null default now(), updated_at timestamptz not null default now(),
+    primary key (partition_key, budget_id)
+  );
+
+  do $policies$
+  declare tenant_table text;
+  begin
+    foreach tenant_table in array array['a2a_audit', 'a2a_usage', 'a2a_budgets'] loop
+      execute format('alter table %I enable row level security, force row level security', tenant_table);
+      execute format(
+        $policy$create policy tenant_isolation on %I
+          using (partition_key = (select nullif(current_setting('app.tenant_id', true), '')))$policy$,
+        tenant_table
+      );
+    end loop;
+  end $policies$;
+  `,
 ];

@@ -1,16 +1,20 @@
 import type { Json } from '@a2a-gateway/handler';
 import type { PgPolicy } from 'drizzle-orm/pg-core';
 import {
+  bigint,
   boolean,
   customType,
+  date,
   index,
   integer,
+  numeric,
   pgPolicy,
   pgTable,
   primaryKey,
   sql,
   text,
   timestamp,
+  uuid,
   varchar,
 } from './drizzle.ts';
 
@@ -160,6 +164,59 @@ export const rateCounters = pgTable(
   (row) => [primaryKey({ columns: [row.partition, row.key] }), tenantIsolation()],
 );
 
+export const audit = pgTable(
+  'a2a_audit',
+  {
+    partition,
+    id: uuid('id').notNull(),
+    at: timestamp('at', zoned).notNull(),
+    actor: varchar('actor'),
+    action: varchar('action').notNull(),
+    target: varchar('target').notNull(),
+    agentId: varchar('agent_id'),
+    /** JSON as text, which keeps NUL and lone surrogates where jsonb cannot. */
+    details: text('details').notNull(),
+    /** Only a record that came from another store can be. */
+    unconfirmed: boolean('unconfirmed').notNull().default(false),
+  },
+  (row) => [
+    primaryKey({ columns: [row.partition, row.id] }),
+    index('a2a_audit_actor').on(row.partition, row.actor, row.id),
+    index('a2a_audit_action').on(row.partition, row.action, row.id),
+    index('a2a_audit_target').on(row.partition, row.target, row.id),
+    index('a2a_audit_agent').on(row.partition, row.agentId, row.id),
+    tenantIsolation(),
+    pgPolicy('never_edited', { as: 'restrictive', for: 'update', withCheck: sql`false` }),
+  ],
+);
+
+const whole = { mode: 'number' } as const;
+
+export const usage = pgTable(
+  'a2a_usage',
+  {
+    partition,
+    day: date('day').notNull(),
+    caller: varchar('caller').notNull(),
+    agent: varchar('agent_id').notNull(),
+    /** Transactions that count at the same moment each take a row, and reports add the rows up. */
+    slot: bigint('slot', whole).notNull(),
+    tasks: bigint('tasks', whole).notNull(),
+    unknownTasks: bigint('unknown_tasks', whole).notNull(),
+    unpricedTasks: bigint('unpriced_tasks', whole).notNull(),
+    inputTokens: bigint('input_tokens', whole).notNull(),
+    outputTokens: bigint('output_tokens', whole).notNull(),
+    nanoCost: numeric('nano_cost', whole).notNull(),
+  },
+  (row) => [primaryKey({ columns: [row.partition, row.day, row.caller, row.agent, row.slot] }), tenantIsolation()],
+);
+
+export const budgets = pgTable(
+  'a2a_budgets',
+  { ...tenant, ...edited, id: varchar('budget_id').notNull(), limits: json('limits').notNull() },
+  (row) => [primaryKey({ columns: [row.partition, row.id] }), tenantIsolation()],
+);
+
 /** Holds ids only, and has no row-level security: recovery has to look across tenants. */
 export const work = pgTable(
   'a2a_work',
@@ -182,4 +239,4 @@ export const schemaVersions = pgTable('a2a_gateway_migrations', {
   applied: integer('applied'),
 });
 
-export const tenantTables = [agents, settings, tasks, messages, keys, entries, rateCounters];
+export const tenantTables = [agents, settings, tasks, messages, keys, entries, rateCounters, audit, usage, budgets];

@@ -1,5 +1,7 @@
 import type { Store } from '@a2a-gateway/engine/store';
 import { AppendBatcher } from './append-batcher.ts';
+import { createAuditStore } from './audit-queries.ts';
+import { createUsageStore } from './usage-queries.ts';
 import { createCollection, createEditedCollection, createTaskCollection } from './collections.ts';
 import { type Database, gatewayTenant } from './database.ts';
 import type { Driver } from './driver.ts';
@@ -33,6 +35,8 @@ export async function openSqlStore(driver: Driver, options: { migrate: boolean; 
       tasks: createTaskCollection(database),
       messages: createCollection(database, messages),
       keys: createCollection(database, keys),
+      audit: createAuditStore(database),
+      usage: createUsageStore(database),
       exclusive: options.exclusive,
       countRate: createRateCounter(database),
       async ping() {
