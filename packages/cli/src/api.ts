@@ -315,7 +315,9 @@ export interface AuditRecord {
     actionSha256?: string;
     caller?: string;
     reason?: string;
+    /** The index of the rule that decided. */
     rule?: number;
+    approvedBy?: string[];
   } & Record<string, unknown>;
   /** Only on DynamoDB: the change was attempted, and the gateway did not learn whether it took effect. */
   unconfirmed?: true;

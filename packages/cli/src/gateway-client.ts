@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { EventSourceMessage } from 'eventsource-parser';
 import { EventSourceParserStream } from 'eventsource-parser/stream';
-import type { AnyInput, InputArgument, Reply, Role, Route, TaskEvent } from './api.ts';
+import type { AnyInput, InputArgument, Reply, Role, Route, TaskEvent, UsageQuery } from './api.ts';
 import { CliError, messageOf } from './exit.ts';
 
 /** What a token is to say. */
@@ -78,6 +78,11 @@ export function userMessage(text: string, { files = [], ...ids }: MessageOptions
   return { messageId: randomUUID(), role: 'ROLE_USER', parts, ...ids };
 }
 
+function searchOf(query: object): string {
+  const search = new URLSearchParams(Object.entries(query).filter(([, value]) => value !== undefined));
+  return search.size > 0 ? `?${search}` : '';
+}
+
 async function refusalOf(response: Response): Promise<CliError> {
   const body = (await response.json().catch(() => null)) as { detail?: string; error?: { message?: string } } | null;
   const location = response.headers.get('location');
@@ -137,13 +142,18 @@ export class GatewayClient {
     })) as T;
   }
 
+  /** The usage report as CSV, with its byte order mark. */
+  async usageCsv(query: UsageQuery = {}): Promise<string> {
+    const response = await this.#request(this.apiPath(`/usage${searchOf({ ...query, format: 'csv' })}`), {});
+    return new TextDecoder('utf-8', { ignoreBOM: true }).decode(await response.arrayBuffer());
+  }
+
   /** Calls the operator API of the target's partition, as in `api('GET tasks/{id}', { id })`. */
   async api<R extends Route>(route: R, ...[input]: InputArgument<R>): Promise<Reply<R>> {
     const { id = '', query = {}, body, etag } = (input ?? {}) as AnyInput;
     const headers = etag === undefined ? undefined : { [etag === null ? 'If-None-Match' : 'If-Match']: etag ?? '*' };
     const [method, template = ''] = route.split(' ');
-    const search = new URLSearchParams(Object.entries(query).filter(([, value]) => value !== undefined));
-    const address = `/${template.replace('{id}', () => path`${id}`)}${search.size > 0 ? `?${search}` : ''}`;
+    const address = `/${template.replace('{id}', () => path`${id}`)}${searchOf(query)}`;
     return this.json(this.apiPath(address), { method, headers, body });
   }
 

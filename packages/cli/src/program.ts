@@ -1,6 +1,8 @@
 import { Command, CommanderError } from 'commander';
 import { examples } from './arguments.ts';
 import { addAgents } from './commands/agents.ts';
+import { addAudit } from './commands/audit.ts';
+import { addBudgets } from './commands/budgets.ts';
 import { addChat } from './commands/chat.ts';
 import { addCheck } from './commands/check.ts';
 import { addConnect } from './commands/connect.ts';
@@ -10,10 +12,25 @@ import { addSend } from './commands/send.ts';
 import { addTasks } from './commands/tasks.ts';
 import { addTenants } from './commands/tenants.ts';
 import { addToken } from './commands/token.ts';
+import { addUsage } from './commands/usage.ts';
 import { exitCodes } from './exit.ts';
 import type { Host } from './host.ts';
 
-const commands = [addToken, addAgents, addRules, addKeys, addTenants, addTasks, addSend, addChat, addConnect, addCheck];
+const commands = [
+  addToken,
+  addAgents,
+  addRules,
+  addKeys,
+  addTenants,
+  addTasks,
+  addSend,
+  addChat,
+  addConnect,
+  addCheck,
+  addAudit,
+  addUsage,
+  addBudgets,
+];
 
 const closingHelp = `${examples(
   'a2a-gateway serve',

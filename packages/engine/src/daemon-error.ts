@@ -29,7 +29,11 @@ export class DaemonError extends Error {
   /** For programs. `over-budget` has `budget`, `measure`, `used`, `limit` and `resetsAt`. */
   readonly details?: Readonly<Record<string, string>>;
 
-  constructor(code: DaemonErrorCode, message: string, options: { field?: string; details?: Record<string, string>; cause?: unknown } = {}) {
+  constructor(
+    code: DaemonErrorCode,
+    message: string,
+    options: { field?: string; details?: Record<string, string>; cause?: unknown } = {},
+  ) {
     super(message, options);
     this.code = code;
     this.field = options.field;

@@ -23,6 +23,7 @@ export function invalid(param: string | undefined, message: string): ChatError {
 const statuses: Record<DaemonErrorCode, number> = {
   'invalid-request': 400,
   'unsupported-content': 400,
+  'over-budget': 402,
   forbidden: 403,
   'agent-not-found': 404,
   'task-not-found': 404,
@@ -35,6 +36,7 @@ const statuses: Record<DaemonErrorCode, number> = {
   'tenant-conflict': 409,
   overloaded: 429,
   'agent-misconfigured': 500,
+  'not-supported': 501,
   unavailable: 503,
 };
 
@@ -59,7 +61,12 @@ export function failureOf({ id, status, reason }: Pick<TaskView, 'id' | 'status'
   return new ChatError(httpStatus, `task_${status}`, reason ?? `The task ended as ${status}.`);
 }
 
-const types: Record<number, string> = { 401: 'authentication_error', 403: 'permission_error', 429: 'rate_limit_error' };
+const types: Record<number, string> = {
+  401: 'authentication_error',
+  402: 'insufficient_quota',
+  403: 'permission_error',
+  429: 'rate_limit_error',
+};
 
 /** Also for the gateway's own refusals, which have no code. */
 export function errorBody(error: HttpError): object {

@@ -216,12 +216,12 @@ test("a later release's unfinished write is left for it to finish", async () => 
   await writeLog(store, ref, 2);
   const Key = { partition_key: JSON.stringify([ref.partition, 'task', 'task']), item_id: 'head' };
   const head = async () => (await documents.get({ TableName: 'a2a-gateway', Key })).Item;
-  const unfinished = { chores: ['audit'], unsettled_key: 'all', unsettled_at: 0 };
+  const unfinished = { chores: ['later'], unsettled_key: 'all', unsettled_at: 0 };
   await documents.put({ TableName: 'a2a-gateway', Item: { ...(await head()), ...unfinished } });
   await sweepLater();
   await expect(store.log.append(entry(ref, 3))).rejects.toMatchObject({ code: 'unavailable' });
   await expect(store.tasks.delete(ref.partition, 'task')).rejects.toMatchObject({ code: 'unavailable' });
-  expect(await head()).toMatchObject({ seq: 2, chores: ['audit'], unsettled_key: 'all' });
+  expect(await head()).toMatchObject({ seq: 2, chores: ['later'], unsettled_key: 'all' });
   expect(await bodies(store, ref)).toEqual(['entry 1', 'entry 2']);
 });
 

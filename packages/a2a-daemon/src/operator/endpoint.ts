@@ -37,9 +37,12 @@ export interface Endpoint<Query = unknown, Body = unknown> {
   serve(call: EndpointCall<Query, Body>): Promise<unknown>;
 }
 
+/** Usage can also be CSV. @internal */
+type Replying<R> = R extends 'GET usage' ? Reply<R> | undefined : R extends Route ? Reply<R> : undefined;
+
 /** @internal */
 type Serving<R, Call> = R extends `${infer Method} ${infer Path}`
-  ? { method: Method; path: Path; serve(call: Call): Promise<R extends Route ? Reply<R> : undefined> }
+  ? { method: Method; path: Path; serve(call: Call): Promise<Replying<R>> }
   : never;
 
 /**
@@ -64,6 +67,8 @@ const statuses: Partial<Record<DaemonErrorCode, number>> = {
   'tenant-not-found': 404,
   'tenant-conflict': 409,
   overloaded: 429,
+  'over-budget': 402,
+  'not-supported': 501,
   unavailable: 503,
 };
 

@@ -3,6 +3,7 @@ import type { Surface } from '../surface.ts';
 import { agentEndpoints } from './agent-endpoints.ts';
 import { toEntryPoint } from './endpoint.ts';
 import { keyEndpoints } from './key-endpoints.ts';
+import { ledgerEndpoints } from './ledger-endpoints.ts';
 import { taskEndpoints } from './task-endpoints.ts';
 import { tenantEndpoints } from './tenant-endpoints.ts';
 
@@ -13,6 +14,7 @@ export function operatorSurface(services: Services): Surface {
     ...taskEndpoints(services),
     ...keyEndpoints(services.engine.keys),
     ...tenantEndpoints(services.engine.tenants),
+    ...ledgerEndpoints(services.engine),
   ];
   return {
     entryPoints: Object.fromEntries(endpoints.map((endpoint) => [`api_${endpoint.name}`, toEntryPoint(endpoint)])),

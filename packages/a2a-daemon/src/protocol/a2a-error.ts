@@ -19,6 +19,7 @@ const kinds = {
   VERSION_NOT_SUPPORTED: { code: codes.VERSION_NOT_SUPPORTED, http: 400, status: 'FAILED_PRECONDITION' },
   // The gateway's own. They keep their HTTP status in JSON-RPC too, where proxies and retry policies read it.
   UNAUTHENTICATED: { code: -32000, http: 401, status: 'UNAUTHENTICATED', own: true },
+  OVER_BUDGET: { code: -32000, http: 402, status: 'FAILED_PRECONDITION', own: true },
   FORBIDDEN: { code: -32000, http: 403, status: 'PERMISSION_DENIED', own: true },
   AGENT_NOT_FOUND: { code: -32000, http: 404, status: 'NOT_FOUND', own: true },
   REQUEST_TIMEOUT: { code: codes.INVALID_REQUEST, http: 408, status: 'DEADLINE_EXCEEDED', own: true },
@@ -45,6 +46,8 @@ const daemonReasons: Record<DaemonErrorCode, Reason> = {
   'tenant-not-found': 'INVALID_PARAMS',
   'tenant-conflict': 'UNSUPPORTED_OPERATION',
   overloaded: 'OVERLOADED',
+  'over-budget': 'OVER_BUDGET',
+  'not-supported': 'UNSUPPORTED_OPERATION',
   unavailable: 'UNAVAILABLE',
 };
 
@@ -59,24 +62,33 @@ const httpReasons: Record<number, Reason> = {
   503: 'UNAVAILABLE',
 };
 
+interface A2aErrorOptions {
+  field?: string;
+  details?: Readonly<Record<string, string>>;
+  headers?: Record<string, string>;
+}
+
 /** A refusal in the terms of every binding. Its message is safe to show. */
 export class A2aError extends Error {
   override readonly name = 'A2aError';
   readonly reason: Reason;
   readonly domain: string;
   readonly field: string | undefined;
+  /** Figures for programs, such as a budget's. */
+  readonly metadata: Readonly<Record<string, string>> | undefined;
   readonly code: number;
   readonly httpStatus: number;
   readonly jsonRpcHttpStatus: number;
   readonly grpcStatus: (typeof kinds)[Reason]['status'];
   readonly headers: Readonly<Record<string, string>>;
 
-  constructor(reason: Reason, message: string, options: { field?: string; headers?: Record<string, string> } = {}) {
+  constructor(reason: Reason, message: string, options: A2aErrorOptions = {}) {
     super(message);
     const kind = kinds[reason];
     this.reason = reason;
     this.domain = 'own' in kind ? 'a2a-gateway' : A2A_ERROR_DOMAIN;
     this.field = options.field;
+    this.metadata = options.details;
     this.code = kind.code;
     this.httpStatus = kind.http;
     this.jsonRpcHttpStatus = 'own' in kind ? kind.http : 200;
@@ -86,8 +98,8 @@ export class A2aError extends Error {
 
   /** As `google.rpc` messages in JSON. */
   details(): ErrorDetail[] {
-    const { reason, domain, field, message: description } = this;
-    const info = { '@type': ERROR_INFO_TYPE, reason, domain };
+    const { reason, domain, field, metadata, message: description } = this;
+    const info = { '@type': ERROR_INFO_TYPE, reason, domain, ...(metadata && { metadata }) };
     if (field === undefined) return [info];
     return [
       { ...info, metadata: { field } },
@@ -97,8 +109,8 @@ export class A2aError extends Error {
 
   /** As a JSON-RPC error object, which is also the error body of HTTP+JSON 0.3. */
   toJsonRpc(version: string): object {
-    const { code, message, reason, field } = this;
-    return { code, message, data: version === '0.3' ? { reason, field } : this.details() };
+    const { code, message, reason, field, metadata } = this;
+    return { code, message, data: version === '0.3' ? { reason, field, ...metadata } : this.details() };
   }
 }
 

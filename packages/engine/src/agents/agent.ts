@@ -1,6 +1,6 @@
 import type { AgentHandler, Json } from '@a2a-gateway/handler';
-import type { Rule } from '../rules/rule.ts';
 import type { Price } from '../log/task-event.ts';
+import type { Rule } from '../rules/rule.ts';
 
 /** How the engine treats an agent's tasks, whatever its framework. */
 export interface AgentPolicy {

@@ -20,6 +20,7 @@ export interface Fields {
   shown: Json;
 }
 
+const maxActorLength = 512;
 const lastTime = 2 ** 48 - 1;
 
 function timePart(at: number): string {
@@ -32,11 +33,16 @@ export function auditIdAt(time: Date): string {
   return `${timePart(time.getTime())}-0000-0000-000000000000`;
 }
 
+/** A sign-in provider may give any subject, and none may keep a decision from being stored. */
+function storable(actor: string): string {
+  return actor.slice(0, maxActorLength).toWellFormed().replaceAll('\0', '\ufffd');
+}
+
 /** `place` orders the records of one commit. */
 export function auditRecord(actor: string | null, event: AuditEvent, at = Date.now(), place = 0): AuditRecord {
   const { action, target, agentId = null, details = {} } = event;
   const id = `${timePart(at)}-7${(place % 4096).toString(16).padStart(3, '0')}${randomUUID().slice(18)}`;
-  return { id, at: new Date(at), actor, action, target, agentId, details };
+  return { id, at: new Date(at), actor: actor && storable(actor), action, target, agentId, details };
 }
 
 /** Each field by its name, and those of a field that is an object as `metadata.hermes_model`. */

@@ -21,6 +21,9 @@ export interface AuditRequest {
 }
 
 const maxLimit = 100;
+/** A record can take a megabyte, so a page is read a little at a time, and ends early when it is long. */
+const recordsPerRead = 10;
+const maxPageLength = 1024 * 1024;
 const uuid = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/;
 
 function refuse(field: string, rule: string): never {
@@ -60,8 +63,16 @@ export class AuditTrail {
     const [before] = [cursor, boundAt(request.until, 'until')].sort();
     if (from && before && from >= before) return { records: [] };
     const filter = { actor, action, target, agentIds: agentScope(access, agentId) };
-    const found = await audit.list(access.partition, filter, { from, before, limit: limit + 1 });
-    return { records: found.slice(0, limit), next: found.length > limit ? found[limit - 1]?.id : undefined };
+    const records: AuditRecord[] = [];
+    for (let length = 0; ; ) {
+      const wanted = Math.min(recordsPerRead, limit - records.length);
+      const page = { from, before: records.at(-1)?.id ?? before, limit: wanted + 1 };
+      const found = await audit.list(access.partition, filter, page);
+      records.push(...found.slice(0, wanted));
+      if (found.length <= wanted) return { records };
+      length += JSON.stringify(found).length;
+      if (records.length === limit || length > maxPageLength) return { records, next: records.at(-1)?.id };
+    }
   }
 
   /**

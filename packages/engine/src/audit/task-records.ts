@@ -1,7 +1,8 @@
 import { hash } from 'node:crypto';
+import type { Json } from '@a2a-gateway/handler';
+import type { Access } from '../access.ts';
 import type { Decision, TaskState } from '../log/task-state.ts';
 import type { AuditRecord } from '../store/audit.ts';
-import type { Access } from '../access.ts';
 import type { TaskRecord } from '../store/records.ts';
 import type { TaskRef } from '../store/store.ts';
 import { type AuditEvent, auditRecord } from './audit-record.ts';
@@ -14,21 +15,36 @@ interface Deed extends Pick<AuditEvent, 'action' | 'details'> {
   at: number;
 }
 
-function ofDecision({ approvalId, action, outcome, withdrawn, by, reason, at }: Decision): Deed {
+function ofApproval(approvalId: string, action: string): Record<string, Json> {
+  return { approvalId, action: action.slice(0, keptLength), actionSha256: hash('sha256', action) };
+}
+
+function ofDecision({ approvalId, action, outcome, withdrawn, by, rule, approvedBy, reason, at }: Decision): Deed {
   const details = {
-    approvalId,
-    action: action.slice(0, keptLength),
-    actionSha256: hash('sha256', action),
+    ...ofApproval(approvalId, action),
+    ...(rule !== undefined && { rule }),
+    ...(approvedBy && { approvedBy: [...approvedBy] }),
     ...(reason !== undefined && { reason: reason.slice(0, keptLength) }),
   };
   return { action: `approval.${withdrawn ? 'withdrawn' : outcome}`, details, by, at };
 }
 
+function ofVote({ changes }: TaskState, { approvalId, by, at }: TaskState['votes'][number]): Deed {
+  const pause = changes.findLast((change) => change.pause?.id === approvalId)?.pause;
+  const details = pause?.kind === 'approval' ? ofApproval(approvalId, pause.action) : { approvalId };
+  return { action: 'approval.voted', details, by, at };
+}
+
 function deedsBetween(before: TaskState | undefined, after: TaskState): Deed[] {
-  const deeds = after.decisions.slice(before?.decisions.length).map(ofDecision);
-  const { status, by, at } = after.current;
+  const deeds = [
+    ...after.votes.slice(before?.votes.length).map((vote) => ofVote(after, vote)),
+    ...after.decisions.slice(before?.decisions.length).map(ofDecision),
+  ];
+  const { status, by, reason = '', at } = after.current;
   if (status === 'canceled' && by !== undefined && before?.current.status !== 'canceled')
     deeds.push({ action: 'task.canceled', by, at });
+  // Only a rule ends a task in its first entry.
+  if (status === 'rejected' && !before) deeds.push({ action: 'request.denied', details: { reason }, at });
   return deeds;
 }
 
@@ -42,7 +58,7 @@ export function deletionRecord(
   return auditRecord(principal.subject, { action: 'task.deleted', target, agentId: agentId ?? undefined, details });
 }
 
-/** The decisions and the cancel that one entry of a task's log holds. */
+/** The votes, decisions and cancel that one entry of a task's log holds. */
 export function taskRecords(
   { taskId: target }: TaskRef,
   before: TaskState | undefined,

@@ -2,9 +2,9 @@ import { LRUCache } from 'lru-cache';
 import type { Principal, Role } from '../access.ts';
 import { type Access, mayUseAgent, requireManager } from '../access.ts';
 import { auditRecord, type Fields, fieldChanges, plainFields } from '../audit/audit-record.ts';
-import type { AuditRecord } from '../store/audit.ts';
 import { DaemonError } from '../daemon-error.ts';
 import { isStorableName } from '../storable.ts';
+import type { AuditRecord } from '../store/audit.ts';
 import type { KeyRecord } from '../store/records.ts';
 import type { Store } from '../store/store.ts';
 import { generateKey, hashKey, keyPrefix, matchesHash, parseKey } from './key-format.ts';
@@ -108,7 +108,8 @@ export class ApiKeys {
     const record = await this.get(access, id);
     if (!record) return undefined;
     const revoked = { ...record, revokedAt: record.revokedAt ?? new Date() };
-    if (!record.revokedAt) await this.#store.keys.put(access.partition, revoked, keyAudit(access, 'key.revoked', record, revoked));
+    if (!record.revokedAt)
+      await this.#store.keys.put(access.partition, revoked, keyAudit(access, 'key.revoked', record, revoked));
     this.#cache.delete(`${access.partition}\n${id}`);
     return revoked;
   }

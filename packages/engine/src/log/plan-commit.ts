@@ -1,8 +1,8 @@
 import { taskRecords } from '../audit/task-records.ts';
-import { usageChange } from '../usage/usage-change.ts';
 import type { TaskLimits } from '../limits.ts';
 import { smallTaskLength } from '../memory.ts';
 import type { Commit, TaskRef, Work } from '../store/store.ts';
+import { usageChange } from '../usage/usage-change.ts';
 import { compact } from './compact.ts';
 import { never, wakeAt } from './due.ts';
 import { applyEvent, fold } from './fold.ts';

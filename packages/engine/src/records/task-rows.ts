@@ -103,7 +103,8 @@ export class TaskRows {
   async delete(id: string): Promise<void> {
     requireManager(this.#access, 'delete a task');
     const row = await this.get(id);
-    if (row?.caller === null) await this.#parts.store.tasks.delete(this.#access.partition, id, deletionRecord(this.#access, id, row));
+    if (row?.caller === null)
+      await this.#parts.store.tasks.delete(this.#access.partition, id, deletionRecord(this.#access, id, row));
     else if (row) await this.#parts.tasks.remove(id);
   }
 

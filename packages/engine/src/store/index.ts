@@ -22,4 +22,17 @@ export type {
   TaskRef,
   Work,
 } from './store.ts';
-export { addCounts, type BudgetLimits, type BudgetRecord, dayOf, noUsage, type UsageChange, type UsageCounts, type UsageGroup, type UsageQuery, type UsageStore, type UsageSum, usageCounters } from './usage.ts';
+export {
+  addCounts,
+  type BudgetLimits,
+  type BudgetRecord,
+  dayOf,
+  noUsage,
+  type UsageChange,
+  type UsageCounts,
+  type UsageGroup,
+  type UsageQuery,
+  type UsageStore,
+  type UsageSum,
+  usageCounters,
+} from './usage.ts';

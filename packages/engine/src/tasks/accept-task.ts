@@ -59,7 +59,8 @@ export async function acceptTask(desk: Desk, access: Access, request: CheckedReq
     });
   }
   // A retry's request was read from the log, or was there before.
-  if (events.some((event) => event.type === 'accepted' && event.request === task.stored?.request)) allowance.noteStored();
+  if (events.some((event) => event.type === 'accepted' && event.request === task.stored?.request))
+    allowance.noteStored();
   const { push } = request;
   // A retry may bring a webhook that the first attempt lacked.
   if (push && !callerPushes(task.stored).some((config) => config.id === push.id))

@@ -139,7 +139,11 @@ export class TaskClient implements Tasks {
           'The task is still open, or its cancel or webhooks are still due. Cancel it, or wait.',
         );
       }
-      await this.#desk.store.tasks.delete(this.#access.partition, taskId, deletionRecord(this.#access, taskId, state.request));
+      await this.#desk.store.tasks.delete(
+        this.#access.partition,
+        taskId,
+        deletionRecord(this.#access, taskId, state.request),
+      );
     });
   }
 

@@ -40,7 +40,13 @@ export function auditContract(store: () => Store): void {
 
   test('records are filtered and paged, the newest first', async () => {
     const partition = newPartition();
-    const differences = [{}, { actor: 'root' }, { action: 'key.created', agentId: null }, { target: 'b', agentId: 'b' }, {}];
+    const differences = [
+      {},
+      { actor: 'root' },
+      { action: 'key.created', agentId: null },
+      { target: 'b', agentId: 'b' },
+      {},
+    ];
     for (const [second, more] of differences.entries()) await trail.append(partition, auditLine(second, more));
     expect(await seconds(partition, { actor: 'root' })).toEqual([1]);
     expect(await seconds(partition, { action: 'key.created' })).toEqual([2]);

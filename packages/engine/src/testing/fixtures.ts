@@ -2,16 +2,16 @@ import { randomUUID } from 'node:crypto';
 import {
   type AgentRecord,
   type AuditRecord,
-  noUsage,
-  type UsageChange,
   type Commit,
   exchangeId,
   type KeyRecord,
   type MessageRecord,
+  noUsage,
   type SettingRecord,
   type Store,
   type TaskRecord,
   type TaskRef,
+  type UsageChange,
 } from '../store/index.ts';
 
 export const hour = 3_600_000;

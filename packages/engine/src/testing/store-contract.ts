@@ -1,13 +1,13 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import type { Store } from '../store/index.ts';
 import { auditContract } from './audit.ts';
-import { usageContract } from './usage.ts';
 import { collectionContract } from './collections.ts';
 import { bodies, claims, entry, newRef, writeLog } from './fixtures.ts';
 import { leaseContract } from './leases.ts';
 import { listingContract } from './listing.ts';
 import { logContract } from './log.ts';
 import { optionalContract } from './optional.ts';
+import { usageContract } from './usage.ts';
 
 /** A database on which a store can be opened, closed and opened again. */
 export interface TestDatabase {

@@ -46,14 +46,19 @@ export function usageContract(store: () => Store): void {
       used({ tasks: 8, agent: 'other', at: Date.parse('2026-01-31T23:59:59.999Z') }),
       used({ tasks: 16, at: Date.parse('2026-02-01T00:00:00.000Z') }),
     ];
-    for (const [index, usage] of changes.entries()) await writeLog(store(), newRef(partition, `t${index}`), 1, { usage });
+    for (const [index, usage] of changes.entries())
+      await writeLog(store(), newRef(partition, `t${index}`), 1, { usage });
     async function tasksBy(query: Partial<UsageQuery>, limit = 10): Promise<string[]> {
       const sums = await ledger.sum(partition, { ...january, ...query }, limit);
       return sums.map(({ day, agent, caller, tasks }) => [day, agent, caller, tasks].join('|')).sort();
     }
     expect(await tasksBy({})).toEqual(['|||14']);
     expect(await tasksBy({ groupBy: ['day'] })).toEqual(['2026-01-01|||6', '2026-01-31|||8']);
-    expect(await tasksBy({ groupBy: ['agent', 'caller'] })).toEqual(['|helper|alice|2', "|helper|bob 'é'|4", '|other|alice|8']);
+    expect(await tasksBy({ groupBy: ['agent', 'caller'] })).toEqual([
+      '|helper|alice|2',
+      "|helper|bob 'é'|4",
+      '|other|alice|8',
+    ]);
     expect(await tasksBy({ caller: 'alice' })).toEqual(['|||10']);
     expect(await tasksBy({ agentIds: ['helper'] })).toEqual(['|||6']);
     expect(await tasksBy({ agentIds: [] })).toEqual([]);
@@ -73,7 +78,13 @@ export function usageContract(store: () => Store): void {
   test('a budget is replaced or removed only as it was seen, with its record', async () => {
     const { budgets } = ledger;
     const partition = newPartition();
-    const first: BudgetRecord = { id: 'key:k', limits: { cost: 0.1 }, updatedBy: 'olga', createdAt: at(0), updatedAt: at(0) };
+    const first: BudgetRecord = {
+      id: 'key:k',
+      limits: { cost: 0.1 },
+      updatedBy: 'olga',
+      createdAt: at(0),
+      updatedAt: at(0),
+    };
     const second = { ...first, limits: { tasks: 0, tokens: 2 ** 53 - 1 }, updatedAt: at(1) };
     expect(await budgets.replace(partition, first, undefined, auditLine(1))).toBe(true);
     expect(await budgets.replace(partition, second, undefined, auditLine(51))).toBe(false);

@@ -1,5 +1,4 @@
 import { type BudgetLimits, noUsage, type UsageCounts, type UsageStore } from '../store/usage.ts';
-import { monthOf } from './month.ts';
 import { nanosPerUnit } from './usage-change.ts';
 
 /** The id of a partition's own budget. A key's is its subject, which starts with `key:`. */
@@ -8,15 +7,20 @@ export const partitionBudget = 'partition';
 export const measures = ['tasks', 'tokens', 'cost'] as const;
 export type Spending = Required<BudgetLimits>;
 
-export function spendingOf({ tasks, inputTokens, outputTokens, nanoCost }: UsageCounts = noUsage()): Spending {
+export function spendingOf({ tasks, inputTokens, outputTokens, nanoCost }: UsageCounts): Spending {
   return { tasks, tokens: inputTokens + outputTokens, cost: nanoCost / nanosPerUnit };
 }
 
-/** What counts against a budget, in the month that holds `at`. */
-export async function readSpending(ledger: UsageStore, partition: string, id: string, at: number): Promise<Spending> {
-  const { from, to } = monthOf(at);
+/** What counts against a budget on these days. */
+export async function readCounts(
+  ledger: UsageStore,
+  partition: string,
+  id: string,
+  { from, to }: { from: string; to: string },
+): Promise<UsageCounts> {
+  if (to < from) return noUsage();
   const caller = id === partitionBudget ? undefined : id;
-  return spendingOf((await ledger.sum(partition, { from, to, groupBy: [], caller }, 1))[0]);
+  return (await ledger.sum(partition, { from, to, groupBy: [], caller }, 1))[0] ?? noUsage();
 }
 
 /** The first limit that has been reached. */

@@ -7,7 +7,7 @@ import { mapFew } from '../map-few.ts';
 import type { AuditRecord } from '../store/audit.ts';
 import type { Store } from '../store/store.ts';
 import type { BudgetLimits, BudgetRecord } from '../store/usage.ts';
-import { measures, partitionBudget, readSpending, type Spending, spentMeasure } from './budget.ts';
+import { measures, partitionBudget, readCounts, type Spending, spendingOf, spentMeasure } from './budget.ts';
 import type { Meters } from './meters.ts';
 import { monthOf } from './month.ts';
 import { requireLedger } from './usage-ledger.ts';
@@ -109,13 +109,13 @@ export class Budgets {
   }
 
   async #show({ partition }: Access, { id, limits, updatedAt, updatedBy }: BudgetRecord): Promise<Budget> {
-    const now = Date.now();
-    const used = await readSpending(requireLedger(this.#store), partition, id, now);
+    const month = monthOf(Date.now());
+    const used = spendingOf(await readCounts(requireLedger(this.#store), partition, id, month));
     return {
       subject: id === partitionBudget ? null : id,
       ...{ limits, used, updatedAt, updatedBy },
       spent: spentMeasure(limits, used) !== undefined,
-      resetsAt: monthOf(now).endsAt,
+      resetsAt: month.endsAt,
     };
   }
 }

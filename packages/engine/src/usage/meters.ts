@@ -1,12 +1,15 @@
 import { LRUCache } from 'lru-cache';
 import type { Access } from '../access.ts';
 import { DaemonError } from '../daemon-error.ts';
-import type { BudgetLimits, UsageStore } from '../store/usage.ts';
-import { partitionBudget, readSpending, type Spending, spentMeasure } from './budget.ts';
+import { addCounts, type BudgetLimits, dayOf, type UsageCounts, type UsageStore } from '../store/usage.ts';
+import { partitionBudget, readCounts, type Spending, spendingOf, spentMeasure } from './budget.ts';
 import { monthOf } from './month.ts';
 
 /** Bounds how long another replica's tasks, or its change to a budget, go unseen. */
 const freshMs = 1_000;
+/** A day that ended this long ago has stopped changing, so it is read only this often. */
+const settledMs = 600_000;
+const dayMs = 86_400_000;
 
 interface Reading {
   limits: BudgetLimits;
@@ -27,6 +30,7 @@ class Meter {
   readonly #id: string;
   #reading: Promise<Reading | undefined> | undefined;
   #staleAt = 0;
+  #settled: { days: string; readAt: number; counts: UsageCounts } | undefined;
 
   constructor(ledger: UsageStore, partition: string, id: string) {
     this.#ledger = ledger;
@@ -49,6 +53,7 @@ class Meter {
 
   forget(): void {
     this.#reading = undefined;
+    this.#settled = undefined;
   }
 
   refusal({ limits, used: stored, resetsAt }: Reading): DaemonError | undefined {
@@ -65,10 +70,23 @@ class Meter {
   async #load(): Promise<Reading | undefined> {
     const budget = await this.#ledger.budgets.get(this.#partition, this.#id);
     const [beganAt, now] = [performance.now(), Date.now()];
-    const used = budget && (await readSpending(this.#ledger, this.#partition, this.#id, now));
+    const used = budget && (await this.#spending(now));
     for (const task of this.admitted)
       if (task.storedAt !== undefined && task.storedAt <= beganAt) this.admitted.delete(task);
     return budget && used && { limits: budget.limits, used, resetsAt: monthOf(now).endsAt };
+  }
+
+  async #spending(now: number): Promise<Spending> {
+    const read = (from: string, to: string): Promise<UsageCounts> =>
+      readCounts(this.#ledger, this.#partition, this.#id, { from, to });
+    const month = monthOf(now);
+    const split = Math.max(now - settledMs, Date.parse(month.from));
+    const lastSettled = dayOf(split - dayMs);
+    const days = `${month.from} ${lastSettled}`;
+    if (this.#settled?.days !== days || now - this.#settled.readAt > settledMs)
+      this.#settled = { days, readAt: now, counts: await read(month.from, lastSettled) };
+    const { counts } = this.#settled;
+    return spendingOf(addCounts(await read(dayOf(split), dayOf(now)), counts));
   }
 }
 

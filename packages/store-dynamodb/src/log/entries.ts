@@ -24,7 +24,12 @@ function prefixOf({ log_id, seq, last_id }: Head): string {
 }
 
 /** Stores the entry that `head` would make the last. Its effects go with it, for whoever has to finish them. */
-export function stageEntry(items: Items, head: Head, previousId: string | undefined, commit: NumberedCommit): Promise<void> {
+export function stageEntry(
+  items: Items,
+  head: Head,
+  previousId: string | undefined,
+  commit: NumberedCommit,
+): Promise<void> {
   const { record, summary, message, audit, usage, body, seq } = commit;
   const text = `${JSON.stringify({ record, summary, message, audit, usage })}\n${body}`;
   return writeChunks(items, prefixOf(head), text, { seq, write_id: head.last_id, previous_id: previousId });
@@ -39,7 +44,13 @@ export async function readEffects(items: Items, head: Head): Promise<Effects | u
   const text = await readChunks(items, prefixOf(head));
   if (text === undefined) return undefined;
   const { record, summary, message, audit, usage } = JSON.parse(text.slice(0, text.indexOf('\n')));
-  return { record: record && withDates(record), summary, message: message && withDates(message), audit: audit?.map((line: { at: string }) => ({ ...line, at: new Date(line.at) })), usage };
+  return {
+    record: record && withDates(record),
+    summary,
+    message: message && withDates(message),
+    audit: audit?.map((line: { at: string }) => ({ ...line, at: new Date(line.at) })),
+    usage,
+  };
 }
 
 /** Gives nothing if an entry is gone, which means that `head` is out of date. */

@@ -30,7 +30,9 @@ export function createTaskCollection(
     if (head.chores?.some((chore) => chore === 'audit' || chore === 'usage')) await projector.settle(ref, head);
     // This one write ends the task for readers, writers and listings. The rest is a chore.
     const ended = changes({ last_id: null, position: null, ...workAttributes(null), ...choreAttributes(['delete']) });
-    const outcome = await trail.around(partition, audit, () => items.update(headId, ended, compare('last_id', '=', head.last_id)));
+    const outcome = await trail.around(partition, audit, () =>
+      items.update(headId, ended, compare('last_id', '=', head.last_id)),
+    );
     if (outcome.won) await projector.settle(ref, outcome.item as unknown as Head);
     else if ((await readHead(gateway, ref))?.log_id === head.log_id) await deleteTask(partition, taskId, audit);
   }

@@ -22,11 +22,7 @@ export class Messages extends Rows<MessageRecord> {
     this.#gateway = gateway;
   }
 
-  override async write(
-    partition: string,
-    message: MessageRecord,
-    options: WriteOptions,
-  ): Promise<boolean> {
+  override async write(partition: string, message: MessageRecord, options: WriteOptions): Promise<boolean> {
     const { conversationKey, id } = message;
     if (conversationKey) await this.#conversation(partition, conversationKey).put(placeOf(message), { message_id: id });
     return super.write(partition, message, options);

@@ -106,7 +106,9 @@ export class Rows<T extends { id: string }> implements Collection<T> {
     const writeId = overflow && newWriteId();
     if (writeId) await writeChunks(chunks, writeId, JSON.stringify(overflow));
     const row = { ...item, ...extra, endpoint_id, part_id, overflow: writeId };
-    const outcome = await this.#trail.around(partition, audit, () => this.#table.within(partition).put(record.id, row, condition));
+    const outcome = await this.#trail.around(partition, audit, () =>
+      this.#table.within(partition).put(record.id, row, condition),
+    );
     if (outcome.won) {
       const replaced = outcome.item?.overflow;
       if (replaced && replaced !== writeId) await deleteChunks(chunks, String(replaced));
@@ -121,11 +123,18 @@ export class Rows<T extends { id: string }> implements Collection<T> {
   }
 
   /** Deletes the row if `applies` accepts its log version. The row goes last, so that a second try finds the rest. */
-  async deleteVersion(partition: string, id: string, applies: (version?: string) => boolean, audit?: AuditRecord): Promise<void> {
+  async deleteVersion(
+    partition: string,
+    id: string,
+    applies: (version?: string) => boolean,
+    audit?: AuditRecord,
+  ): Promise<void> {
     const item = await this.item(partition, id);
     const version = item?.[logVersion] as string | undefined;
     if (!item || !applies(version)) return;
-    const unchanged = version ? compare(logVersion, '=', version) : join('AND', exists(partitionKey), lacks(logVersion));
+    const unchanged = version
+      ? compare(logVersion, '=', version)
+      : join('AND', exists(partitionKey), lacks(logVersion));
     const outcome = await this.#trail.around(partition, audit, async () => {
       await this.deleteDependents(partition, item);
       return this.#table.within(partition).delete(id, unchanged);
@@ -136,7 +145,9 @@ export class Rows<T extends { id: string }> implements Collection<T> {
 
   /** The row goes first, since it has to stay whole if the condition fails. */
   protected async deleteIf(partition: string, id: string, condition: Condition, audit?: AuditRecord): Promise<boolean> {
-    const outcome = await this.#trail.around(partition, audit, () => this.#table.within(partition).delete(id, condition));
+    const outcome = await this.#trail.around(partition, audit, () =>
+      this.#table.within(partition).delete(id, condition),
+    );
     if (outcome.won && outcome.item) await this.deleteDependents(partition, outcome.item);
     return outcome.won;
   }

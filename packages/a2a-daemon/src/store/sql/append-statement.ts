@@ -1,11 +1,11 @@
 import { type Commit, dayOf } from '@a2a-gateway/engine/store';
 import type { SQL } from 'drizzle-orm';
 import { encodeRecords, insertRecords } from './audit-queries.ts';
-import { countingSteps } from './usage-queries.ts';
 import { tenantColumns } from './collections.ts';
 import { compile, type Template, type TenantStatement } from './database.ts';
 import { sql } from './drizzle.ts';
 import { entries, messages, tasks, work } from './schema.ts';
+import { countingSteps } from './usage-queries.ts';
 
 const $ = sql.placeholder;
 
@@ -149,7 +149,17 @@ export function createAppendStatements(): (commit: Commit) => TenantStatement {
   const templates = new Map<string, Template>();
   return (commit) => {
     const { seq, follows, record, message, work, compacts, audit, usage } = commit;
-    const shape = [seq === 1, follows === undefined, !record, !message, !work, work === null, !compacts, !audit, !usage].join();
+    const shape = [
+      seq === 1,
+      follows === undefined,
+      !record,
+      !message,
+      !work,
+      work === null,
+      !compacts,
+      !audit,
+      !usage,
+    ].join();
     const template = templates.get(shape) ?? build(commit);
     templates.set(shape, template);
     const { sql, params } = template(valuesOf(commit));

@@ -8,8 +8,8 @@ import {
 } from '@a2a-gateway/engine/store';
 import type { SQL, SQLWrapper } from 'drizzle-orm';
 import type { PgColumn, PgTable } from 'drizzle-orm/pg-core';
-import { withRecord } from './audit-queries.ts';
 import type { PgRemoteDatabase } from 'drizzle-orm/pg-proxy';
+import { withRecord } from './audit-queries.ts';
 import { compile, type Database } from './database.ts';
 import { and, count, desc, eq, getTableColumns, isNull, sql } from './drizzle.ts';
 import { entries, messages, tasks, work } from './schema.ts';
@@ -43,7 +43,8 @@ async function write(
   audit: AuditRecord | undefined,
   build: (db: PgRemoteDatabase) => SQLWrapper,
 ): Promise<boolean> {
-  const run = (db: PgRemoteDatabase): Promise<unknown[]> => db.execute(withRecord(partition, build(db).getSQL(), audit));
+  const run = (db: PgRemoteDatabase): Promise<unknown[]> =>
+    db.execute(withRecord(partition, build(db).getSQL(), audit));
   return (await database.query(partition, run, impatient)).length > 0;
 }
 
@@ -110,7 +111,9 @@ export function createCollection<T extends { id: string }>(
           .returning({ id: table.id }),
       ),
     async delete(partition, id, audit) {
-      await write(database, partition, audit, (db) => db.delete(table).where(matching(partition, { id })).returning({ id: table.id }));
+      await write(database, partition, audit, (db) =>
+        db.delete(table).where(matching(partition, { id })).returning({ id: table.id }),
+      );
     },
   };
 }
@@ -134,7 +137,9 @@ export function createEditedCollection<T extends { id: string; updatedAt: Date }
         return db.update(table).set(row).where(asSeen(partition, seen)).returning({ id: table.id });
       }),
     remove: (partition, seen, audit) =>
-      write(database, partition, audit, (db) => db.delete(table).where(asSeen(partition, seen)).returning({ id: table.id })),
+      write(database, partition, audit, (db) =>
+        db.delete(table).where(asSeen(partition, seen)).returning({ id: table.id }),
+      ),
   };
 }
 
@@ -154,7 +159,10 @@ export function createTaskCollection(database: Database): Collection<TaskRecord>
       const values = { partition, id, messageId: exchangeId(id) };
       await database.run(
         // The row goes first: its lock keeps an append from slipping in between the others.
-        [compile(withRecord(partition, deleteRow, audit)), ...deletions].map((deletion) => ({ ...deletion(values), partition })),
+        [compile(withRecord(partition, deleteRow, audit)), ...deletions].map((deletion) => ({
+          ...deletion(values),
+          partition,
+        })),
         impatient,
       );
     },

@@ -1,7 +1,6 @@
 import type { Store } from '@a2a-gateway/engine/store';
 import { AppendBatcher } from './append-batcher.ts';
 import { createAuditStore } from './audit-queries.ts';
-import { createUsageStore } from './usage-queries.ts';
 import { createCollection, createEditedCollection, createTaskCollection } from './collections.ts';
 import { type Database, gatewayTenant } from './database.ts';
 import type { Driver } from './driver.ts';
@@ -11,6 +10,7 @@ import { createLogQueries } from './log-queries.ts';
 import { migrate } from './migrate.ts';
 import { createRateCounter } from './rate-counter.ts';
 import { agents, keys, messages, settings } from './schema.ts';
+import { createUsageStore } from './usage-queries.ts';
 
 async function readClock(database: Database): Promise<Date> {
   const sql = 'select extract(epoch from clock_timestamp())::float8 * 1000';

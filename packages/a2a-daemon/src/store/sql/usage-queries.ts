@@ -65,7 +65,9 @@ export function createUsageStore(database: Database): UsageStore {
     },
     async restore(partition, sums) {
       for (let start = 0; start < sums.length; start += rowsPerInsert) {
-        const values = sums.slice(start, start + rowsPerInsert).map((sum) => ({ ...sum, partition, slot: restoredSlot }));
+        const values = sums
+          .slice(start, start + rowsPerInsert)
+          .map((sum) => ({ ...sum, partition, slot: restoredSlot }));
         await database.query(partition, (db) => db.insert(usage).values(values).onConflictDoNothing());
       }
     },
