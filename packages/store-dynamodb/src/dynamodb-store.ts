@@ -5,7 +5,6 @@ import { readClock } from './dynamo/clock.ts';
 import { openTables } from './dynamo/open-tables.ts';
 import { createBudgets } from './ledger/budgets.ts';
 import { Counters } from './ledger/counters.ts';
-import { Trail } from './ledger/trail.ts';
 import { createLeases } from './log/leases.ts';
 import { createListing } from './log/listing.ts';
 import { Projector } from './log/projector.ts';
@@ -16,6 +15,7 @@ import { EditedRows } from './records/edited-rows.ts';
 import { Messages } from './records/messages.ts';
 import { Rows } from './records/rows.ts';
 import { agentShape, keyShape, settingShape, taskShape } from './records/shapes.ts';
+import { Trail } from './records/trail.ts';
 
 /** Settings for `openDynamoDbStore`. */
 export interface DynamoDbStoreOptions {

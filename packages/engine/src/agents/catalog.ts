@@ -1,7 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Json } from '@a2a-gateway/handler';
 import { type Access, isManager, mayUseAgent, refuseApprover, requireManager } from '../access.ts';
-import { agentAudit } from '../audit/catalog-records.ts';
 import { DaemonError } from '../daemon-error.ts';
 import { maxCounted } from '../limits.ts';
 import type { RowSource } from '../row-source.ts';
@@ -14,6 +13,7 @@ import type { Agent } from './agent.ts';
 import { type AgentRegistry, type AgentSource, defaultsId, type Vetting } from './agent-registry.ts';
 import { BackendMoves, wasEntered } from './backend-moves.ts';
 import { BackendTrust } from './backend-trust.ts';
+import { agentAudit } from './catalog-audit.ts';
 import { poolKey } from './pool.ts';
 import { checkRowId, deleteRow, type Precondition, requireObject, saveRow } from './save-row.ts';
 import { SettingCatalog } from './setting-catalog.ts';

@@ -1,6 +1,5 @@
 import type { Json } from '@a2a-gateway/handler';
 import { type Access, requireManager } from '../access.ts';
-import { settingAudit } from '../audit/catalog-records.ts';
 import { DaemonError } from '../daemon-error.ts';
 import { maxCounted } from '../limits.ts';
 import type { RowSource } from '../row-source.ts';
@@ -9,6 +8,7 @@ import type { SettingRecord } from '../store/records.ts';
 import type { Store } from '../store/store.ts';
 import { type AgentRegistry, defaultsId } from './agent-registry.ts';
 import type { BackendMoves } from './backend-moves.ts';
+import { settingAudit } from './catalog-audit.ts';
 import { checkRowId, deleteRow, type Precondition, requireObject, saveRow } from './save-row.ts';
 import { checkGivenSettings, type SettingsGuard } from './settings-guard.ts';
 

@@ -1,16 +1,16 @@
-import { taskRecords } from '../audit/task-records.ts';
 import type { TaskLimits } from '../limits.ts';
 import { smallTaskLength } from '../memory.ts';
 import type { Commit, TaskRef, Work } from '../store/store.ts';
-import { usageChange } from '../usage/usage-change.ts';
 import { compact } from './compact.ts';
 import { never, wakeAt } from './due.ts';
 import { applyEvent, fold } from './fold.ts';
 import type { LogCopy } from './log-copy.ts';
 import { toMessageRecord, toTaskRecord } from './projection.ts';
 import { changesSummary, encodeSummary } from './stored-summary.ts';
+import { taskRecords } from './task-audit.ts';
 import { finishHookId, type LogEntry, type TaskEvent } from './task-event.ts';
 import { isFinished, type TaskState } from './task-state.ts';
+import { usageChange } from './usage-change.ts';
 
 /** This process, as an owner of tasks. */
 export interface Replica {

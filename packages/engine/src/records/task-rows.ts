@@ -1,8 +1,8 @@
 import { type Json, textOf } from '@a2a-gateway/handler';
 import { type Access, isManager, refuseApprover, requireManager } from '../access.ts';
-import { deletionRecord } from '../audit/task-records.ts';
 import { DaemonError } from '../daemon-error.ts';
 import { previewLength } from '../log/projection.ts';
+import { deletionRecord } from '../log/task-audit.ts';
 import type { RowSource } from '../row-source.ts';
 import { checkName, isStorableName, storableJson } from '../storable.ts';
 import type { Filter, TaskRecord } from '../store/records.ts';

@@ -1,8 +1,8 @@
 import { type Access, refuseApprover, requireManager } from '../access.ts';
-import { deletionRecord } from '../audit/task-records.ts';
 import { DaemonError } from '../daemon-error.ts';
 import type { LiveTask } from '../live/live-task.ts';
 import { never, wakeAt } from '../log/due.ts';
+import { deletionRecord } from '../log/task-audit.ts';
 import type { PushConfig } from '../log/task-event.ts';
 import { isFinished } from '../log/task-state.ts';
 import type { TaskSummary } from '../log/task-summary.ts';

@@ -1,5 +1,5 @@
+import { nanosPerUnit } from '../log/usage-change.ts';
 import { type BudgetLimits, noUsage, type UsageCounts, type UsageStore } from '../store/usage.ts';
-import { nanosPerUnit } from './usage-change.ts';
 
 /** The id of a partition's own budget. A key's is its subject, which starts with `key:`. */
 export const partitionBudget = 'partition';

@@ -1,11 +1,11 @@
 import { type Access, checkAccess, requireManager } from '../access.ts';
 import { agentScope } from '../audit/audit-trail.ts';
 import { DaemonError } from '../daemon-error.ts';
+import { nanosPerUnit } from '../log/usage-change.ts';
 import { checkFilter } from '../storable.ts';
 import type { Store } from '../store/store.ts';
 import { addCounts, dayOf, noUsage, type UsageGroup, type UsageStore, type UsageSum } from '../store/usage.ts';
 import { monthOf } from './month.ts';
-import { nanosPerUnit } from './usage-change.ts';
 
 export interface UsageRequest {
   /** Days in UTC, such as `2026-03-31`, both inclusive. Default: the month of the other, or this month. */

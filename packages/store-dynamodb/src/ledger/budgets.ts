@@ -4,7 +4,7 @@ import type { Items } from '../dynamo/items.ts';
 import { partitionKey } from '../dynamo/schema.ts';
 import type { Table } from '../dynamo/table.ts';
 import { withDates } from '../records/codec.ts';
-import type { Trail } from './trail.ts';
+import type { Trail } from '../records/trail.ts';
 
 function asSeen(seen: BudgetRecord | undefined): Condition {
   return seen ? compare('updated_at', '=', seen.updatedAt.toISOString()) : lacks(partitionKey);

@@ -4,9 +4,9 @@ import { inParallel } from '../dynamo/requests.ts';
 import { partitionKey, queues } from '../dynamo/schema.ts';
 import type { Table } from '../dynamo/table.ts';
 import { Counters } from '../ledger/counters.ts';
-import { Trail } from '../ledger/trail.ts';
 import type { Messages } from '../records/messages.ts';
 import { logVersion, type Rows } from '../records/rows.ts';
+import { Trail } from '../records/trail.ts';
 import { deleteEntries, type Effects, readEffects, versionOf } from './entries.ts';
 import { choreAttributes, type Head, headId, readHead, refOf, requireKnownChores, taskItems } from './head.ts';
 

@@ -2,8 +2,8 @@ import type { AuditRecord, Collection, TaskRecord } from '@a2a-gateway/engine/st
 import { changes, compare, lacks } from '../dynamo/expression.ts';
 import { isKey } from '../dynamo/items.ts';
 import type { Table } from '../dynamo/table.ts';
-import type { Trail } from '../ledger/trail.ts';
 import type { Rows } from '../records/rows.ts';
+import type { Trail } from '../records/trail.ts';
 import { choreAttributes, type Head, headId, readHead, requireKnownChores, taskItems, workAttributes } from './head.ts';
 import type { Projector } from './projector.ts';
 

@@ -5,9 +5,9 @@ import { type Items, isKey } from '../dynamo/items.ts';
 import { inParallel } from '../dynamo/requests.ts';
 import { byCreation, partitionKey } from '../dynamo/schema.ts';
 import type { Table } from '../dynamo/table.ts';
-import { Trail } from '../ledger/trail.ts';
 import { decode, encode } from './codec.ts';
 import type { Shape } from './shapes.ts';
+import { Trail } from './trail.ts';
 
 /** Marks a row as written for a task's log, and says for which entry. */
 export const logVersion = 'log_version';

@@ -1,6 +1,6 @@
-import type { Price } from '../log/task-event.ts';
-import { isFinished, type TaskState } from '../log/task-state.ts';
 import { noUsage, type UsageChange, type UsageCounts, usageCounters } from '../store/usage.ts';
+import type { Price } from './task-event.ts';
+import { isFinished, type TaskState } from './task-state.ts';
 
 export const nanosPerUnit = 1e9;
 const maxTokens = 1e12;

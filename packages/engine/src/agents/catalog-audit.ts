@@ -1,10 +1,10 @@
 import type { Json } from '@a2a-gateway/handler';
 import type { Access } from '../access.ts';
-import type { AgentSource } from '../agents/agent-registry.ts';
-import type { SettingsGuard } from '../agents/settings-guard.ts';
+import { auditRecord, type Fields, fieldChanges } from '../audit/audit-record.ts';
 import type { AuditRecord } from '../store/audit.ts';
 import type { SettingRecord } from '../store/records.ts';
-import { auditRecord, type Fields, fieldChanges } from './audit-record.ts';
+import type { AgentSource } from './agent-registry.ts';
+import type { SettingsGuard } from './settings-guard.ts';
 
 function verbOf(before: unknown, after: unknown): string {
   if (!after) return 'deleted';

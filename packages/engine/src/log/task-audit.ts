@@ -1,11 +1,11 @@
 import { hash } from 'node:crypto';
 import type { Json } from '@a2a-gateway/handler';
 import type { Access } from '../access.ts';
-import type { Decision, TaskState } from '../log/task-state.ts';
+import { type AuditEvent, auditRecord } from '../audit/audit-record.ts';
 import type { AuditRecord } from '../store/audit.ts';
 import type { TaskRecord } from '../store/records.ts';
 import type { TaskRef } from '../store/store.ts';
-import { type AuditEvent, auditRecord } from './audit-record.ts';
+import type { Decision, TaskState } from './task-state.ts';
 
 /** An action can be megabytes long. Its digest covers all of it. */
 const keptLength = 2_000;
