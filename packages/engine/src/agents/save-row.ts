@@ -24,7 +24,7 @@ function keptBusy(): DaemonError {
 export async function saveRow<T extends { id: string; updatedAt: Date }>(
   rows: Pick<EditedCollection<T>, 'replace'>,
   partition: string,
-  plan: () => Promise<{ record: T; row: T | undefined; audit: AuditRecord }>,
+  plan: () => Promise<{ record: T; row: T | undefined; audit?: AuditRecord }>,
 ): Promise<T> {
   for (let tries = 0; tries < maxTries; tries++) {
     const { record, row, audit } = await plan();
