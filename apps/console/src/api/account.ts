@@ -1,5 +1,5 @@
 import type { Role } from '@a2a-gateway/cli/api';
-import { request } from './http.ts';
+import { requestJson } from './http.ts';
 
 export interface Me {
   subject: string;
@@ -9,12 +9,12 @@ export interface Me {
 }
 
 export async function tokenFor(username: string, password: string): Promise<string> {
-  const response = await request('auth/token', { method: 'POST', body: new URLSearchParams({ username, password }) });
-  return (await response.json()).access_token;
+  const body = new URLSearchParams({ username, password });
+  return (await requestJson<{ access_token: string }>('auth/token', { method: 'POST', body })).access_token;
 }
 
-export async function whoIs(token: string): Promise<Me> {
-  return (await request('me?resolved', { headers: { Authorization: `Bearer ${token}` } })).json();
+export function whoIs(token: string): Promise<Me> {
+  return requestJson('me?resolved', { headers: { Authorization: `Bearer ${token}` } });
 }
 
 /** Takes a token as people copy it: with `TOKEN=`, `Bearer`, quotes, or a terminal's line breaks. */

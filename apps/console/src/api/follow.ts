@@ -1,5 +1,5 @@
 import { createParser } from 'eventsource-parser';
-import { hasStatus } from './http.ts';
+import { hasStatus, unanswered } from './http.ts';
 import type { PartitionApi } from './partition-api.ts';
 
 export interface Follower {
@@ -38,7 +38,7 @@ export function follow(api: PartitionApi, route: string, { onEvent, onDrop }: Fo
         watchdog = setTimeout(() => silent.abort(), silenceMs);
         if (!signal.aborted) parser.feed(text);
       };
-      await body?.pipeThrough(new TextDecoderStream()).pipeTo(new WritableStream({ write }));
+      await body?.pipeThrough(new TextDecoderStream()).pipeTo(new WritableStream({ write })).catch(unanswered);
     } finally {
       clearTimeout(watchdog);
     }

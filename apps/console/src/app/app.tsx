@@ -34,7 +34,7 @@ export function App(): VNode {
     );
   }
 
-  const { me, token } = session;
+  const { me, credentials } = session;
   const partition = route.params.partition ?? onlyPartition(me) ?? recentPartitions(me)[0];
   if (route.page === 'partition' || partition === undefined || !mayUse(me, partition)) {
     return <PartitionChooser me={me} route={route} signOut={signOut} />;
@@ -44,7 +44,7 @@ export function App(): VNode {
     <>
       <Shell
         key={JSON.stringify([me.subject, me.role, partition])}
-        {...{ me, token, partition, route, expired, expire, signOut }}
+        {...{ me, credentials, partition, route, expired, expire, signOut }}
       />
       {expired && (
         <Dialog title="Your session has ended" covers onClose={signOut}>

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
-import { useEffect, useLayoutEffect, useMemo, useRef } from 'preact/hooks';
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { Me } from '../api/account.ts';
+import type { Credentials } from '../api/credentials.ts';
 import { PartitionApi } from '../api/partition-api.ts';
 import { Icon } from '../ui/icon.tsx';
 import { Empty } from '../ui/states.tsx';
@@ -14,36 +15,60 @@ import { useFeed } from './use-feed.ts';
 
 interface ShellProps {
   me: Me;
-  token: string;
+  credentials: Credentials;
   partition: string;
   route: Route;
   expired: boolean;
-  expire(token: string): void;
+  expire(credentials: Credentials): void;
   signOut(): void;
 }
+
+/** A phone has room for this many tabs, and one for the rest. */
+const phoneTabs = 4;
 
 function Navigation({ offered, current }: { offered: Page[]; current: Page | undefined }): VNode {
   const { api, partition, revision, link } = useWorkspace();
   const waiting = useLoad(() => api.call('GET approvals', { query: { limit: 1 } }), '', revision).data?.total ?? 0;
+  const [showsAll, setShowsAll] = useState(false);
   useEffect(() => {
     document.title = `${waiting > 0 ? `(${waiting}) ` : ''}${current?.title ?? 'a2a-gateway'} · ${partition}`;
   }, [waiting, current, partition]);
 
   return (
-    <nav aria-label="Pages">
-      {offered.map(({ id, title }) => (
-        <a key={id} href={link(id)} aria-current={id === current?.id ? 'page' : undefined}>
+    <nav aria-label="Pages" class={showsAll ? 'open' : undefined}>
+      {offered.map(({ id, title }, index) => (
+        <a
+          key={id}
+          href={link(id)}
+          class={index >= phoneTabs ? 'extra' : undefined}
+          onClick={() => setShowsAll(false)}
+          aria-current={id === current?.id ? 'page' : undefined}
+        >
           <Icon name={id} />
           <span>{title}</span>
           {id === 'approvals' && waiting > 0 && <span class="count">{waiting > 99 ? '99+' : waiting}</span>}
         </a>
       ))}
+      {offered.length > phoneTabs && (
+        <button
+          type="button"
+          class={current && offered.indexOf(current) >= phoneTabs ? 'more current' : 'more'}
+          aria-expanded={showsAll}
+          onClick={() => setShowsAll(!showsAll)}
+        >
+          <Icon name="more" />
+          More
+        </button>
+      )}
     </nav>
   );
 }
 
-export function Shell({ me, token, partition, route, expired, expire, signOut }: ShellProps): VNode {
-  const api = useMemo(() => new PartitionApi(partition, token, () => expire(token)), [partition, token]);
+export function Shell({ me, credentials, partition, route, expired, expire, signOut }: ShellProps): VNode {
+  const api = useMemo(
+    () => new PartitionApi(partition, credentials, () => expire(credentials)),
+    [partition, credentials],
+  );
   const { revision, connection } = useFeed(api, !expired);
   const link: Workspace['link'] = (page, params) => hrefOf(page, { partition, ...params });
   const offered = pages.filter((page) => page.isFor(me));
@@ -60,7 +85,7 @@ export function Shell({ me, token, partition, route, expired, expire, signOut }:
   useLayoutEffect(() => {
     main.current?.focus({ preventScroll: true });
     scrollTo(0, 0);
-  }, [current, route.params.task, route.params.edit, route.params.add]);
+  }, [current, route.params.task, route.params.edit, route.params.add, route.params.after]);
 
   return (
     <WorkspaceContext.Provider value={{ me, partition, api, revision, link }}>

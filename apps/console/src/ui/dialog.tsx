@@ -38,7 +38,7 @@ export function Dialog({ title, covers, onClose, children }: DialogProps): VNode
 interface ConfirmProps {
   label: string;
   question: string;
-  consequence: string;
+  consequence: ComponentChildren;
   act(): Promise<unknown>;
 }
 
@@ -57,7 +57,7 @@ export function ConfirmButton({ label, question, consequence, act }: ConfirmProp
       </button>
       {asking && (
         <Dialog title={question} onClose={close}>
-          <p class="muted">{consequence}</p>
+          <div class="stack muted">{consequence}</div>
           <Problem message={error} />
           <div class="row end">
             <button type="button" onClick={close}>

@@ -1,5 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { Icon, type IconName } from './icon.tsx';
+import { backAgain } from './use-action.ts';
 import type { Load } from './use-load.ts';
 
 export function Loading(): VNode {
@@ -12,10 +13,16 @@ export function Loading(): VNode {
 
 export function Problem({ message, retry }: { message?: string | null; retry?(): void }): VNode | null {
   if (!message) return null;
+  if (message === backAgain)
+    return (
+      <p class="muted" role="status">
+        {message}
+      </p>
+    );
   return (
     <div class="problem" role="alert">
       <Icon name="warning" />
-      <p>{message}</p>
+      <p dir="auto">{message}</p>
       {retry && (
         <button type="button" onClick={retry}>
           Try again
@@ -35,18 +42,14 @@ export function Empty(props: { icon: IconName; title: string; children: Componen
   );
 }
 
-/** A failed refresh floats over the data that it leaves standing, so that nothing moves. */
+/** A failed refresh is told below the data that it leaves standing, so that nothing is moved or covered. */
 export function Loaded<Data>({ load, children }: { load: Load<Data>; children(data: Data): ComponentChildren }): VNode {
   const { data, error, reload } = load;
   if (data === undefined) return error ? <Problem message={error} retry={reload} /> : <Loading />;
   return (
     <>
       {children(data)}
-      {error && (
-        <div class="toast">
-          <Problem message={`This may be out of date. ${error}`} retry={reload} />
-        </div>
-      )}
+      <Problem message={error && `This may be out of date. ${error}`} retry={reload} />
     </>
   );
 }

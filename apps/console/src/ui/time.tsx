@@ -35,12 +35,7 @@ export function Moment({ at }: { at: string }): VNode {
   return <time dateTime={at}>{new Date(at).toLocaleString([], { dateStyle: 'medium', timeStyle: 'medium' })}</time>;
 }
 
-/** The time of day. Unlike an age, it never changes, and so never rewraps its line. */
+/** Unlike an age, it never changes, and so never rewraps its line. */
 export function Clock({ at }: { at: string }): VNode {
-  const date = new Date(at);
-  return (
-    <time dateTime={at} title={date.toLocaleString()}>
-      {date.toLocaleTimeString([], { timeStyle: 'short' })}
-    </time>
-  );
+  return <time dateTime={at}>{new Date(at).toLocaleString([], { dateStyle: 'medium', timeStyle: 'short' })}</time>;
 }

@@ -1,5 +1,5 @@
 import { useEffect, useMemo, useState } from 'preact/hooks';
-import { messageOf } from '../api/http.ts';
+import { isOutage, messageOf } from '../api/http.ts';
 import { useWorkspace } from '../workspace/workspace.ts';
 
 export interface Load<Data> {
@@ -13,9 +13,9 @@ export interface Load<Data> {
  * request at a time, so that answers cannot overtake each other.
  */
 export function useLoad<Data>(load: () => Promise<Data>, key = '', revision = 0): Load<Data> {
-  const { api } = useWorkspace();
+  const { api, revision: news } = useWorkspace();
   const job = useMemo(() => ({ load, running: false, again: false, abandoned: false }), [key]);
-  const [result, setResult] = useState<{ job?: object; data?: Data; error?: string }>({});
+  const [result, setResult] = useState<{ job?: object; data?: Data; error?: string; isDown?: boolean }>({});
   job.load = load;
 
   async function reload(): Promise<void> {
@@ -25,8 +25,8 @@ export function useLoad<Data>(load: () => Promise<Data>, key = '', revision = 0)
     while (job.again && !job.abandoned) {
       job.again = false;
       const outcome = await job.load().then(
-        (data) => ({ data, error: undefined }),
-        (error: unknown) => ({ error: messageOf(error) }),
+        (data) => ({ data, error: undefined, isDown: false }),
+        (error: unknown) => ({ error: messageOf(error), isDown: isOutage(error) }),
       );
       if (!job.abandoned) setResult((last) => ({ ...(last.job === job && last), ...outcome, job }));
     }
@@ -34,6 +34,10 @@ export function useLoad<Data>(load: () => Promise<Data>, key = '', revision = 0)
   }
 
   useEffect(() => void reload(), [job, api, revision]);
+  // What an outage stopped is tried again when the feed reconnects or polls.
+  useEffect(() => {
+    if (result.isDown && !job.running) void reload();
+  }, [news]);
   useEffect(
     () => () => {
       job.abandoned = true;

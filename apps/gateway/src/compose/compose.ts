@@ -52,7 +52,7 @@ export async function compose(config: Config, logger: Logger): Promise<App> {
   opened.defer(() => closeModules());
   const modules: GatewayModule[] = [
     daemon,
-    consoleModule(),
+    consoleModule({ password: signIn.login !== undefined, redirect: config.redirectSignIn }),
     daemon.guardStreams(createMcpModule({ ...config.mcp, engine: daemon.engine, approvalUrl, version })),
     daemon.guardStreams(createOpenAiModule({ engine: daemon.engine, approvalUrl })),
   ];

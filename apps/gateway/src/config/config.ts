@@ -1,6 +1,7 @@
 import type { DaemonOptions } from '@a2a-gateway/a2a-daemon';
 import type { GatewayOptions } from '@a2a-gateway/gateway-core';
 import type { McpOptions } from '@a2a-gateway/protocol-mcp';
+import type { RedirectOptions } from '../console/redirect-sign-in.ts';
 import { readAgents } from './agents.ts';
 import { type AuthConfig, readAuth } from './auth.ts';
 import { type DatabaseConfig, readDatabase } from './database.ts';
@@ -9,6 +10,7 @@ import { type GrpcConfig, readGrpc } from './grpc.ts';
 import { readRateLimit, readRequestLimits, readRetention, readTaskLimits, readTiming } from './limits.ts';
 import { readMcp } from './mcp.ts';
 import { readOutbound } from './outbound.ts';
+import { readRedirectSignIn } from './redirect-sign-in.ts';
 import { readServer, type ServerConfig } from './server.ts';
 import { readTracing, type TracingConfig } from './telemetry.ts';
 import { Variables } from './variables.ts';
@@ -18,6 +20,7 @@ export interface Config {
   server: ServerConfig;
   grpc?: GrpcConfig;
   auth: AuthConfig;
+  redirectSignIn?: RedirectOptions;
   database: DatabaseConfig;
   /** Passed to `createGateway`. */
   requests: Pick<GatewayOptions, 'limits' | 'rateLimit' | 'loginLimit'>;
@@ -55,6 +58,7 @@ export async function loadConfig(env: Env): Promise<Config> {
     server,
     grpc,
     auth,
+    redirectSignIn: readRedirectSignIn(variables, auth),
     database: readDatabase(variables),
     requests: {
       limits: readRequestLimits(variables),

@@ -2,7 +2,7 @@ import type { McpOptions } from '@a2a-gateway/protocol-mcp';
 import type { AuthConfig } from './auth.ts';
 import type { Variables } from './variables.ts';
 
-function issuerOf(auth: Exclude<AuthConfig, { provider: 'local' }>): string {
+export function issuerOf(auth: Exclude<AuthConfig, { provider: 'local' }>): string {
   if (auth.provider === 'oidc') return auth.options.issuer;
   const { userPoolId, endpoint = `https://cognito-idp.${userPoolId.replace(/_[^_]*$/, '')}.amazonaws.com` } =
     auth.options;

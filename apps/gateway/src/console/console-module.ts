@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { extname, join } from 'node:path';
 import { type EntryPoint, type GatewayModule, HttpError } from '@a2a-gateway/gateway-core';
+import { type RedirectOptions, redirectSignIn } from './redirect-sign-in.ts';
 
 /** Where apps/console builds to. It is the same place from `src` and from `dist`. */
 const directory = join(import.meta.dirname, '../../dist/web');
@@ -44,14 +45,35 @@ function serveFile(name: string): EntryPoint {
 const servePage: EntryPoint = (request, response, context) =>
   request.path.endsWith('/') ? serveFile('index.html')(request, response, context) : response.redirect('console/');
 
-/** The console's files. Each has a route of its own, so no path from a request reaches the file system. */
-export function consoleModule(): GatewayModule {
+/** The console's files and its sign-in. Each file has a route of its own, so no path from a request reaches the file system. */
+export function consoleModule({
+  password,
+  redirect,
+}: {
+  password: boolean;
+  redirect?: RedirectOptions;
+}): GatewayModule {
+  const steps = redirectSignIn(redirect);
+  const methods: EntryPoint = (_request, response) =>
+    void response.json({ password, redirect: redirect !== undefined });
   const open = { methods: ['GET'], auth: false, core: true };
   return {
     name: 'console',
-    entryPoints: { page: servePage, ...Object.fromEntries(assets.map((name) => [name, serveFile(name)])) },
+    entryPoints: {
+      page: servePage,
+      methods,
+      ...steps,
+      ...Object.fromEntries(assets.map((name) => [name, serveFile(name)])),
+    },
     routes: [
       { ...open, path: '/console', entryPoint: 'page' },
+      { ...open, path: '/console/sign-in', entryPoint: 'methods' },
+      ...Object.keys(steps).map((name) => ({
+        ...open,
+        methods: ['POST'],
+        path: `/console/sign-in/${name}`,
+        entryPoint: name,
+      })),
       ...assets.map((name) => ({ ...open, path: `/console/${name}`, entryPoint: name })),
     ],
   };

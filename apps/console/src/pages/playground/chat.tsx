@@ -48,7 +48,13 @@ export function Chat({ agent, storageKey }: { agent: Agent; storageKey: string }
   const maySend = text.trim() !== '' && open === asking;
 
   async function send(): Promise<void> {
-    const task = await api.sendMessage(agent.id, { messageId: messageId.current, text, contextId, taskId: asking?.id });
+    const task = await api.sendMessage(agent.id, {
+      messageId: messageId.current,
+      text,
+      files: [],
+      contextId,
+      taskId: asking?.id,
+    });
     const conversation = { contextId: task.contextId, taskIds: [...new Set([...taskIds, task.id])] };
     sessionStorage.setItem(storageKey, JSON.stringify(conversation));
     messageId.current = randomId();
