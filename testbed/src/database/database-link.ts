@@ -7,6 +7,8 @@ export interface DatabaseLink {
   /** With `replies`, requests still arrive, as they do from a client that froze just after sending. */
   hang(what?: 'everything' | 'replies'): void;
   resume(): void;
+  /** Closes every connection, as a proxy that restarts does, and each new one until `resume`. */
+  drop(): void;
   /** Leads new connections to another loopback port, as a changed DNS record does. Open ones stay where they are. */
   leadTo(port: number): void;
   close(): void;
@@ -35,6 +37,7 @@ export async function startDatabaseLink(databaseUrl: string): Promise<DatabaseLi
   }
 
   const server = createServer({ noDelay: true }, (client) => {
+    if (hanging === 'dropped') return void client.destroy();
     const database = connect(target);
     relay(client, database, 'requests');
     relay(database, client, 'replies');
@@ -52,6 +55,10 @@ export async function startDatabaseLink(databaseUrl: string): Promise<DatabaseLi
     resume() {
       hanging = undefined;
       apply();
+    },
+    drop() {
+      hanging = 'dropped';
+      for (const socket of sockets.keys()) socket.destroy();
     },
     leadTo(port) {
       target.port = port;

@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import type { Store } from '@a2a-gateway/engine/store';
 import type { Logger } from '@a2a-gateway/gateway-core';
 import postgres from 'postgres';
@@ -33,6 +34,7 @@ const asText = (value: string): string => value;
 function connect(
   url: string,
   options: Pick<postgres.Options<never>, 'max' | 'prepare' | 'query_timeout' | 'max_pipeline'>,
+  name = 'a2a-gateway',
 ): postgres.Sql {
   return postgres(url, {
     ...options,
@@ -41,7 +43,7 @@ function connect(
     backoff: () => 0.25,
     fetch_types: false,
     onnotice: () => {},
-    connection: { application_name: 'a2a-gateway' },
+    connection: { application_name: name },
     types: Object.fromEntries(
       textTypeIds.map((id) => [`text${id}`, { to: id, from: [id], serialize: asText, parse: asText }]),
     ),
@@ -89,11 +91,16 @@ export async function openPostgresStore(options: PostgresStoreOptions): Promise<
     // PgBouncer 1.18 loses the answer to a transaction that is sent before the last one has been answered.
     ...(pooled && { max_pipeline: 1 }),
   });
-  const changes = new ChangeChannel(pool, () => connect(listenUrl ?? url, { max: 1, prepare: false }), options.logger);
+  const presenceName = `a2a-gateway ${randomBytes(6).toString('hex')}`;
+  const changes = new ChangeChannel(
+    pool,
+    () => connect(listenUrl ?? url, { max: 1, prepare: false }, presenceName),
+    options.logger,
+  );
 
   const reconnector = new Reconnector(pool, () => changes.listenAnew());
   const driver = createDriver(url, pool, !pooled, () => reconnector.start());
-  const store = await openSqlStore(driver, { migrate, exclusive: false }).catch((error: unknown) => {
+  const store = await openSqlStore(driver, { migrate, exclusive: false, presenceName }).catch((error: unknown) => {
     reconnector.close();
     throw error;
   });

@@ -86,6 +86,8 @@ export interface TaskLogStore {
   size?(ref: TaskRef): Promise<number>;
   /** Of those tasks whose summary is certain to be current, in any order. The engine reads the logs of the others. */
   summaries?(partition: string, taskIds: readonly string[]): Promise<StoredSummary[]>;
+  /** Leaves the task out of `summaries` until a commit brings a new one. */
+  forgetSummary?(ref: TaskRef): Promise<void>;
   /** The last `seq` of each of these tasks that exists. */
   heads(partition: string, taskIds: readonly string[]): Promise<Map<string, number>>;
   list(partition: string, query: TaskQuery, page: { after?: TaskPosition; limit: number }): Promise<TaskPosition[]>;

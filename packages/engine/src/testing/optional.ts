@@ -45,6 +45,19 @@ export function optionalContract(store: () => Store): void {
     expect(await current()).toEqual([]);
   });
 
+  test('a forgotten summary stays away until the next', async ({ skip }) => {
+    const { log } = store();
+    if (!log.forgetSummary) return skip();
+    const ref = newRef();
+    const current = () => log.summaries?.(ref.partition, ['task']);
+    await writeLog(store(), ref, 1, { summary: 'first' });
+    await log.forgetSummary(ref);
+    await log.append(entry(ref, 2));
+    expect(await current()).toEqual([]);
+    await log.append(entry(ref, 3, { record: taskRecord('task'), summary: 'next' }));
+    expect(await current()).toMatchObject([{ summary: 'next' }]);
+  });
+
   test('exchanges stop at the first that would pass maxBytes', async ({ skip }) => {
     const { log, messages } = store();
     const partition = newPartition();

@@ -123,6 +123,8 @@ export class Takeovers {
     try {
       return await tasks.open(ref);
     } catch (error) {
+      // A log that cannot be read will never move on, so lists must stop showing the task as it was.
+      if (!DaemonError.is(error)) await store.log.forgetSummary?.(ref);
       if (!DaemonError.is(error, 'overloaded')) throw error;
       if ((await store.tasks.get(ref.partition, ref.taskId))?.completedAt) void this.#takeUrgently(ref);
       return undefined;

@@ -2,6 +2,7 @@ import type { TaskLogStore } from '@a2a-gateway/engine/store';
 import type { SQL } from 'drizzle-orm';
 import { compile, type Database, gatewayTenant } from './database.ts';
 import { sql } from './drizzle.ts';
+import { type Presence, via } from './presence.ts';
 import { work } from './schema.ts';
 
 const $ = sql.placeholder;
@@ -17,27 +18,35 @@ function lease(candidates: SQL): SQL {
 /** Leases run on the database's clock, so the replicas' clocks need not agree. */
 export function createLeaseQueries(
   database: Database,
+  presence: Presence | undefined,
 ): Pick<TaskLogStore, 'claimDue' | 'renew' | 'dropWork' | 'countPendingApprovals'> {
   const ofTask = sql`partition_key = ${$('partition')} and task_id = ${$('taskId')}`;
-  const claim = (narrowing: SQL): SQL =>
-    sql`${lease(sql`due_at <= now() ${narrowing}`)} returning partition_key, task_id`;
-  const claimAny = compile(claim(sql`order by due_at limit ${$('limit')}`));
-  const claimOne = compile(claim(sql`and ${ofTask}`));
+  const ownerPart = (part: 1 | 2): SQL => sql.raw(`split_part(owner, '${via}', ${part})`);
+  const isAbsent = sql`${ownerPart(2)} <> '' and not ${$('present')}::jsonb ? ${ownerPart(2)}`;
+  const claim = (candidates: SQL): SQL => sql`${lease(candidates)} returning partition_key, task_id`;
+  const claimAny = compile(
+    claim(sql`due_at <= now() + ${$('earlyMs')} * interval '1 ms' and (due_at <= now() or ${isAbsent})
+      order by due_at limit ${$('limit')}`),
+  );
+  const claimOne = compile(claim(sql`due_at <= now() and ${ofTask}`));
   const renew = compile(
     lease(sql`owner is not null and (partition_key, task_id) in (
       select ref ->> 0, ref ->> 1 from jsonb_array_elements(${$('refs')}) as ref)`),
   );
-  const drop = compile(sql`delete from ${work} where ${ofTask} and owner = ${$('owner')}`);
+  const drop = compile(sql`delete from ${work} where ${ofTask} and ${ownerPart(1)} = ${$('owner')}`);
   const countApprovals = compile(sql`select count(*) from ${work} where awaiting_approval`);
+  const sign = (owner: string): string => presence?.sign(owner) ?? owner;
 
   return {
-    async claimDue({ only, ...terms }) {
-      const rows = await database.rows(gatewayTenant, only ? claimOne({ ...terms, ...only }) : claimAny(terms));
+    async claimDue({ only, owner, leaseMs, limit }) {
+      const { earlyMs = 0, present = [] } = (only ? undefined : await presence?.look(leaseMs)) ?? {};
+      const terms = { owner: sign(owner), leaseMs, limit, earlyMs, present: JSON.stringify(present), ...only };
+      const rows = await database.rows(gatewayTenant, only ? claimOne(terms) : claimAny(terms));
       return rows.map(([partition, taskId]) => ({ partition: String(partition), taskId: String(taskId) }));
     },
-    async renew({ tasks, ...terms }) {
+    async renew({ tasks, owner, leaseMs }) {
       const refs = JSON.stringify(tasks.map(({ partition, taskId }) => [partition, taskId]));
-      await database.rows(gatewayTenant, renew({ ...terms, refs }));
+      await database.rows(gatewayTenant, renew({ owner: sign(owner), leaseMs, refs }));
     },
     async countPendingApprovals() {
       const [row] = await database.rows(gatewayTenant, countApprovals({}));

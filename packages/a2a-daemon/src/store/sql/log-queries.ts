@@ -21,7 +21,7 @@ function matching(partition: string, query: TaskQuery): SQL | undefined {
 
 export function createLogQueries(
   database: Database,
-): Pick<TaskLogStore, 'read' | 'size' | 'heads' | 'summaries' | 'list' | 'count' | 'exchanges'> {
+): Pick<TaskLogStore, 'read' | 'size' | 'heads' | 'summaries' | 'forgetSummary' | 'list' | 'count' | 'exchanges'> {
   const readEntries = compile(sql`
     select seq, body from ${entries}
     where partition_key = ${$('partition')} and task_id = ${$('taskId')} and seq > ${$('afterSeq')} order by seq`);
@@ -58,6 +58,12 @@ export function createLogQueries(
           .where(and(eq(tasks.partition, partition), inArray(tasks.id, [...taskIds]), isCurrent)),
       );
       return rows as unknown as StoredSummary[];
+    },
+    async forgetSummary({ partition, taskId }) {
+      const hasOne = and(eq(tasks.partition, partition), eq(tasks.id, taskId), isNotNull(tasks.summary));
+      await database.query(partition, (db) => db.update(tasks).set({ summary: null }).where(hasOne), {
+        impatient: true,
+      });
     },
     async heads(partition, taskIds) {
       const rows = await database.rows(partition, readHeads({ partition, taskIds: JSON.stringify(taskIds) }));

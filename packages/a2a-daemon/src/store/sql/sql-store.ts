@@ -1,4 +1,4 @@
-import type { Store } from '@a2a-gateway/engine/store';
+import type { Commit, Store } from '@a2a-gateway/engine/store';
 import { AppendBatcher } from './append-batcher.ts';
 import { createAuditStore } from './audit-queries.ts';
 import { createCollection, createEditedCollection, createTaskCollection } from './collections.ts';
@@ -8,6 +8,7 @@ import { isolate } from './isolation.ts';
 import { createLeaseQueries } from './lease-queries.ts';
 import { createLogQueries } from './log-queries.ts';
 import { migrate } from './migrate.ts';
+import { Presence } from './presence.ts';
 import { createRateCounter } from './rate-counter.ts';
 import { agents, keys, messages, settings } from './schema.ts';
 import { createUsageStore } from './usage-queries.ts';
@@ -18,17 +19,30 @@ async function readClock(database: Database): Promise<Date> {
   return new Date(Number(row?.[0]));
 }
 
+interface SqlStoreOptions {
+  migrate: boolean;
+  exclusive: boolean;
+  /** The `application_name` of a connection that stays open for as long as this process lives. */
+  presenceName?: string;
+}
+
+function signed(commit: Commit, presence: Presence | undefined): Commit {
+  const { work } = commit;
+  return presence && work?.owner ? { ...commit, work: { ...work, owner: presence.sign(work.owner) } } : commit;
+}
+
 /** Migrates, proves isolation, and builds the store. If that fails, the driver is closed. */
-export async function openSqlStore(driver: Driver, options: { migrate: boolean; exclusive: boolean }): Promise<Store> {
+export async function openSqlStore(driver: Driver, options: SqlStoreOptions): Promise<Store> {
   try {
     await migrate(driver, options.migrate);
     const database = await isolate(driver);
     const batcher = new AppendBatcher(database);
+    const presence = options.presenceName ? new Presence(database, options.presenceName) : undefined;
     return {
       log: {
-        append: (commit) => batcher.append(commit),
+        append: (commit) => batcher.append(signed(commit, presence)),
         ...createLogQueries(database),
-        ...createLeaseQueries(database),
+        ...createLeaseQueries(database, presence),
       },
       agents: createEditedCollection(database, agents),
       settings: createEditedCollection(database, settings),
