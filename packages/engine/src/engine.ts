@@ -21,6 +21,7 @@ import { MessageRows } from './records/message-rows.ts';
 import { TaskRows } from './records/task-rows.ts';
 import { repeat } from './repeat.ts';
 import { guardClock } from './store/guard-clock.ts';
+import { cancelChildren } from './tasks/delegation.ts';
 import type { Desk } from './tasks/desk.ts';
 import { endUnstarted } from './tasks/end-unstarted.ts';
 import { Readers } from './tasks/readers.ts';
@@ -146,6 +147,7 @@ export function createEngine(options: EngineOptions): Engine {
     health,
     replicaId: replica.id,
     sendPush: webhooks.send,
+    cancelChildren: (ref, parent) => cancelChildren(desk, ref, parent),
   };
   const workers = new Workers(tasks, services);
   const leases = new Leases({ ...common, tasks, workers });

@@ -39,3 +39,10 @@ export const defaultLimits: TaskLimits = {
 
 /** Totals stop here, so that a listing costs the same however many rows are stored. */
 export const maxCounted = 10_000;
+
+/** Ids go into database keys and logs, which cannot hold every string. */
+export function isStorableId(id: string, limits: TaskLimits): boolean {
+  return (
+    typeof id === 'string' && id.length > 0 && id.length <= limits.idLength && id.isWellFormed() && !/\p{Cc}/u.test(id)
+  );
+}

@@ -18,6 +18,7 @@ export function createA2AHandler(): AgentHandler<A2AConfig, RemoteCheckpoint> {
     async *resume(turn, checkpoint) {
       yield* (await load()).resume(turn, checkpoint);
     },
+    childOf: ({ taskId }) => taskId,
     answer: async (turn, checkpoint, reply) => (await load()).answer(turn, checkpoint, reply),
     cancel: async (turn, checkpoint) => (await load()).cancel(turn, checkpoint),
     health: async (settings) => (await load()).checkHealth(settings),

@@ -21,6 +21,10 @@ const schema = z.object({
   a2a_remote_origin: address
     .optional()
     .describe("The origin to call in place of the one in the card. Needed when that differs from the card's own."),
+  a2a_remote_hide_caller: z
+    .union([z.boolean(), z.stringbool()], 'expected true or false')
+    .optional()
+    .describe('Do not tell the remote agent who sent the first task.'),
   a2a_remote_timeout: z.coerce
     .number()
     .positive()

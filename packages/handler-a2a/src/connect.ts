@@ -9,7 +9,7 @@ import {
 } from '@a2a-js/sdk/client';
 import { z } from 'zod';
 import type { A2AConfig } from './config.ts';
-import { createGuardedFetch, rethrowUnsent } from './guarded-fetch.ts';
+import { createGuardedFetch, type Origin, rethrowUnsent } from './guarded-fetch.ts';
 
 /** A client for one remote agent. */
 export interface Connection {
@@ -24,8 +24,8 @@ const cardSchema = z.object({
 });
 
 /** Reads the agent's card, and builds a client for one of its interfaces. */
-export async function connect(config: A2AConfig, signal: AbortSignal, traceparent?: string): Promise<Connection> {
-  const fetchImpl = createGuardedFetch(config, traceparent);
+export async function connect(config: A2AConfig, signal: AbortSignal, origin: Origin): Promise<Connection> {
+  const fetchImpl = createGuardedFetch(config, origin);
   const cardResolver = new DefaultAgentCardResolver({
     legacyCompat,
     fetchImpl: (url, init) => fetchImpl(url, { ...init, signal }),

@@ -1,20 +1,26 @@
-import { HandlerError } from '@a2a-gateway/handler';
+import { HandlerError, type Turn } from '@a2a-gateway/handler';
 import { parseRetryAfter } from '@a2a-gateway/handler/http';
 import type { A2AConfig } from './config.ts';
 
 const maxResponseBytes = 16 * 1024 * 1024;
 
+/** Where a call comes from, as its headers say. */
+export type Origin = Pick<Turn<unknown>, 'traceparent' | 'delegation'>;
+
 /**
  * The SDK client's `fetch`: it adds the token, follows no redirect, and turns HTTP faults into readable errors.
  * Their `notStarted` is about one request, so only those of the start may leave the handler as they are.
  */
-export function createGuardedFetch(config: A2AConfig, traceparent: string | undefined): typeof fetch {
+export function createGuardedFetch(config: A2AConfig, { traceparent, delegation }: Origin): typeof fetch {
   const { a2a_remote_token: token, a2a_remote_token_header: tokenHeader } = config;
+  const chain = new URLSearchParams(delegation);
+  if (config.a2a_remote_hide_caller) chain.delete('caller');
 
   return async (url, init) => {
     const headers = new Headers(init?.headers);
     if (token) headers.set(tokenHeader ?? 'authorization', tokenHeader ? token : `Bearer ${token}`);
     if (traceparent) headers.set('traceparent', traceparent);
+    if (delegation) headers.set('x-delegation', chain.toString());
     const response = await fetch(url, { ...init, headers, redirect: 'manual' }).catch((error: unknown) => {
       throw connectionError(error);
     });

@@ -34,7 +34,7 @@ export class Silence extends HandlerError {
 
 type Caller = Pick<
   Turn<A2AConfig>,
-  'id' | 'config' | 'conversationKey' | 'signal' | 'traceparent' | 'acceptedOutputModes'
+  'id' | 'config' | 'conversationKey' | 'signal' | 'traceparent' | 'delegation' | 'acceptedOutputModes'
 >;
 
 /** The calls that one turn makes. Each throws a `HandlerError`, or the signal's reason. */
@@ -138,7 +138,7 @@ export class RemoteAgent {
   }
 
   async #connect(signal: AbortSignal): Promise<Connection> {
-    this.#connection ??= await connect(this.#turn.config, signal, this.#turn.traceparent);
+    this.#connection ??= await connect(this.#turn.config, signal, this.#turn);
     return this.#connection;
   }
 

@@ -1,10 +1,11 @@
-import { type AgentEvent, HandlerError, type Part } from '@a2a-gateway/handler';
+import { type AgentEvent, HandlerError, type Part, type Usage } from '@a2a-gateway/handler';
 import { type Task, TaskState, type TaskStatus } from '@a2a-js/sdk';
 import { type A2AConfig, quote } from './config.ts';
 import { fromRemoteParts, plainText } from './parts.ts';
 import { fingerprintOf, pauseOf } from './pauses.ts';
 import type { Update } from './remote-agent.ts';
 import { RemoteOutput } from './remote-output.ts';
+import { usageBeyond } from './remote-usage.ts';
 
 /** Names the remote task. Its text is not here: following it again starts from a snapshot. */
 export interface RemoteCheckpoint {
@@ -16,6 +17,8 @@ export interface RemoteCheckpoint {
   replies?: number;
   /** The fingerprint of the pause that has had its reply. The remote task may go on showing it for a moment. */
   answered?: string;
+  /** The remote task's tokens that were reported before this checkpoint. */
+  usage?: Usage;
 }
 
 type Events = Generator<AgentEvent<RemoteCheckpoint>>;
@@ -31,6 +34,7 @@ export class RemoteTask {
   readonly #config: A2AConfig;
   readonly #output: RemoteOutput;
   #lastFingerprint: string | undefined;
+  #usage: Usage | undefined;
   checkpoint: RemoteCheckpoint | undefined;
   /** Whether the task has completed or paused. One that ends otherwise throws. */
   settled = false;
@@ -40,6 +44,7 @@ export class RemoteTask {
   constructor(config: A2AConfig, checkpoint?: RemoteCheckpoint) {
     this.#config = config;
     this.checkpoint = checkpoint;
+    this.#usage = checkpoint?.usage;
     this.#output = new RemoteOutput(checkpoint ? { answerId: checkpoint.answerId } : { text: '' });
   }
 
@@ -65,6 +70,7 @@ export class RemoteTask {
       return;
     }
     if (update.$case === 'task') yield* this.#readSnapshot(update.value);
+    yield* this.#readUsage(update.value.metadata);
     if (update.value.status) yield* this.#readStatus(update.value.status, this.checkpoint);
   }
 
@@ -77,6 +83,14 @@ export class RemoteTask {
   *#readSnapshot({ artifacts = [] }: Task): Events {
     for (const artifact of artifacts) yield* this.#output.update(artifact, false);
     yield* this.#output.flush();
+  }
+
+  *#readUsage(metadata: unknown): Events {
+    const { inputTokens = 0, outputTokens = 0 } = this.#usage ?? {};
+    const usage = usageBeyond({ inputTokens, outputTokens }, metadata);
+    if (!usage) return;
+    this.#usage = { inputTokens: inputTokens + usage.inputTokens, outputTokens: outputTokens + usage.outputTokens };
+    yield { type: 'usage', usage };
   }
 
   *#readStatus(status: TaskStatus, checkpoint: RemoteCheckpoint): Events {
@@ -100,7 +114,7 @@ export class RemoteTask {
     if (!pause) return yield* this.#complete(parts);
     this.settled = true;
     const { answerId } = this.#output;
-    yield { type: 'checkpoint', checkpoint: { ...checkpoint, answerId, answered: undefined } };
+    yield { type: 'checkpoint', checkpoint: { ...checkpoint, answerId, answered: undefined, usage: this.#usage } };
     yield { type: 'pause', pause };
   }
 

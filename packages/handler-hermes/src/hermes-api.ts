@@ -18,12 +18,15 @@ export class HermesApi {
   readonly #http: HttpClient;
   readonly #config: HermesConfig;
   readonly #backend: Backend;
-  readonly #traceparent: string | undefined;
+  readonly #origin: Pick<Turn<HermesConfig>, 'traceparent' | 'delegation'>;
 
-  constructor(http: HttpClient, { config, traceparent }: Pick<Turn<HermesConfig>, 'config' | 'traceparent'>) {
+  constructor(
+    http: HttpClient,
+    { config, traceparent, delegation }: Pick<Turn<HermesConfig>, 'config' | 'traceparent' | 'delegation'>,
+  ) {
     this.#http = http;
     this.#config = config;
-    this.#traceparent = traceparent;
+    this.#origin = { traceparent, delegation };
     this.#backend = {
       name: 'Hermes',
       // Hermes documents its address for OpenAI clients, with this ending.
@@ -126,7 +129,7 @@ export class HermesApi {
   }
 
   #send(request: BackendRequest): Promise<BackendResponse> {
-    return this.#http.send(this.#backend, { ...request, traceparent: this.#traceparent });
+    return this.#http.send(this.#backend, { ...request, ...this.#origin });
   }
 
   async #start(request: BackendRequest, conversationKey: string): Promise<BackendResponse> {

@@ -135,8 +135,8 @@ export class ThreadClient {
   }
 
   #send(path: string, request: BackendRequest = {}): Promise<BackendResponse> {
-    const { config, conversationKey, signal, traceparent } = this.#turn;
+    const { config, conversationKey, signal, traceparent, delegation } = this.#turn;
     const threadPath = `/threads/${threadIdOf(conversationKey)}${path}`;
-    return this.#http.send(backendOf(config), { ...request, path: threadPath, signal, traceparent });
+    return this.#http.send(backendOf(config), { ...request, path: threadPath, signal, traceparent, delegation });
   }
 }

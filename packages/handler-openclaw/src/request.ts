@@ -41,6 +41,7 @@ export function requestOf(turn: Turn<OpenClawConfig>, stream: boolean): BackendR
       stream,
     },
     traceparent: turn.traceparent,
+    delegation: turn.delegation,
     timeoutMs: config.openclaw_timeout * 1000,
   };
 }

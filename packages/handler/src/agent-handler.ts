@@ -39,6 +39,8 @@ export interface AgentHandler<Config = unknown, Checkpoint = unknown> {
    * runs for as long as its operator allows.
    */
   resumesFully?(checkpoint: Checkpoint): boolean;
+  /** For a backend whose runs are tasks of their own: the id of this one, which the task then shows as a child. */
+  childOf?(checkpoint: Checkpoint): string | undefined;
   /**
    * Promises that a turn's `parts` and `history` are read only by `recover`, and by `askModel` before its first event.
    * The gateway then drops a large message from memory while the run goes on, and later reads find it cut short.

@@ -53,6 +53,11 @@ export interface Turn<Config> {
   conversationKey: string;
   /** W3C trace context to send to the backend, when the task is traced. */
   traceparent?: string;
+  /**
+   * Names this task, those that led to it and the first caller. Whatever asks a gateway for more work on this task's
+   * behalf sends it as the `X-Delegation` header, so that loops are refused and a cancel reaches that work.
+   */
+  delegation?: string;
   /** Means "stop following". A handler with `resume` must leave the remote run going. */
   signal: AbortSignal;
 }

@@ -9,6 +9,7 @@ export interface Caller {
   tasks: Tasks;
   logger: Logger;
   traceparent: unknown;
+  delegation: string | undefined;
   /** What the request says that its client can do. Before 2026-07-28, it says nothing. */
   capabilities: ClientCapabilities;
   approvalUrl(taskId: string): string | undefined;

@@ -85,6 +85,7 @@ export async function serve(exchange: Exchange): Promise<void> {
       hurry: AbortSignal.any([shutdown, reply.closed]),
       agents: options.engine.agents,
       traceparent: request.headers.traceparent,
+      delegation: request.get('x-delegation'),
       capabilities: params?._meta?.[CLIENT_CAPABILITIES_META_KEY] ?? {},
       approvalUrl: (taskId) => options.approvalUrl?.({ publicUrl, partition, taskId }),
       waitMs: Math.min(waits.longestMs, (principal.expiresAt ?? Infinity) - Date.now() - expiryMarginMs),

@@ -60,12 +60,15 @@ export function showTask(task: TaskView, approvalUrl?: string): CallToolResult {
     .filter(({ outcome }) => outcome !== 'approved')
     .map(({ action, outcome, withdrawn, reason }) => ({ action, outcome: withdrawn ? 'withdrawn' : outcome, reason }));
   const next = nextStep(task, approvalUrl);
+  const children = isResting ? task.children?.map(({ taskId }) => taskId) : undefined;
 
   const notes = [
     `task_id: ${id}\ncontext_id: ${contextId}\nstate: ${status}${reason ? `\nreason: ${reason}` : ''}`,
     ...refused.map(
       ({ action, outcome, reason }) => `Not approved (${outcome}${reason ? `: ${reason}` : ''}): ${action}`,
     ),
+    task.parent && `parent_task_id: ${task.parent.taskId}`,
+    children && `child_task_ids: ${children.join(', ')}`,
     pause && describePause(pause, approvalUrl),
     next,
   ];
@@ -82,6 +85,8 @@ export function showTask(task: TaskView, approvalUrl?: string): CallToolResult {
     ],
     structuredContent: {
       ...{ task_id: id, context_id: contextId, state: status, reason, text: answer },
+      parent_task_id: task.parent?.taskId,
+      child_task_ids: children,
       artifacts: outputs.length > 0 ? outputs : undefined,
       not_approved: refused.length > 0 ? refused : undefined,
       ...showPause(pause, approvalUrl),

@@ -46,6 +46,7 @@ async function resultOf(caller: Caller, task: TaskView): Promise<CallToolResult>
   }
 }
 
+const delegationKey = 'a2a-gateway/delegation';
 const words = z.string().regex(/\S/, 'must not be empty');
 const taskId = z.string().describe('From an earlier result.');
 
@@ -65,7 +66,9 @@ export function askTool(agentId: string): ServedTool {
     async call(caller, given, context) {
       const { message: text, context_id: contextId, request_id: messageId } = parse(askInput, given);
       const traceparent = validTraceparent(context.mcpReq._meta?.traceparent ?? caller.traceparent);
-      const request = { agentId, text, contextId, messageId, traceparent, neverDecides: true };
+      // A client that serves many tasks over one connection can set only `_meta` for each call.
+      const delegation = parse(z.string().optional(), context.mcpReq._meta?.[delegationKey]) ?? caller.delegation;
+      const request = { agentId, text, contextId, messageId, traceparent, delegation, neverDecides: true };
       if (declaresTasksExtension(context)) {
         const created = { resultType: 'task', content: [], ...toMcpTask(await caller.tasks.send(request)) };
         return created;

@@ -6,7 +6,7 @@ export interface Chat extends ChatRequest {
   /** Narrowed to the model's agent. */
   tasks: Tasks;
   subject: string;
-  /** The same whenever this caller sends these messages to this model in this chat. */
+  /** The same whenever this caller sends these messages to this model in this chat, for this parent task. */
   digest: string;
   contextId: string | undefined;
   /** No more earlier messages than this could reach the agent. */
@@ -14,6 +14,7 @@ export interface Chat extends ChatRequest {
   idempotencyKey: string | undefined;
   isRetry: boolean;
   traceparent: string | undefined;
+  delegation: string | undefined;
 }
 
 /** The task that a reply follows, and how much of its answer earlier replies gave. */

@@ -46,14 +46,16 @@ function toChat(engine: Engine, access: Access, request: Request, asked: ChatReq
   const { model, instructions, history, parts } = asked;
   const { subject } = access.principal;
   const contextId = chatIdOf(request, engine);
+  const delegation = request.get('x-delegation') || undefined;
   return {
     ...{ ...asked, subject, contextId },
     tasks: engine.tasks({ ...access, agentId: model }),
-    digest: derivedId([access.partition, subject, model, contextId, instructions, history, parts]),
+    digest: derivedId([access.partition, subject, model, contextId, instructions, history, parts, delegation]),
     maxHistory: engine.limits.historyMessages,
     idempotencyKey: request.get('idempotency-key') || undefined,
     isRetry: Number(request.get('x-stainless-retry-count')) > 0,
     traceparent: validTraceparent(request.get('traceparent')),
+    delegation,
   };
 }
 

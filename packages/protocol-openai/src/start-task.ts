@@ -33,10 +33,10 @@ async function findLatest(chat: Chat, hour: number): Promise<{ count: number; la
 }
 
 function send(chat: Chat, newTaskId: string | undefined, messageId?: string): Promise<Subscription> {
-  const { tasks, parts, instructions, contextId, traceparent } = chat;
+  const { tasks, parts, instructions, contextId, traceparent, delegation } = chat;
   const history = chat.history.slice(Math.max(0, chat.history.length - chat.maxHistory));
   const conversation = { parts, history, systemPrompt: instructions, addsToPrompt: true, contextId };
-  return tasks.stream({ ...conversation, newTaskId, messageId, traceparent, neverDecides: true });
+  return tasks.stream({ ...conversation, newTaskId, messageId, traceparent, delegation, neverDecides: true });
 }
 
 function isTaken(error: unknown): undefined {

@@ -65,6 +65,8 @@ function unansweredOf({ changes, places, pause }: TaskView): Task['unanswered'] 
 export function showTask(task: TaskView): Task {
   return {
     ...showSummary(briefOf(task)),
+    parent: task.parent,
+    children: task.children,
     answer: task.answer,
     artifacts: task.artifacts,
     approval: showApproval(task),

@@ -12,6 +12,8 @@ export interface A2aCall {
   params: unknown;
   /** Not yet validated. */
   traceparent: unknown;
+  /** The `X-Delegation` header, which the engine checks. */
+  delegation?: string;
   publicUrl(): string;
   /** Holds memory for a result before it is written, or throws. Only a call that changed nothing is `refusable`. */
   reserveReply?(result: object, options: { refusable: boolean }): Promise<void> | undefined;

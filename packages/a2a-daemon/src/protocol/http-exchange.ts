@@ -47,6 +47,7 @@ export function httpCall(
   return {
     ...call,
     traceparent: request.headers.traceparent,
+    delegation: request.get('x-delegation'),
     publicUrl: () => context.publicUrl,
     reserveReply: context.reserveReply,
     onLeave: (listener) => (response.closed ? listener() : response.once('close', listener)),

@@ -38,6 +38,7 @@ export function send(
     push: push && toPushConfig(call, push),
     mode: (metadata?.mode ?? message.metadata?.mode) === 'chat' ? 'chat' : 'task',
     traceparent: validTraceparent(call.traceparent),
+    delegation: call.delegation,
   });
 }
 

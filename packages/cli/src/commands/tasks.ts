@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import type { Paged, PageQuery, Status, Task } from '../api.ts';
+import type { Paged, PageQuery, ParentTask, RelatedTask, Status, Task } from '../api.ts';
 import { count, examples } from '../arguments.ts';
 import { CliError } from '../exit.ts';
 import { exitCodeOf, followTask, taskOf } from '../follow-task.ts';
@@ -70,6 +70,15 @@ function byWhom(who: string | null): string {
   return who ? ` by ${who}` : '';
 }
 
+function describeRelated({ taskId, local }: RelatedTask): string {
+  return local ? taskId : `${taskId} (elsewhere)`;
+}
+
+function describeParent(parent: ParentTask): string {
+  const origin = parent.firstCaller === undefined ? '' : `, said to be for ${parent.firstCaller}`;
+  return `${describeRelated(parent)} of ${parent.agentId}, depth ${parent.depth}${origin}`;
+}
+
 async function get({ client, json, suggest }: Session, id: string): Promise<void> {
   const task = await client.api('GET tasks/{id}', { id });
   if (json) return printJson(task);
@@ -80,6 +89,8 @@ async function get({ client, json, suggest }: Session, id: string): Promise<void
     ['Agent', task.agentId],
     ['Caller', task.caller],
     ['Context', task.contextId],
+    ['Parent', task.parent && describeParent(task.parent)],
+    ...(task.children ?? []).map((child) => ['Child', describeRelated(child)]),
     ['Created', task.createdAt],
     ['Prompt', task.preview],
     ...task.decisions.map(({ action, outcome, withdrawn, rule, approvedBy, by = null, reason }) => [

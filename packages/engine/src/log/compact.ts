@@ -19,7 +19,7 @@ export function compact(state: TaskState, events: readonly TaskEvent[]): TaskEve
       kept.push(continues ? { type: 'text', text: text.slice(stated.length) } : { type: 'replace-text', text });
       stated = next.run.text;
     }
-    const superseded = event.type === 'checkpoint' && event !== lastCheckpoint;
+    const superseded = event.type === 'checkpoint' && event !== lastCheckpoint && event.child === undefined;
     if (!superseded && event.type !== 'text' && event.type !== 'replace-text') kept.push(event);
     state = next;
   }

@@ -12,7 +12,7 @@ import {
 import { requireLegal } from './illegal-event.ts';
 import { placeMessages } from './places.ts';
 import { addProgress } from './progress.ts';
-import { finishHookId, type TaskEvent } from './task-event.ts';
+import { childNoteId, finishHookId, type TaskEvent } from './task-event.ts';
 import { addUsage, isFinished, type Retry, type Run, type StatusChange, type TaskState } from './task-state.ts';
 
 function accept(event: TaskEvent): TaskState {
@@ -41,6 +41,15 @@ function withRun(state: TaskState, run: Partial<Run>): TaskState {
   return { ...state, run: { ...state.run, ...run } };
 }
 
+/** A child behind an `a2a` agent of this partition is reported twice, in either order: by itself and by the handler. */
+function withChild(state: TaskState, taskId: string | undefined, local: boolean): TaskState {
+  if (taskId === undefined) return state;
+  const { children = [] } = state;
+  const index = children.findIndex((child) => child.taskId === taskId);
+  if (index < 0) return { ...state, children: [...children, { taskId, local }] };
+  return local ? { ...state, children: children.with(index, { taskId, local }) } : state;
+}
+
 function afterTry(due: Retry | undefined, retryAt: number | undefined): Retry | undefined {
   return retryAt === undefined ? undefined : { failures: due ? due.failures + 1 : 0, retryAt };
 }
@@ -55,7 +64,8 @@ function applyBookkeeping(state: TaskState, event: TaskEvent): TaskState | undef
       return { ...state, owner: undefined, crashes: undefined };
     case 'checkpoint': {
       const usage = event.credit ? addUsage(state.usage, event.credit, -1) : state.usage;
-      return withRun(state, { checkpoint: { value: event.checkpoint, text: state.run.text, usage } });
+      const checkpoint = { value: event.checkpoint, text: state.run.text, usage };
+      return withRun(withChild(state, event.child, false), { checkpoint });
     }
     case 'stop-tried':
       requireLegal(state.dueStop, state, event);
@@ -77,6 +87,7 @@ function applyBookkeeping(state: TaskState, event: TaskEvent): TaskState | undef
       return { ...state, pushes: state.pushes.filter(({ config }) => config.id !== event.id) };
     case 'push-tried': {
       const { id, change, retryAt } = event;
+      if (id === childNoteId) return withChild(state, event.child, true);
       if (id === finishHookId) return { ...state, dueHook: afterTry(state.dueHook, retryAt) };
       const pushes = state.pushes.map((target) => {
         if (target.config.id !== id) return target;

@@ -12,6 +12,24 @@ export interface Price {
   perMillionOutputTokens?: number;
 }
 
+/** An earlier task of a chain of delegation. */
+export interface Hop {
+  agentId: string;
+  taskId: string;
+  mark: string;
+}
+
+/** The tasks that led to this one, first to last, as its sender gave them. */
+export interface Chain {
+  firstCaller?: string;
+  hops: Hop[];
+}
+
+export interface Delegation extends Chain {
+  /** The last hop was found in this partition. */
+  local: boolean;
+}
+
 /** What is fixed when a task is accepted. */
 export interface TaskRequest {
   agentId: string;
@@ -33,6 +51,7 @@ export interface TaskRequest {
   /** Replaces the stored conversation. */
   history?: HistoryMessage[];
   traceparent?: string;
+  delegation?: Delegation;
   gated: boolean;
   separateApprover: boolean;
   strictApproval?: boolean;
@@ -108,8 +127,11 @@ export type ProvisionalEvent =
   | { type: 'artifact'; artifact: Artifact }
   | { type: 'progress'; progress: Progress; at: number }
   | { type: 'usage'; usage: Usage }
-  /** `credit` is usage that was counted before a takeover, and that the handler has yet to report again. */
-  | { type: 'checkpoint'; checkpoint: Json; credit?: Usage };
+  /**
+   * `credit` is usage that was counted before a takeover, and that the handler has yet to report again. `child` is the
+   * run's id as a task of the backend, the first time that it is known.
+   */
+  | { type: 'checkpoint'; checkpoint: Json; credit?: Usage; child?: string };
 
 export type TaskEvent =
   | ProvisionalEvent
@@ -162,13 +184,15 @@ export type TaskEvent =
   | { type: 'push-set'; config: PushConfig }
   | { type: 'push-deleted'; id: string }
   /** An attempt to send the status change numbered `change`. With `retryAt`, it failed. */
-  | { type: 'push-tried'; id: string; change: number; retryAt?: number };
+  | { type: 'push-tried'; id: string; change: number; retryAt?: number; child?: string };
 
 /**
  * A `push-tried` with this id stands for the host's `onTaskFinished`, which is due while the last has a `retryAt`.
  * The first release ignores it, where a new type of event would make the task unreadable.
  */
 export const finishHookId = '\u0001finished';
+/** In the same way, one with this id notes that the task `child`, in this partition, was delegated by this one. */
+export const childNoteId = '\u0001child';
 
 /** A reply that the backend has yet to get. */
 export interface DueReply {

@@ -78,6 +78,13 @@ export interface PushTarget extends Retry {
   next: number;
 }
 
+/** A task at the other end of a delegation. */
+export interface RelatedTask {
+  taskId: string;
+  /** It was found in this partition. Otherwise it is in another, or at a remote agent. */
+  local: boolean;
+}
+
 /** A task, as folded from its log. */
 export interface TaskState {
   request: TaskRequest;
@@ -111,6 +118,7 @@ export interface TaskState {
   stopProblem?: string;
   dueHook?: Retry;
   pushes: readonly PushTarget[];
+  children?: readonly RelatedTask[];
   owner?: string;
   crashes?: number;
 }

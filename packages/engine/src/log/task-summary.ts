@@ -19,10 +19,10 @@ export interface TaskBrief {
   at: number;
 }
 
-/** Where a task stands: all of it but its messages, output and timeline. */
+/** Where a task stands: all of it but its messages, output, timeline and children. */
 export type TaskStanding = Omit<
   TaskView,
-  'answer' | 'artifacts' | 'messages' | 'places' | 'changes' | 'progress' | 'progressOmitted'
+  'answer' | 'artifacts' | 'messages' | 'places' | 'changes' | 'progress' | 'progressOmitted' | 'children'
 >;
 
 /** A task as lists give it by default. */
@@ -30,7 +30,7 @@ export type TaskSummary = TaskBrief & TaskStanding;
 
 export function standingOf(task: TaskView): TaskStanding {
   const { answer: _a, artifacts: _b, messages: _c, changes: _d, progress: _e, ...rest } = task;
-  const { places: _f, progressOmitted: _g, ...standing } = rest;
+  const { places: _f, progressOmitted: _g, children: _h, ...standing } = rest;
   return standing;
 }
 

@@ -1,15 +1,25 @@
 import type { Artifact, Progress, Usage } from '@a2a-gateway/handler';
 import type { TaskRef } from '../store/store.ts';
 import { artifactsOf } from './artifacts.ts';
-import type { TaskMessage } from './task-event.ts';
+import type { TaskMessage, TaskRequest } from './task-event.ts';
 import {
   answerOf,
   type Decision,
   isFinal,
   type MessagePlace,
+  type RelatedTask,
   type StatusChange,
   type TaskState,
 } from './task-state.ts';
+
+/** The task that delegated another. All but `local` is what the sender said: never grant access by it. */
+export interface ParentTask extends RelatedTask {
+  agentId: string;
+  /** The hops from the first task to the delegated one, from 1 to 8. */
+  depth: number;
+  /** Who sent the first task, unless a gateway on the way withheld it. */
+  firstCaller?: string;
+}
 
 /** A task as bindings see it. The fields of `StatusChange` are those of its latest change. */
 export interface TaskView extends StatusChange {
@@ -21,6 +31,9 @@ export interface TaskView extends StatusChange {
   taskType?: string;
   /** The id of the pool member that the task was sent to. */
   member?: string;
+  parent?: ParentTask;
+  /** The tasks that this one delegated to, oldest first. */
+  children?: readonly RelatedTask[];
   answer: string;
   artifacts: readonly Artifact[];
   messages: readonly TaskMessage[];
@@ -51,6 +64,13 @@ function latestChange({ current, stopProblem, dueStop }: TaskState): StatusChang
   return { ...current, reason: [current.reason, warning, stopProblem].filter(Boolean).join(' ') };
 }
 
+function parentOf({ delegation }: TaskRequest): ParentTask | undefined {
+  const hop = delegation?.hops.at(-1);
+  if (!delegation || !hop) return undefined;
+  const { local, hops, firstCaller } = delegation;
+  return { taskId: hop.taskId, local, agentId: hop.agentId, depth: hops.length, firstCaller };
+}
+
 export function toView({ partition, taskId }: TaskRef, state: TaskState): TaskView {
   const { request, messages, changes, decisions, progress, usage } = state;
   const { agentId, contextId, caller, taskType } = request;
@@ -64,6 +84,8 @@ export function toView({ partition, taskId }: TaskRef, state: TaskState): TaskVi
     caller,
     taskType,
     member: (state.run.backend ?? state.run.earlierBackend)?.member,
+    parent: parentOf(request),
+    children: state.children,
     answer,
     artifacts: artifactsOf(state.artifacts),
     // The engine may later cut the first message's own list of parts.

@@ -6,6 +6,7 @@ import type { TaskEvent } from '../log/task-event.ts';
 import { bytesPerCharacter, lengthAsJson, workerBytes } from '../memory.ts';
 import { startOn } from '../work/placement.ts';
 import { askHost, overloaded } from './admit.ts';
+import { joinParent, placeInChain } from './delegation.ts';
 import { change, type Desk } from './desk.ts';
 import { planNewTask } from './new-task.ts';
 import { addPush, callerPushes } from './push-configs.ts';
@@ -24,10 +25,12 @@ export async function acceptTask(desk: Desk, access: Access, request: CheckedReq
   const { partition } = access;
   const agent = await agents.resolve(access, access.agentId ?? request.agentId);
   checkAccepted(request.message.parts, agent.handler.accepts);
+  const placed = request.delegation ? await placeInChain(desk, partition, agent.id, request.delegation) : undefined;
   const hostRefusal = desk.hooks.admit && (await askHost(desk, access, request, agent.id));
   using allowance = await desk.meters.admit(access);
 
-  const { taskId, fingerprint, events, mayStart } = planNewTask(access, request, agent, agents.rulebook);
+  const planned = planNewTask(access, request, agent, agents.rulebook, placed?.delegation);
+  const { taskId, fingerprint, events, mayStart } = planned;
   using hold = desk.tasks.hold({ partition, taskId }, { whole: true });
   const { task } = hold;
   // A retry can find its task running here, with its message cut.
@@ -36,7 +39,8 @@ export async function acceptTask(desk: Desk, access: Access, request: CheckedReq
   const length = lengthAsJson(events);
   const room = memory.tryHold(partition, length * bytesPerCharacter + workerBytes);
   using _room = { [Symbol.dispose]: () => room?.release() };
-  const refusal = hostRefusal ?? allowance.refusal ?? (limit ? overloaded(limit) : room ? undefined : noRoom());
+  const refusal =
+    placed?.refusal ?? hostRefusal ?? allowance.refusal ?? (limit ? overloaded(limit) : room ? undefined : noRoom());
   if (refusal) {
     await task.sync();
     if (!task.stored) throw refusal;
@@ -61,6 +65,7 @@ export async function acceptTask(desk: Desk, access: Access, request: CheckedReq
   // A retry's request was read from the log, or was there before.
   if (events.some((event) => event.type === 'accepted' && event.request === task.stored?.request))
     allowance.noteStored();
+  if (placed) await joinParent(desk, task);
   const { push } = request;
   // A retry may bring a webhook that the first attempt lacked.
   if (push && !callerPushes(task.stored).some((config) => config.id === push.id))

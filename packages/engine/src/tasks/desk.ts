@@ -4,6 +4,7 @@ import type { AgentRegistry } from '../agents/agent-registry.ts';
 import { DaemonError } from '../daemon-error.ts';
 import type { Hooks } from '../hooks.ts';
 import type { TaskLimits } from '../limits.ts';
+import { isStorableId } from '../limits.ts';
 import type { LiveTask } from '../live/live-task.ts';
 import type { LiveTasks } from '../live/live-tasks.ts';
 import type { TaskEvent } from '../log/task-event.ts';
@@ -21,7 +22,6 @@ import type { Takeovers } from '../work/takeovers.ts';
 import type { WaitingLines } from '../work/waiting-lines.ts';
 import type { Workers } from '../work/workers.ts';
 import type { Readers } from './readers.ts';
-import { isStorableId } from './send-request.ts';
 import { maySee, redact } from './task-access.ts';
 
 /** What the operations on tasks share. */

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { Access } from '../access.ts';
 import type { Agent } from '../agents/agent.ts';
 import { derivedId, digest } from '../log/ids.ts';
-import type { TaskEvent, TaskRequest } from '../log/task-event.ts';
+import type { Delegation, TaskEvent, TaskRequest } from '../log/task-event.ts';
 import { deniedByRule, judgeMessage } from '../rules/judge.ts';
 import { mostApprovers, type Rulebook } from '../rules/rulebook.ts';
 import { pauseEvents, toTaskPause } from '../work/pause-events.ts';
@@ -23,6 +23,7 @@ export function planNewTask(
   send: CheckedRequest,
   agent: Agent,
   rulebook: Rulebook,
+  delegation?: Delegation,
 ): NewTask {
   const { message, contextId, mode = 'task', taskType, systemPrompt, history, traceparent } = send;
   const { policy } = agent;
@@ -34,7 +35,7 @@ export function planNewTask(
   const verdict = policy.approvalRules && judgeMessage(rulebook, policy.approvalRules, parties, forRules(send));
   const gated = policy.requireApproval || verdict?.outcome === 'ask';
   const request: TaskRequest = {
-    ...{ caller, fingerprint, mode, taskType, systemPrompt, history, traceparent },
+    ...{ caller, fingerprint, mode, taskType, systemPrompt, history, traceparent, delegation },
     addsToPrompt: send.addsToPrompt,
     callerRole: principal.role,
     issuedBy: principal.issuedBy,

@@ -1,6 +1,6 @@
 import type { HistoryMessage, Json, Part } from '@a2a-gateway/handler';
 import { DaemonError } from '../daemon-error.ts';
-import type { TaskLimits } from '../limits.ts';
+import { isStorableId, type TaskLimits } from '../limits.ts';
 import type { MessageExtras, PushConfig, TaskMessage } from '../log/task-event.ts';
 
 /** What a message says. The handler gets all of it but `partExtras`, as unverified. */
@@ -44,18 +44,13 @@ export interface SendRequest extends MessageContent {
   /** Replaces the stored conversation. */
   history?: HistoryMessage[];
   traceparent?: string;
+  /** The `X-Delegation` header, or the `turn.delegation` of the task that sends this. A loop is refused. */
+  delegation?: string;
 }
 
 /** With its message in the form that is stored. */
 export interface CheckedRequest extends Omit<SendRequest, keyof MessageContent> {
   message: Omit<TaskMessage, 'id' | 'sender' | 'at'> & { id?: string };
-}
-
-/** Ids go into database keys and logs, which cannot hold every string. */
-export function isStorableId(id: string, limits: TaskLimits): boolean {
-  return (
-    typeof id === 'string' && id.length > 0 && id.length <= limits.idLength && id.isWellFormed() && !/\p{Cc}/u.test(id)
-  );
 }
 
 export function checkId(id: string | undefined, field: string, limits: TaskLimits): void {

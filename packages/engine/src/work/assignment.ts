@@ -11,7 +11,7 @@ import { type Decision, isFinished, lacksRunId, type TaskState } from '../log/ta
 import type { TaskView } from '../log/task-view.ts';
 import type { Logger } from '../logger.ts';
 import type { Memory } from '../memory.ts';
-import type { TaskLogStore } from '../store/store.ts';
+import type { TaskLogStore, TaskRef } from '../store/store.ts';
 import type { TenantGate } from '../tenants/tenant-gate.ts';
 import type { Timing } from '../timing.ts';
 import type { AnswerRoom } from './answer-room.ts';
@@ -42,6 +42,8 @@ export interface WorkServices {
   pace: StartPace;
   health: BackendHealth;
   sendPush: PushSender;
+  /** Cancels the tasks of this partition that a task delegated to. */
+  cancelChildren(ref: TaskRef, parent: TaskState): Promise<void>;
   observer: TaskObserver;
   memory: Memory;
   limits: TaskLimits;

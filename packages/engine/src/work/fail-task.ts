@@ -5,9 +5,19 @@ import type { Assignment } from './assignment.ts';
 
 const maxReasonLength = 2_000;
 
+function hasChildrenHere({ children = [] }: TaskState): boolean {
+  return children.some(({ local }) => local);
+}
+
 /** Ends a task from outside its run, which may therefore still be going. */
 export function interrupt(state: TaskState, status: FinalStatus, detail: { reason?: string; by?: string }): TaskEvent {
-  return { type: 'finished', status, ...detail, stopRun: state.run.phase !== 'queued', at: Date.now() };
+  return {
+    type: 'finished',
+    status,
+    ...detail,
+    stopRun: state.run.phase !== 'queued' || hasChildrenHere(state),
+    at: Date.now(),
+  };
 }
 
 /** Only a `HandlerError` is written for callers; any other stays in the gateway's log. */
@@ -27,6 +37,8 @@ export function failTask(assignment: Assignment, error: unknown): Promise<void> 
   const reason = reasonOf(error);
   // A failure such as a timeout can leave the backend running, with nobody to read its answer.
   return assignment.commitIfOpen((state) => [
-    status === 'failed' ? interrupt(state, status, { reason }) : { type: 'finished', status, reason, at: Date.now() },
+    status === 'failed' || hasChildrenHere(state)
+      ? interrupt(state, status, { reason })
+      : { type: 'finished', status, reason, at: Date.now() },
   ]);
 }

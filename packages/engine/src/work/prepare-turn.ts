@@ -1,5 +1,6 @@
 import { HandlerError, type Turn } from '@a2a-gateway/handler';
 import type { Agent } from '../agents/agent.ts';
+import { writeChain } from '../log/delegation-chain.ts';
 import { conversationKey, derivedId } from '../log/ids.ts';
 import type { TaskState } from '../log/task-state.ts';
 import type { Assignment } from './assignment.ts';
@@ -63,6 +64,7 @@ export async function prepareTurn(
     state: run.pauseState,
     conversationKey: key,
     traceparent: traceparent ?? request.traceparent,
+    delegation: writeChain(ref.taskId, state),
     signal,
   };
   return { agent, turn };

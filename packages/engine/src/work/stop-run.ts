@@ -27,13 +27,14 @@ function isUnnamed({ missedRunId, task: { state } }: Assignment): boolean {
   return missedRunId && lacksRunId(state) && state.request.mode === 'task' && state.current.status !== 'failed';
 }
 
-/** Tells the backend to stop the run of a task that has ended. It stays due until the backend has heard. */
+/** Stops the children and the run of a task that has ended. It stays due until the backend has heard. */
 export async function stopRun(assignment: Assignment): Promise<void> {
   const { task, services } = assignment;
   const failures = task.state.dueStop?.failures ?? 0;
   let failure: { retryAt?: number; problem?: string } = {};
   try {
-    await cancelRun(assignment, task.state);
+    // Neither depends on the other's success: the backend may be down, and a child unreadable.
+    await services.cancelChildren(task.ref, task.state).finally(() => cancelRun(assignment, task.state));
     if (isUnnamed(assignment)) failure = { problem: 'Its id was never stored.' };
   } catch (error) {
     assignment.signal.throwIfAborted();

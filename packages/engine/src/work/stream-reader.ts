@@ -1,6 +1,7 @@
 import { setImmediate as nextTick } from 'node:timers/promises';
 import { type AgentEvent, HandlerError, type Json, type Usage } from '@a2a-gateway/handler';
 import type { Agent } from '../agents/agent.ts';
+import { isStorableId } from '../limits.ts';
 import type { ProvisionalEvent } from '../log/task-event.ts';
 import { addUsage, isFinished, type TaskState } from '../log/task-state.ts';
 import type { Allowance } from './answer-room.ts';
@@ -144,7 +145,14 @@ export class StreamReader implements Disposable {
 
   #toCheckpoint({ checkpoint }: EventOf<'checkpoint'>): ProvisionalEvent {
     const credit = this.#credit?.inputTokens || this.#credit?.outputTokens ? this.#credit : undefined;
-    return { type: 'checkpoint', checkpoint: asStored(checkpoint as Json), credit };
+    return { type: 'checkpoint', checkpoint: asStored(checkpoint as Json), credit, child: this.#newChild(checkpoint) };
+  }
+
+  #newChild(checkpoint: unknown): string | undefined {
+    const { task, services } = this.#assignment;
+    const child = this.#agent.handler.childOf?.(checkpoint);
+    if (child === undefined || !isStorableId(child, services.limits)) return undefined;
+    return task.state.children?.some(({ taskId }) => taskId === child) ? undefined : child;
   }
 
   /** Returns whether the handler may take the step that the checkpoint announces. */

@@ -17,6 +17,8 @@ export interface BackendRequest {
   /** Aborting it makes the call, or the reading of its response, throw the signal's reason. */
   signal?: AbortSignal;
   traceparent?: string;
+  /** The turn's, sent as `X-Delegation`. */
+  delegation?: string;
   /** How long to wait for the response to begin, and then for `json()`. Defaults to 30 seconds. */
   timeoutMs?: number;
   /**
@@ -55,7 +57,10 @@ export function createHttpClient({ maxEventSize = 16 * 1024 * 1024 }: HttpClient
   }
 
   return {
-    async send(backend, { method, path = '', body, headers, signal, traceparent, timeoutMs = 30_000, startsRun }) {
+    async send(
+      backend,
+      { method, path = '', body, headers, signal, traceparent, delegation, timeoutMs = 30_000, startsRun },
+    ) {
       const { origin, pathname, search } = urlOf(backend, path);
       const request = {
         origin,
@@ -65,6 +70,7 @@ export function createHttpClient({ maxEventSize = 16 * 1024 * 1024 }: HttpClient
         headers: {
           'content-type': body === undefined ? undefined : 'application/json',
           traceparent,
+          'x-delegation': delegation,
           ...headers,
           ...keyHeaderOf(backend),
         },

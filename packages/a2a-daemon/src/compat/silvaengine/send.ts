@@ -20,6 +20,7 @@ export async function startSend(call: A2aCall, params: SendParams): Promise<Subs
       return services.engine.tasks(access).stream({
         ...toSendRequest(params),
         traceparent: validTraceparent(call.traceparent),
+        delegation: call.delegation,
       });
   }
 }

@@ -82,6 +82,7 @@ export function addGrpcServices(server: Server, options: GrpcServiceOptions): vo
       access: { principal, partition, agentId },
       dialect: v1Dialect,
       traceparent: headers.traceparent,
+      delegation: headers['x-delegation']?.toString(),
       onLeave: (listener) => (call.cancelled ? listener() : call.once('cancelled', listener)),
     };
   }

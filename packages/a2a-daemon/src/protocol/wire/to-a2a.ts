@@ -1,4 +1,4 @@
-import type { PushConfig, TaskStanding, TaskStatus } from '@a2a-gateway/engine';
+import type { PushConfig, TaskStanding, TaskStatus, TaskView } from '@a2a-gateway/engine';
 import type { Artifact, Part } from '@a2a-gateway/handler';
 import * as a2a from '@a2a-js/sdk';
 import type { PartExtras } from './extras.ts';
@@ -67,9 +67,10 @@ export function toAnswer(text: string): a2a.Artifact {
   return { ...toArtifact({ id: answerId, parts: [{ type: 'text', text }] }), artifactId: answerId };
 }
 
-export function metadataOf({ agentId, usage, decisions }: TaskStanding): a2a.Task['metadata'] {
+export function metadataOf(task: TaskStanding & Pick<TaskView, 'children'>): a2a.Task['metadata'] {
+  const { agentId, parent, children, usage, decisions } = task;
   return {
-    agentId,
+    ...{ agentId, parent, children },
     usage: usage.inputTokens + usage.outputTokens > 0 ? usage : undefined,
     approvals: decisions.length
       ? decisions.map(({ approvalId: id, at, ...decision }) => ({ id, ...decision, at: new Date(at).toISOString() }))
