@@ -116,6 +116,17 @@ test("an approval's tool call is shown, and so is who withdrew it", async () => 
   expect((await run(`tasks get ${task} -p a2a#refunds`)).stdout).toMatch(/withdrawn by dana \(.+\): Refund 5.00/);
 });
 
+test('a task shows its parent and its child, and Hermes is sent the chain', async () => {
+  const remote = { a2a_remote_url: gateway.agentUrl(), a2a_remote_token: gateway.token({ subject: 'robot' }) };
+  await addAgent(gateway, 'front', { agent_type: 'a2a', ...remote });
+  const { id, children } = await json('send Hi --agent front --as dana -p a2a#acme');
+  const [{ taskId }] = children;
+  expect((await run(`tasks get ${id} -p a2a#acme`)).stdout).toContain(`Child    ${taskId}\n`);
+  const { stdout } = await run(`tasks get ${taskId} -p a2a#acme`);
+  expect(stdout).toContain(`Parent   ${id} of front, depth 1, said to be for dana\n`);
+  expect(new URLSearchParams(String(hermes.runs.at(-1)?.headers['x-delegation'])).getAll('task')).toEqual([id, taskId]);
+});
+
 test('a revised answer is shown again in a stream, and alone in a pipe', async () => {
   const gate = Promise.withResolvers<void>();
   hermes.on('revise', ['Draft', { wait: gate.promise }, { output: 'Final' }]);

@@ -71,10 +71,10 @@ describe('the request', () => {
   test('can select the agent by header, and carries the trace', async () => {
     const traceparent = `00-${'a'.repeat(32)}-${'b'.repeat(16)}-01`;
     const settings = { ...config, ...off, openclaw_agent_selector: 'header' };
-    await (await startTurn(handler, settings, 'Hi', { traceparent, mode: 'chat' })).done;
+    await (await startTurn(handler, settings, 'Hi', { traceparent, delegation: 'task=t', mode: 'chat' })).done;
     expect(lastRun()).toMatchObject({
       body: { model: 'openclaw', stream: false },
-      headers: { 'x-openclaw-agent-id': 'main', traceparent },
+      headers: { 'x-openclaw-agent-id': 'main', traceparent, 'x-delegation': 'task=t' },
     });
   });
 

@@ -66,8 +66,8 @@ export function askTool(agentId: string): ServedTool {
     async call(caller, given, context) {
       const { message: text, context_id: contextId, request_id: messageId } = parse(askInput, given);
       const traceparent = validTraceparent(context.mcpReq._meta?.traceparent ?? caller.traceparent);
-      // A client that serves many tasks over one connection can set only `_meta` for each call.
-      const delegation = parse(z.string().optional(), context.mcpReq._meta?.[delegationKey]) ?? caller.delegation;
+      // A client that serves many tasks over one connection can set only `_meta` for each call. The engine checks it.
+      const delegation = (context.mcpReq._meta?.[delegationKey] as string | undefined) ?? caller.delegation;
       const request = { agentId, text, contextId, messageId, traceparent, delegation, neverDecides: true };
       if (declaresTasksExtension(context)) {
         const created = { resultType: 'task', content: [], ...toMcpTask(await caller.tasks.send(request)) };

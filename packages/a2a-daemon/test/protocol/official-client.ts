@@ -16,7 +16,7 @@ export const bindings = [
   { binding: 'HTTP+JSON', version: '0.3', losesAppend: true },
 ];
 
-export type Binding = (typeof bindings)[number];
+export type Binding = (typeof bindings)[number] & { headers?: Record<string, string> };
 export type Connection = Awaited<ReturnType<typeof connect>>;
 type Loose = ReturnType<typeof JSON.parse>;
 
@@ -27,7 +27,7 @@ async function* eventsJson(events: AsyncIterable<a2a.StreamResponse>): AsyncGene
 }
 
 /** The official client, from an agent's URL and a token alone. It takes and gives 1.0 JSON, whatever it speaks. */
-export async function connect(url: string, token: string, { binding, version }: Binding, tenant?: string) {
+export async function connect(url: string, token: string, { binding, version, headers }: Binding, tenant?: string) {
   const legacyCompat = { enabled: true };
   const card = await new DefaultAgentCardResolver().resolve(url);
   const supportedInterfaces = card.supportedInterfaces
@@ -39,7 +39,7 @@ export async function connect(url: string, token: string, { binding, version }: 
     new GrpcTransportFactory(),
   ];
   const client = await new ClientFactory({ transports }).createFromAgentCard({ ...card, supportedInterfaces });
-  const options = { serviceParameters: { Authorization: `Bearer ${token}` } };
+  const options = { serviceParameters: { Authorization: `Bearer ${token}`, ...headers } };
   const Push = a2a.TaskPushNotificationConfig;
   return {
     client,
