@@ -34,7 +34,16 @@ const change = record({
 });
 const headerNames = [
   ...['authorization', 'part-id', 'a2a-version', 'a2a-extensions', 'content-type', 'content-encoding', 'accept'],
-  ...['traceparent', 'x-delegation', 'host', 'origin', 'last-event-id', 'if-none-match', 'x-forwarded-for', 'x-api-key'],
+  ...[
+    'traceparent',
+    'x-delegation',
+    'host',
+    'origin',
+    'last-event-id',
+    'if-none-match',
+    'x-forwarded-for',
+    'x-api-key',
+  ],
   ...['x-chat-id', 'idempotency-key', 'x-stainless-retry-count'],
 ];
 
