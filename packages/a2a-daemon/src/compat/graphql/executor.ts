@@ -101,6 +101,8 @@ export function createExecutor(memory: MemoryBudget): Executor {
   });
   return async (request, response, admitted) => {
     using budget = new Budget(shared, admitted.access.partition);
+    // Yoga throws if it cannot make a URL of the Host header, which nothing here reads.
+    request.headers.host = 'localhost';
     await yoga(request, response, { ...admitted, budget });
   };
 }
