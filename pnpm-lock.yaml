@@ -332,6 +332,9 @@ importers:
       '@modelcontextprotocol/client':
         specifier: 2.6.0
         version: 2.6.0
+      ajv:
+        specifier: ^8.20.0
+        version: 8.20.0
       eventsource-parser:
         specifier: ^4.1.3
         version: 4.1.3
@@ -505,6 +508,9 @@ importers:
       eventsource-parser:
         specifier: ^4.1.3
         version: 4.1.3
+      yaml:
+        specifier: ^2.9.1
+        version: 2.9.1
 
   packages/engine:
     dependencies:

@@ -396,6 +396,58 @@ export interface Tenant {
   updatedBy: string | null;
 }
 
+export interface AgentSpec {
+  name?: string;
+  status?: 'active' | 'inactive';
+  capabilities?: string[];
+  endpointUrl?: string;
+  /** Its `metadata`. */
+  settings?: Settings;
+}
+
+/** What a tenant should have. */
+export interface TenantSpec {
+  defaults?: Settings;
+  agents?: Record<string, AgentSpec>;
+  budget?: BudgetLimits;
+}
+
+/** A place in a spec, as its keys and indexes. */
+export type SpecPath = (string | number)[];
+
+export interface SpecProblem {
+  path: SpecPath;
+  message: string;
+}
+
+export interface SpecSecret {
+  path: SpecPath;
+  /** It is not text. */
+  isJson: boolean;
+}
+
+export interface SpecChange {
+  kind: 'tenant' | 'defaults' | 'agent' | 'budget';
+  /** Of an agent. */
+  id?: string;
+  action: 'create' | 'update' | 'delete';
+  fields: FieldChange[];
+  note?: string;
+}
+
+export interface TenantPlan {
+  partition: string;
+  /** In the order in which they are made. */
+  changes: SpecChange[];
+  /** While there are any, nothing can be applied. */
+  problems: SpecProblem[];
+  warnings: string[];
+  /** What the tenant has and the spec lacks, which pruning would remove. */
+  unlisted: string[];
+  /** Where the spec holds secrets. */
+  secrets: SpecSecret[];
+}
+
 /** A write that is refused with 412 if someone else's came first. */
 export interface Conditional {
   /** The `etag` that was read, sent as `If-Match`; or null if there was nothing, sent as `If-None-Match: *`. */
@@ -434,6 +486,10 @@ export interface Routes {
   'DELETE keys/{id}/budget': { id: string; reply: undefined };
   'GET tenants': { reply: { tenants: Tenant[]; onlyDeclared: boolean } };
   /** Declares the tenant. */
+  'GET tenants/schema': { reply: Record<string, unknown> };
+  'GET tenants/{id}/spec': { id: string; reply: { spec: TenantSpec; secrets: SpecSecret[] } };
+  'POST tenants/{id}/plan': { id: string; body: { spec: TenantSpec; prune?: boolean }; reply: TenantPlan };
+  'POST tenants/{id}/apply': Routes['POST tenants/{id}/plan'];
   'PUT tenants/{id}': { id: string; reply: Tenant };
   'POST tenants/{id}/suspend': { id: string; reply: Tenant };
   'POST tenants/{id}/resume': { id: string; query?: { queued?: 'start' | 'fail' }; reply: Tenant };

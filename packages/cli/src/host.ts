@@ -22,7 +22,7 @@ export interface Host {
   version: string;
   /** The gateway and the credentials that the options stand for. */
   target(options: GlobalOptions): Promise<Target>;
-  /** Looks up a variable that `--set-env` names. */
+  /** Looks up a variable that `--set-env` or a tenants file names. */
   variable?(name: string): string | undefined;
   /** Signs for `token`, with the partitions that the options stand for. Without it, `token` can only log in. */
   sign?(grant: Grant, options: GlobalOptions): Promise<string>;

@@ -1,6 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import { examples } from './arguments.ts';
 import { addAgents } from './commands/agents.ts';
+import { addApply } from './commands/apply.ts';
 import { addAudit } from './commands/audit.ts';
 import { addBudgets } from './commands/budgets.ts';
 import { addChat } from './commands/chat.ts';
@@ -22,6 +23,7 @@ const commands = [
   addRules,
   addKeys,
   addTenants,
+  addApply,
   addTasks,
   addSend,
   addChat,

@@ -4,6 +4,7 @@ import { LRUCache } from 'lru-cache';
 import { type Access, checkAccess } from './access.ts';
 import { type AgentDirectory, AgentRegistry } from './agents/agent-registry.ts';
 import { Catalog } from './agents/catalog.ts';
+import { SettingsGuard } from './agents/settings-guard.ts';
 import { AuditTrail } from './audit/audit-trail.ts';
 import { DaemonError } from './daemon-error.ts';
 import { withDeadline } from './deadline.ts';
@@ -20,6 +21,7 @@ import { hasRoom, unboundedMemory, workerBytes } from './memory.ts';
 import { MessageRows } from './records/message-rows.ts';
 import { TaskRows } from './records/task-rows.ts';
 import { repeat } from './repeat.ts';
+import { TenantSpecs } from './specs/tenant-specs.ts';
 import { guardClock } from './store/guard-clock.ts';
 import { cancelChildren } from './tasks/delegation.ts';
 import type { Desk } from './tasks/desk.ts';
@@ -56,6 +58,7 @@ export interface Engine {
   readonly catalog: Catalog;
   readonly keys: ApiKeys;
   readonly tenants: Tenants;
+  readonly specs: TenantSpecs;
   /** These three throw `not-supported` on a store that lacks them. */
   readonly audit: AuditTrail;
   readonly usage: UsageLedger;
@@ -189,14 +192,18 @@ export function createEngine(options: EngineOptions): Engine {
   const drain = (): Promise<void> => (stopping ??= stop());
   const tasksOf = (access: Access): Tasks => new TaskClient(desk, checkAccess(access));
   const catalog = new Catalog(store, agents, webhooks.checkUrl, (access, id) => endUnstarted(desk, access, id));
+  const guard = new SettingsGuard(agents.handlers, webhooks.checkUrl);
+  const tenants = new Tenants(desk);
+  const budgets = new Budgets(store, keys, meters);
   return {
     agents: gated(agents),
     catalog: gated(catalog, { immediate: ['agentRows', 'settingRows'], creating: ['saveAgent', 'saveSetting'] }),
     keys: gated(keys, { creating: ['create'] }),
-    tenants: new Tenants(desk),
+    tenants,
+    specs: new TenantSpecs({ store, registry: agents, guard, catalog, budgets }, tenants, register),
     audit: gated(new AuditTrail(store)),
     usage: gated(new UsageLedger(store)),
-    budgets: gated(new Budgets(store, keys, meters), { creating: ['set'] }),
+    budgets: gated(budgets, { creating: ['set'] }),
     limits,
     tasks: tasksOf,
     records: (access) => {

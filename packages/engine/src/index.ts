@@ -32,6 +32,8 @@ export type { Memory, MemoryHold } from './memory.ts';
 export type { Page, RowSource } from './row-source.ts';
 export type { Rule, Verdict } from './rules/rule.ts';
 export type { RuleTrial } from './rules/try-rules.ts';
+export { type TenantPlan, type TenantSpec, tenantSpecSchema } from './specs/tenant-spec.ts';
+export type { TenantSpecs } from './specs/tenant-specs.ts';
 export { isJsonObject } from './storable.ts';
 export { howToAnswer } from './tasks/approval-answer.ts';
 export type { ListRequest, TaskDetails, TaskPage } from './tasks/list-tasks.ts';

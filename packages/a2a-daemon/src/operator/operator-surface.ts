@@ -4,6 +4,7 @@ import { agentEndpoints } from './agent-endpoints.ts';
 import { toEntryPoint } from './endpoint.ts';
 import { keyEndpoints } from './key-endpoints.ts';
 import { ledgerEndpoints } from './ledger-endpoints.ts';
+import { specEndpoints } from './spec-endpoints.ts';
 import { taskEndpoints } from './task-endpoints.ts';
 import { tenantEndpoints } from './tenant-endpoints.ts';
 
@@ -14,6 +15,7 @@ export function operatorSurface(services: Services): Surface {
     ...taskEndpoints(services),
     ...keyEndpoints(services.engine.keys),
     ...tenantEndpoints(services.engine.tenants),
+    ...specEndpoints(services.engine),
     ...ledgerEndpoints(services.engine),
   ];
   return {

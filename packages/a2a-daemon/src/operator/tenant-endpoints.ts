@@ -13,7 +13,8 @@ function showTenant(tenant: Tenant): ShownTenant {
   return { ...tenant, updatedAt: tenant.updatedAt?.toISOString() ?? null };
 }
 
-function named({ access: { principal }, id }: Pick<EndpointCall, 'access' | 'id'>): Access {
+/** @internal */
+export function named({ access: { principal }, id }: Pick<EndpointCall, 'access' | 'id'>): Access {
   splitPartition(id);
   return { principal, partition: id };
 }

@@ -3,7 +3,7 @@ import type { Tenant } from '../api.ts';
 import { examples } from '../arguments.ts';
 import type { Host } from '../host.ts';
 import { connected, type Session } from '../session.ts';
-import { print, printJson, printTable, remark, safeLine } from '../terminal.ts';
+import { print, printJson, printTable, remark, safeLine, safeText } from '../terminal.ts';
 
 function report({ json }: Session, tenant: Tenant): void {
   if (json) printJson(tenant);
@@ -19,6 +19,14 @@ async function list({ client, json }: Session): Promise<void> {
   ]);
   printTable(['PARTITION', 'STATUS', 'DECLARED', 'CHANGED', 'BY'], rows);
   if (onlyDeclared) remark('This gateway serves only the tenants that are declared.');
+}
+
+async function show(session: Session, partitions: string[]): Promise<void> {
+  await (await import('../tenant-file/show.ts')).showTenants(session, partitions);
+}
+
+async function schema({ client }: Session): Promise<void> {
+  print(safeText(JSON.stringify(await client.api('GET tenants/schema'), null, 2)));
 }
 
 async function declare(session: Session, id: string): Promise<void> {
@@ -42,6 +50,12 @@ export function addTenants(program: Command, host: Host): void {
     tenants.command(name).description(description).argument('<partition>', 'such as a2a#acme');
 
   tenants.command('list').description('list the tenants').action(connected(host, list));
+  tenants
+    .command('show')
+    .description('print tenants as a file for "apply", with variables in place of secrets')
+    .argument('<partition...>', 'such as a2a#acme')
+    .action(connected(host, show));
+  tenants.command('schema').description("print that file's JSON Schema").action(connected(host, schema));
   on('declare', 'make a name one that is served, also after it was deleted').action(connected(host, declare));
   on('suspend', 'refuse its tokens and keys, and start none of its tasks').action(connected(host, suspend));
   on('resume', 'serve a suspended tenant again')

@@ -164,6 +164,18 @@ export class Catalog extends SettingCatalog {
     return this.#validate(access, await this.#planAgent(access, change));
   }
 
+  /** Like `previewAgent`, under defaults that are not stored yet either. The record is not masked. @internal */
+  async tryAgent(
+    access: Access,
+    change: AgentChange,
+    defaults: Json,
+    inDefaults: Vetting,
+  ): Promise<{ record: AgentRecord } & Pick<AgentEntry, 'agent' | 'problem'>> {
+    const { record, vetting: own } = await this.#planAgent(access, change);
+    const vetting: Vetting = { ...own, isEntered: (secret) => [own, inDefaults].some((v) => v.isEntered?.(secret)) };
+    return { record, ...(await this.#resolve(access, record, defaults, vetting)) };
+  }
+
   /**
    * Says whether there was a row. A built-in agent with the same id takes its place. Tasks that have not started fail,
    * and runs can finish or be canceled.

@@ -72,13 +72,7 @@ export class SettingCatalog {
       const setting =
         given === undefined ? (row?.setting ?? {}) : guard.accept(principal, given, row?.setting, 'setting');
       if (id === defaultsId) {
-        requireObject(setting, 'setting');
-        guard.refuseMisspellings(setting, row?.setting, 'setting');
-        guard.refusePool(setting, row?.setting);
-        registry.checkRules(
-          (await registry.build(partition, { id: defaultsId }, setting).catch(refuseMisconfigured)).policy,
-        );
-        await checkGivenSettings(registry.handlers, setting);
+        await this.checkDefaults(access, setting, row?.setting);
         await this.#prepareDefaults(access, row?.setting ?? null, setting);
       }
       const now = new Date();
@@ -89,6 +83,17 @@ export class SettingCatalog {
       await moves.bindEntered(partition, [{ id, metadata: { agent_type: name } }, saved.setting], 'defaults', given);
     registry.invalidate();
     return this.#show(saved);
+  }
+
+  /** Throws unless these may replace the `stored` defaults. @internal */
+  async checkDefaults({ partition }: Access, setting: Json, stored: Json | undefined): Promise<void> {
+    const { registry, guard } = this.#parts;
+    requireObject(setting, 'setting');
+    guard.refuseMisspellings(setting, stored, 'setting');
+    guard.refusePool(setting, stored);
+    const { policy } = await registry.build(partition, { id: defaultsId }, setting).catch(refuseMisconfigured);
+    registry.checkRules(policy);
+    await checkGivenSettings(registry.handlers, setting);
   }
 
   async deleteSetting(access: Access, id: string): Promise<void> {

@@ -16,7 +16,8 @@ import { eachOpenTask } from './open-tasks.ts';
 const notStarted =
   'This task was waiting to start when its tenant was exported. An admin ended it here, since it may start elsewhere.';
 
-function requireAdmin({ role, mayApprove, agents }: Principal): void {
+/** @internal */
+export function requireAdmin({ role, mayApprove, agents }: Principal): void {
   if (role !== 'admin' || mayApprove === false || agents !== undefined)
     throw new DaemonError('forbidden', 'Only an admin who may use every agent may list or manage tenants.');
 }
