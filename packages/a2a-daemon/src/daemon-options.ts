@@ -24,6 +24,8 @@ export interface DaemonOptions {
   defaultAgentId?: string;
   /** What every agent inherits last, such as `hermes_api_url`. */
   settings?: Record<string, Json>;
+  /** Secrets are stored encrypted under the first. The others only open. Each needs 32 random characters. */
+  encryptionKeys?: readonly string[];
   /** The partitions that may use a backend whose address is in `settings`. Default: all. */
   sharedBackendPartitions?: readonly string[];
   /** With `declared`, a partition is refused until an admin declares it. Default: `any`. */
@@ -37,6 +39,8 @@ export interface DaemonOptions {
   publicGrpcAddress?: string;
   /** A private key, as PEM text or a `KeyObject`, that signs every card. It needs `publicUrl`. */
   cardSigningKey?: string | KeyObject;
+  /** During a rotation. It signs and is published too. */
+  previousCardSigningKey?: string | KeyObject;
   /** The ways to sign in that cards list, by name; any one is enough. It changes no check. Default: a bearer token. */
   cardSecuritySchemes?: Readonly<Record<string, CardSecurityScheme>>;
   /** Serves the card of `a2a#default`'s default agent at `/.well-known/agent-card.json`. Default: true. */

@@ -448,6 +448,18 @@ export interface TenantPlan {
   secrets: SpecSecret[];
 }
 
+/** One step of sealing a partition's secrets. */
+export interface SealingStep {
+  /** Of the key that seals. */
+  keyId: string;
+  /** How many secrets were in the clear or under an older key. */
+  sealed: number;
+  /** The places of secrets that no key opens. They are left as they are. */
+  unopened: string[];
+  /** Send it with the next request. Without one, the partition is done. */
+  cursor?: string;
+}
+
 /** A write that is refused with 412 if someone else's came first. */
 export interface Conditional {
   /** The `etag` that was read, sent as `If-Match`; or null if there was nothing, sent as `If-None-Match: *`. */
@@ -463,6 +475,7 @@ export interface Routes {
   'DELETE agents/{id}': Conditional & { id: string; reply: undefined };
   'GET agents/{id}/health': { id: string; query?: { timeout?: number }; reply: Health };
   'POST agents/{id}/test': { id: string; query?: { timeout?: number }; body: AgentChange; reply: Health };
+  'POST secrets/seal': { body: { cursor?: string }; reply: SealingStep };
   'POST rules/try': { body: RuleTrial; reply: Verdict };
   'GET defaults': { reply: Defaults };
   'PUT defaults': Conditional & { body: { settings: Settings }; reply: Defaults };

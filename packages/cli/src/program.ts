@@ -9,6 +9,7 @@ import { addCheck } from './commands/check.ts';
 import { addConnect } from './commands/connect.ts';
 import { addKeys } from './commands/keys.ts';
 import { addRules } from './commands/rules.ts';
+import { addSecrets } from './commands/secrets.ts';
 import { addSend } from './commands/send.ts';
 import { addTasks } from './commands/tasks.ts';
 import { addTenants } from './commands/tenants.ts';
@@ -22,6 +23,7 @@ const commands = [
   addAgents,
   addRules,
   addKeys,
+  addSecrets,
   addTenants,
   addApply,
   addTasks,

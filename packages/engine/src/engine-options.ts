@@ -28,6 +28,8 @@ export interface EngineOptions {
   defaultAgentId?: string;
   /** What every agent inherits last, such as `hermes_api_url`. */
   settings?: Record<string, Json>;
+  /** Secrets are stored encrypted under the first. The others only open. Each needs 32 random characters. */
+  encryptionKeys?: readonly string[];
   /** The partitions that may use a backend whose address is in `settings`. Default: all. */
   sharedBackendPartitions?: readonly string[];
   /** With `declared`, a partition is refused until an admin declares it. Default: `any`. */

@@ -21,6 +21,10 @@ import { hasRoom, unboundedMemory, workerBytes } from './memory.ts';
 import { MessageRows } from './records/message-rows.ts';
 import { TaskRows } from './records/task-rows.ts';
 import { repeat } from './repeat.ts';
+import { Keyring } from './secrets/keyring.ts';
+import { sealedStore } from './secrets/sealed-store.ts';
+import { Sealing } from './secrets/sealing.ts';
+import { SecretPlaces } from './secrets/secret-places.ts';
 import { TenantSpecs } from './specs/tenant-specs.ts';
 import { guardClock } from './store/guard-clock.ts';
 import { cancelChildren } from './tasks/delegation.ts';
@@ -63,6 +67,8 @@ export interface Engine {
   readonly audit: AuditTrail;
   readonly usage: UsageLedger;
   readonly budgets: Budgets;
+  /** Seals the secrets that were stored in the clear, or under an older key. */
+  readonly secrets: Sealing;
   /** The limits in force, defaults included. */
   readonly limits: Readonly<TaskLimits>;
   /** In all partitions. It may lag a little. */
@@ -115,7 +121,10 @@ export function createEngine(options: EngineOptions): Engine {
   const { observer = noObserver, logger = silentLogger, memory = unboundedMemory } = options;
   const limits = withDefaults(defaultLimits, options.limits);
   const timing = withDefaults(defaultTiming, options.timing);
-  const store = guardClock(options.store, timing.clockToleranceMs, logger);
+  const plainStore = guardClock(options.store, timing.clockToleranceMs, logger);
+  const keyring = options.encryptionKeys && new Keyring(options.encryptionKeys);
+  const places = new SecretPlaces(handlers);
+  const store = keyring ? sealedStore(plainStore, keyring, places) : plainStore;
   const register = new TenantRegister(store);
   const gate = new TenantGate(register, timing.tenantCheckMs, servesOnlyDeclared(options));
   const gated = createGateCalls(gate, register);
@@ -204,6 +213,7 @@ export function createEngine(options: EngineOptions): Engine {
     audit: gated(new AuditTrail(store)),
     usage: gated(new UsageLedger(store)),
     budgets: gated(budgets, { creating: ['set'] }),
+    secrets: new Sealing(plainStore, keyring, places),
     limits,
     tasks: tasksOf,
     records: (access) => {

@@ -111,3 +111,15 @@ test.each([
 ])('a mistake in users.json is reported with its line (%#)', async (content, message) => {
   await expect(usersFrom(JSON.stringify(content, null, 2))).rejects.toThrow(message);
 });
+
+test('during a rotation, tokens of either secret work, and the first signs', async () => {
+  const otherSecret = 'the secret of last month';
+  const { call, login } = await start(await createLocalProvider({ secret, otherSecret, admin }));
+  const status = async (key, exp = inSeconds(60)) =>
+    (await call('/me', { token: await sign({ sub: 'alice', exp }, 'HS256', key) })).status;
+  expect([await status(secret), await status(otherSecret), await status('a third')]).toEqual([200, 200, 401]);
+  expect(await status(otherSecret, inSeconds(-60))).toBe(401);
+  const after = await start(await createLocalProvider({ secret }));
+  const token = (await login('admin', admin.password)).body.access_token;
+  expect((await after.call('/me', { token })).status).toBe(200);
+});

@@ -41,6 +41,7 @@ async function readLocal(variables: Variables): Promise<Partial<LocalProviderOpt
   const usersFile = variables.text('LOCAL_USER_FILE');
   return {
     ...signing,
+    otherSecret: readSecret(variables, 'JWT_OTHER_SECRET_KEY'),
     admin: { username, password, staticToken: variables.text('ADMIN_STATIC_TOKEN') },
     users: usersFile ? await variables.attempt('LOCAL_USER_FILE', () => loadUsers(usersFile)) : undefined,
     tokenLifetimeSeconds: (variables.integer('ACCESS_TOKEN_EXP', { max: 5_256_000 }) ?? 15) * 60,

@@ -5,6 +5,7 @@ import type { RedirectOptions } from '../console/redirect-sign-in.ts';
 import { readAgents } from './agents.ts';
 import { type AuthConfig, readAuth } from './auth.ts';
 import { type DatabaseConfig, readDatabase } from './database.ts';
+import { readEncryptionKeys } from './encryption.ts';
 import type { Env } from './env-file.ts';
 import { type GrpcConfig, readGrpc } from './grpc.ts';
 import { readRateLimit, readRequestLimits, readRetention, readTaskLimits, readTiming } from './limits.ts';
@@ -68,6 +69,7 @@ export async function loadConfig(env: Env): Promise<Config> {
     daemon: {
       ...(await readAgents(variables)),
       ...readOutbound(variables),
+      encryptionKeys: readEncryptionKeys(variables),
       limits: readTaskLimits(variables),
       timing: readTiming(variables),
       retentionMs: readRetention(variables),

@@ -2,8 +2,7 @@ import { createPrivateKey } from 'node:crypto';
 import type { DaemonOptions } from '@a2a-gateway/a2a-daemon';
 import type { Variables } from './variables.ts';
 
-function readCardSigningKey(variables: Variables): DaemonOptions['cardSigningKey'] {
-  const name = 'GATEWAY_CARD_SIGNING_KEY';
+function readCardSigningKey(variables: Variables, name: string): DaemonOptions['cardSigningKey'] {
   if (variables.nameOf(name))
     variables.required('GATEWAY_PUBLIC_URL', 'to sign cards, or callers could choose what is signed');
   return variables.parse(name, 'an unencrypted private key in PEM form', (text) => {
@@ -18,9 +17,10 @@ function readCardSigningKey(variables: Variables): DaemonOptions['cardSigningKey
 /** What the gateway sends to others: cards and webhooks. */
 export function readOutbound(
   variables: Variables,
-): Pick<DaemonOptions, 'cardSigningKey' | 'rootCard' | 'outboundAllow' | 'webhooks'> {
+): Pick<DaemonOptions, 'cardSigningKey' | 'previousCardSigningKey' | 'rootCard' | 'outboundAllow' | 'webhooks'> {
   return {
-    cardSigningKey: readCardSigningKey(variables),
+    cardSigningKey: readCardSigningKey(variables, 'GATEWAY_CARD_SIGNING_KEY'),
+    previousCardSigningKey: readCardSigningKey(variables, 'GATEWAY_CARD_PREVIOUS_SIGNING_KEY'),
     rootCard: variables.flag('GATEWAY_ROOT_CARD'),
     outboundAllow: variables.list(
       'GATEWAY_OUTBOUND_ALLOW',

@@ -1,5 +1,7 @@
+import { execFile } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { promisify } from 'node:util';
 import { openEmbeddedStore, openPostgresStore } from '@a2a-gateway/a2a-daemon';
 import { openDynamoDbStore } from '@a2a-gateway/store-dynamodb';
 import { createDataDirectory } from '@a2a-gateway/testbed/database/data-directory';
@@ -7,7 +9,7 @@ import { hasPostgres, runSql, startPostgres } from '@a2a-gateway/testbed/databas
 import { startLocalDynamoDb } from '@a2a-gateway/testbed/dynamodb/local-dynamodb';
 import { PGlite } from '@electric-sql/pglite';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { restoreDynamoDb } from './dynamodb-dump.ts';
+import { dumpDynamoDb, restoreDynamoDb } from './dynamodb-dump.ts';
 import { oddText, startSampleGateway } from './sample-gateway.ts';
 
 const fixtures = join(import.meta.dirname, 'fixtures');
@@ -20,7 +22,7 @@ async function restoreEmbedded(dump: string) {
   const pglite = await PGlite.create(join(path, 'database'));
   await pglite.exec(dump);
   await pglite.close();
-  return openEmbeddedStore({ directory: path });
+  return { store: await openEmbeddedStore({ directory: path }) };
 }
 
 async function restorePostgres(dump: string) {
@@ -28,14 +30,18 @@ async function restorePostgres(dump: string) {
   onTestFinished(server.close);
   const url = await server.createDatabase('owner');
   await runSql(url, dump);
-  return openPostgresStore({ url });
+  const asSuperuser = Object.assign(new URL(url), { username: 'postgres' }).href;
+  const dumpNow = async () => (await promisify(execFile)('pg_dump', [asSuperuser])).stdout;
+  return { store: await openPostgresStore({ url }), dumpNow };
 }
 
 async function restoreDynamo(dump: string) {
   const database = await startLocalDynamoDb();
   onTestFinished(database.close);
   await restoreDynamoDb(database, JSON.parse(dump));
-  return openDynamoDbStore({ client: database.client, migrate: true });
+  const decoded = (_name, value) => (value?.B ? Buffer.from(value.B, 'base64').toString() : value);
+  const dumpNow = async () => JSON.stringify(await dumpDynamoDb(database), decoded);
+  return { store: await openDynamoDbStore({ client: database.client, migrate: true }), dumpNow };
 }
 
 const stores = [
@@ -44,19 +50,37 @@ const stores = [
   { name: 'DynamoDB', dump: 'dynamodb.json', restore: restoreDynamo },
 ];
 
+const cases = [
+  ...stores.map((store) => ({ ...store, keys: undefined })),
+  ...stores.slice(1).map((store) => ({ ...store, name: `${store.name}, sealed`, keys: ['k'.repeat(32)] })),
+];
+// The sample agent recites its key in its answers, where the quotes around it are escaped.
+const secrets = /(?<!\\")(acme|globex)-key|hook-token/g;
+
 describe.each(readdirSync(fixtures))('what release %s stored', (release) => {
   const read = (file: string) => readFileSync(join(fixtures, release, file), 'utf8');
 
-  test.each(stores)('opens whole on $name, and its open tasks go on', async ({ dump, restore }) => {
+  test.each(cases)('opens whole on $name, and its open tasks go on', async ({ dump, restore, keys }) => {
     const { writtenAt, key, open, completed, replies } = JSON.parse(read(dump.replace(/\..*/, '-expected.json')));
     // The pending approval would have lapsed by now.
     vi.useFakeTimers({ toFake: ['Date'], now: writtenAt + 60_000, shouldAdvanceTime: true });
     onTestFinished(() => void vi.useRealTimers());
-    const { request, send, close } = await startSampleGateway(await restore(read(dump)));
+    const { store, dumpNow } = await restore(read(dump));
+    const { request, send, close } = await startSampleGateway(store, keys);
     onTestFinished(close);
     const task = (id: string) => () => request('GET', `acme/api/tasks/${id}`, undefined, key);
 
-    for (const [path, reply] of Object.entries(replies)) expect(await request('GET', path), path).toMatchObject(reply);
+    const expectReplies = async () => {
+      for (const [path, reply] of Object.entries(replies))
+        expect(await request('GET', path), path).toMatchObject(reply);
+    };
+    await expectReplies();
+    if (keys) {
+      expect(new Set((await dumpNow()).match(secrets)).size).toBe(3);
+      for (const part of ['acme', 'globex']) await request('POST', `${part}/api/secrets/seal`, {});
+      expect((await dumpNow()).match(secrets)).toBeNull();
+      await expectReplies();
+    }
     await expect.poll(task(open.running)).toMatchObject({ status: 'completed', answer: 'hang: resumed hang' });
     expect((await send('this one', { taskId: open.question })).answer).toBe('ask: resumed ask after the question');
     const approvalId = (await task(open.gate)()).approval.id;

@@ -37,7 +37,7 @@ const handler = defineHandler({
   },
 });
 
-export async function startSampleGateway(store: Store) {
+export async function startSampleGateway(store: Store, encryptionKeys?: string[]) {
   const secret = crypto.randomUUID();
   // No name resolves, so a webhook stays owed and nothing is ever connected to.
   const webhooks = { resolve: () => Promise.reject(new Error('No such host')) };
@@ -45,6 +45,7 @@ export async function startSampleGateway(store: Store) {
     store,
     handlers: [handler],
     webhooks,
+    encryptionKeys,
     publicUrl: 'https://gateway.test',
     // A test sets this process's clock back to when the sample was written.
     timing: { shutdownGraceMs: 0, clockToleranceMs: Number.POSITIVE_INFINITY },

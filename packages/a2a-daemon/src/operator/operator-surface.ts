@@ -4,6 +4,7 @@ import { agentEndpoints } from './agent-endpoints.ts';
 import { toEntryPoint } from './endpoint.ts';
 import { keyEndpoints } from './key-endpoints.ts';
 import { ledgerEndpoints } from './ledger-endpoints.ts';
+import { secretEndpoints } from './secret-endpoints.ts';
 import { specEndpoints } from './spec-endpoints.ts';
 import { taskEndpoints } from './task-endpoints.ts';
 import { tenantEndpoints } from './tenant-endpoints.ts';
@@ -17,6 +18,7 @@ export function operatorSurface(services: Services): Surface {
     ...tenantEndpoints(services.engine.tenants),
     ...specEndpoints(services.engine),
     ...ledgerEndpoints(services.engine),
+    ...secretEndpoints(services.engine),
   ];
   return {
     entryPoints: Object.fromEntries(endpoints.map((endpoint) => [`api_${endpoint.name}`, toEntryPoint(endpoint)])),

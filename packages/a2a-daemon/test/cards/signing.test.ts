@@ -22,8 +22,8 @@ beforeAll(async () => {
 });
 afterAll(() => store.close());
 
-async function start(cardSigningKey?: string | KeyObject) {
-  const gateway = await startTestGateway({ store, cardSigningKey, publicUrl: () => publicUrl });
+async function start(cardSigningKey?: string | KeyObject, previousCardSigningKey?: string) {
+  const gateway = await startTestGateway({ store, cardSigningKey, previousCardSigningKey, publicUrl: () => publicUrl });
   onTestFinished(gateway.close);
   return gateway;
 }
@@ -129,3 +129,14 @@ test.each(['GetExtendedAgentCard', 'agent/getAuthenticatedExtendedCard'])(
     expect((await readCard(gateway)).skills).toMatchObject([{ id: 'general' }]);
   },
 );
+
+test('during a rotation, a verifier that knows either key accepts the card', async () => {
+  const [previous, next] = [newKey(), newKey()];
+  const [before, during, after] = [await start(previous), await start(next, pem(previous)), await start(next)];
+  expect(await readKeys(during)).toEqual([...(await readKeys(after)), ...(await readKeys(before))]);
+  for (const knower of [before, after]) {
+    await verifierOf(knower)(await readCard(during));
+    await verifierOf(during)(await readCard(knower));
+  }
+  await expect(verifierOf(after)(await readCard(before))).rejects.toThrow();
+});

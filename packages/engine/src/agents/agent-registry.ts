@@ -6,6 +6,7 @@ import { DaemonError } from '../daemon-error.ts';
 import type { Logger } from '../logger.ts';
 import type { Memory } from '../memory.ts';
 import { Rulebook } from '../rules/rulebook.ts';
+import { sealProblem } from '../secrets/keyring.ts';
 import type { AgentRecord, Filter } from '../store/records.ts';
 import type { Store } from '../store/store.ts';
 import type { Agent, AgentPolicy, Backend, BuiltInAgent, LooseSecret } from './agent.ts';
@@ -52,6 +53,13 @@ export const defaultsId = 'defaults';
 /** Bounds how long a change made on another replica goes unseen. */
 const cacheMs = 1_000;
 const pageSize = 100;
+
+class MissingKeyError extends DaemonError {}
+
+/** Another replica may have the key, or this one may get it back, so no task fails for the lack of it. */
+function waitForKey(error: unknown): never {
+  throw error instanceof MissingKeyError ? new DaemonError('unavailable', error.message, { cause: error }) : error;
+}
 
 export function isAgentId(id: string): boolean {
   return /^\P{Cc}{1,256}$/u.test(id) && id.isWellFormed();
@@ -172,7 +180,7 @@ export class AgentRegistry implements AgentDirectory {
     if (!retired) return undefined;
     const metadata =
       'metadata' in retired ? retired.metadata : this.builtIn().find(({ id }) => id === agentId)?.metadata;
-    const withPool = await this.build(partition, { id: agentId, metadata }, retired.defaults);
+    const withPool = await this.build(partition, { id: agentId, metadata }, retired.defaults).catch(waitForKey);
     if (withPool.backends.some(({ digest }) => digest === backend)) return withPool;
     return this.build(partition, { id: agentId, metadata }, retired.defaults, { usesPool: false });
   }
@@ -203,6 +211,8 @@ export class AgentRegistry implements AgentDirectory {
     const { sharedBackendPartitions: shared } = this.#options;
     const metadata = toLevel(source.metadata);
     const levels: Levels = [metadata, toLevel(defaults), this.#environment];
+    const unopened = sealProblem(levels);
+    if (unopened) throw new MissingKeyError('agent-misconfigured', unopened);
     const handler = selectHandler(this.handlers, levels);
     const policy = resolvePolicy(levels);
     if (policy.approvalRules || policy.toolApprovalRules) await this.rulebook.load();
@@ -268,7 +278,7 @@ export class AgentRegistry implements AgentDirectory {
       store.settings.get(partition, defaultsId),
     ]);
     const source = row ?? this.builtIn().find(({ id }) => id === agentId);
-    return source && this.vet(partition, source, defaults?.setting);
+    return source && this.vet(partition, source, defaults?.setting).catch(waitForKey);
   }
 
   #noteBackendUse(partition: string, { handler, backend }: Agent): void {

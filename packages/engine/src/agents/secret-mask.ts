@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { AgentHandler, Json } from '@a2a-gateway/handler';
 import { DaemonError } from '../daemon-error.ts';
+import { isSealed } from '../secrets/keyring.ts';
 import { isJsonObject } from '../storable.ts';
 import { settingName } from './levels.ts';
 import { Pools } from './pool.ts';
@@ -29,9 +30,13 @@ export class SecretMask {
     this.#declared = new Set(handlers.flatMap(settingKeys).map(settingName));
   }
 
+  /** Whether the value, under this key, is a secret or an address with a login. */
+  covers(value: Json, key: string): boolean {
+    return this.#isWholeSecret(value, key) || (typeof value === 'string' && urlLogin.test(value));
+  }
+
   hide(value: Json, key = ''): Json {
-    if (value === null || value === '' || typeof value === 'boolean') return value;
-    if (this.#isSecret(settingName(key))) return mask;
+    if (this.#isWholeSecret(value, key)) return mask;
     if (typeof value === 'string') return value.replace(urlLogin, `$1${mask}@`);
     if (Array.isArray(value)) return value.map((item) => this.hide(item));
     if (!isJsonObject(value)) return value;
@@ -71,8 +76,10 @@ export class SecretMask {
     return stored.find((other) => isSame(other) || isSame(this.hide(other)));
   }
 
-  #isSecret(name: string): boolean {
-    return this.#secrets.has(name) || (!this.#declared.has(name) && looksSecret.test(name));
+  #isWholeSecret(value: Json, key: string): boolean {
+    if (value === null || value === '' || typeof value === 'boolean') return false;
+    const name = settingName(key);
+    return isSealed(value) || this.#secrets.has(name) || (!this.#declared.has(name) && looksSecret.test(name));
   }
 }
 

@@ -84,6 +84,8 @@ export interface TaskLogStore {
   read(ref: TaskRef, afterSeq: number): Promise<StoredEntry[]>;
   /** The bytes of the task's entries, without reading them: 0 for no task. Compacted entries may still count. */
   size?(ref: TaskRef): Promise<number>;
+  /** Replaces each stored body of the task's log with what `change` makes of it. A reader sees the one or the other. */
+  rewrite?(ref: TaskRef, change: (body: string) => string): Promise<void>;
   /** Of those tasks whose summary is certain to be current, in any order. The engine reads the logs of the others. */
   summaries?(partition: string, taskIds: readonly string[]): Promise<StoredSummary[]>;
   /** Leaves the task out of `summaries` until a commit brings a new one. */

@@ -7,6 +7,7 @@ import type { PushConfig } from '../log/task-event.ts';
 import { isFinished } from '../log/task-state.ts';
 import type { TaskSummary } from '../log/task-summary.ts';
 import type { TaskUpdate, TaskView } from '../log/task-view.ts';
+import { requireOpen } from '../secrets/keyring.ts';
 import { interrupt } from '../work/fail-task.ts';
 import { acceptTask } from './accept-task.ts';
 import { requireRoom } from './admit.ts';
@@ -148,7 +149,7 @@ export class TaskClient implements Tasks {
   }
 
   pushConfigs(taskId: string): Promise<PushConfig[]> {
-    return this.#withPushes(taskId, (task) => callerPushes(task.state));
+    return this.#withPushes(taskId, (task) => callerPushes(task.state).map(requireOpen));
   }
 
   async setPushConfig(taskId: string, config: PushConfig): Promise<void> {

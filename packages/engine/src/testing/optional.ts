@@ -20,6 +20,24 @@ export function optionalContract(store: () => Store): void {
     expect(await log.size(ref)).toBe(4);
   });
 
+  test('rewrite changes bodies of any size, and nothing else', async ({ skip }) => {
+    const { log } = store();
+    if (!log.rewrite) return skip();
+    const [ref, neighbour] = [newRef(), newRef()];
+    const bodies = (word: string) => [`${word}${'€'.repeat(300_000)}${word}`, 'kept', `last ${word}`];
+    await writeLog(store(), neighbour, 1, { body: 'old' });
+    for (const [index, body] of bodies('old').entries())
+      await log.append(entry(ref, index + 1, { body, ...(index === 0 && { record: taskRecord('task') }) }));
+    const longer = 'new'.repeat(100_000);
+    const rewrite = (from: string, to: string) => log.rewrite?.(ref, (body) => body.replaceAll(from, to));
+    await Promise.all([rewrite('old', longer), rewrite('old', longer)]);
+    await rewrite(longer, 'last');
+    expect(await log.read(ref, 0)).toEqual(bodies('last').map((body, index) => ({ seq: index + 1, body })));
+    expect(await log.read(neighbour, 0)).toEqual([{ seq: 1, body: 'old' }]);
+    expect(await log.append(entry(ref, 4))).toBe(true);
+    await log.rewrite(newRef(), () => 'of no task');
+  });
+
   test('a summary lasts from its record to the next', async ({ skip }) => {
     const { log, tasks } = store();
     if (!log.summaries) return skip();

@@ -3,6 +3,7 @@ import { decisionAt, owedChange } from '../log/due.ts';
 import { derivedId } from '../log/ids.ts';
 import type { PushTarget, TaskState } from '../log/task-state.ts';
 import { toView } from '../log/task-view.ts';
+import { requireOpen } from '../secrets/keyring.ts';
 import { nextRetryAt } from '../timing.ts';
 import type { Assignment } from './assignment.ts';
 
@@ -17,6 +18,7 @@ async function sendNext(assignment: Assignment, state: TaskState, target: PushTa
   const { config, failures, next } = target;
   let retryAt: number | undefined;
   try {
+    requireOpen(config);
     const view = toView(task.ref, { ...state, current });
     const idOf = (kind: string): string =>
       derivedId([task.ref.partition, task.ref.taskId, state.changes[0]?.at, change, kind]);

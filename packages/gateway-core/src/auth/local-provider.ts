@@ -12,22 +12,29 @@ import { createJwtVerifier, requireUnexpired } from './verify-jwt.ts';
 export interface LocalProviderOptions extends SigningOptions {
   /** The admin's login gives a token that never expires: `staticToken` if set, else a new one. */
   admin?: { username: string; password: string; staticToken?: string };
+  /** During a rotation. Its tokens are accepted, and it signs none. */
+  otherSecret?: string;
   /** From `loadUsers`. */
   users?: readonly LocalUser[];
   /** Lifetime of a user's token. Default: 15 minutes. */
   tokenLifetimeSeconds?: number;
 }
 
+function verifierOf(signing: SigningOptions): ReturnType<typeof createJwtVerifier> {
+  const key = secretKey(signing);
+  return createJwtVerifier({ key: async () => key, algorithms: [signing.algorithm ?? 'HS256'] });
+}
+
 /** Sign-in with no outside service. Rejects when the static admin token is one that it would itself refuse. */
 export async function createLocalProvider(options: LocalProviderOptions): Promise<Required<AuthProvider>> {
   const { admin, users = [], tokenLifetimeSeconds = defaultLifetimeSeconds } = options;
-  const key = secretKey(options);
-  const verify = createJwtVerifier({ key: async () => key, algorithms: [options.algorithm ?? 'HS256'] });
+  const verify = verifierOf(options);
+  const verifyOther = options.otherSecret && verifierOf({ ...options, secret: options.otherSecret });
   const passwords = new PasswordChecker();
   expiryAfter(tokenLifetimeSeconds);
 
   const authenticate: Authenticator = async (request) => {
-    const claims = await verify(request);
+    const claims = await verify(request).catch((error) => (verifyOther ? verifyOther(request) : Promise.reject(error)));
     if (!claims) return undefined;
     if (claims.perm !== true) requireUnexpired(claims);
     const principal = principalFromClaims(claims);

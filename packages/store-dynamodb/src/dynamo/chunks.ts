@@ -23,10 +23,16 @@ export async function writeChunks(items: Items, prefix: string, text: string, at
   });
 }
 
+/** The chunks of a text's latest whole revision. Only a text that was rewritten has more than one. */
+export function wholeRevision(chunks: readonly Item[]): Item[] | undefined {
+  const revisions = Map.groupBy(chunks, ({ revision }) => revision).values();
+  return revisions.toArray().findLast((found) => found.length === found[0]?.chunks);
+}
+
 /** Gives nothing if a chunk is missing, which means that the text is being deleted. */
 export function joinChunks(chunks: readonly Item[]): string | undefined {
-  if (chunks.length !== chunks[0]?.chunks) return undefined;
-  return Buffer.concat(chunks.map(({ data }) => data as Uint8Array)).toString();
+  const whole = wholeRevision(chunks);
+  return whole && Buffer.concat(whole.map(({ data }) => data as Uint8Array)).toString();
 }
 
 export async function readChunks(items: Items, prefix: string): Promise<string | undefined> {

@@ -1,5 +1,5 @@
 import type { Commit, StoredEntry } from '@a2a-gateway/engine/store';
-import { deleteChunks, joinChunks, readChunks, writeChunks } from '../dynamo/chunks.ts';
+import { deleteChunks, joinChunks, newWriteId, readChunks, wholeRevision, writeChunks } from '../dynamo/chunks.ts';
 import { between, startsWith } from '../dynamo/expression.ts';
 import type { Items } from '../dynamo/items.ts';
 import type { NumberedUsage } from '../ledger/lanes.ts';
@@ -67,6 +67,30 @@ export async function readEntries(items: Items, head: Head, afterSeq: number): P
     id = chunks[0]?.previous_id;
     const previousSeq = id === head.log_id ? 1 : seq - 1;
     if (previousSeq <= afterSeq) return entries.reverse();
+  }
+}
+
+/**
+ * Rewrites all that was written for a log, what losers left included. No write spans several items, so a changed entry
+ * is stored whole as a revision that sorts after the others, and only then are those deleted.
+ */
+export async function rewriteEntries(items: Items, { log_id }: Head, change: (body: string) => string): Promise<void> {
+  const written = await Array.fromAsync(items.query(startsWith('item_id', `${log_id}/`)));
+  for (const chunks of Map.groupBy(written, (chunk) => chunk.write_id).values()) {
+    const [first] = wholeRevision(chunks) ?? [];
+    const text = joinChunks(chunks);
+    if (!first || text === undefined) continue;
+    const { seq, write_id, previous_id } = first;
+    const prefix = `${place(log_id, Number(seq))}/${write_id}/`;
+    const bodyAt = text.indexOf('\n') + 1;
+    const changed = text.slice(0, bodyAt) + change(text.slice(bodyAt));
+    let revision = first.revision;
+    if (changed !== text) {
+      const count = Number(String(chunks.at(-1)?.revision ?? '').slice(1, 7)) + 1;
+      revision = `r${String(count).padStart(6, '0')}${newWriteId()}`;
+      await writeChunks(items, prefix + revision, changed, { seq, write_id, previous_id, revision });
+    }
+    if (revision !== undefined) await items.deleteRange(between('item_id', prefix, prefix + revision));
   }
 }
 

@@ -8,7 +8,14 @@ import { partitionKey } from '../dynamo/schema.ts';
 import type { Table } from '../dynamo/table.ts';
 import { Lanes } from '../ledger/lanes.ts';
 import { logVersion, type Rows } from '../records/rows.ts';
-import { measureEntries, type NumberedCommit, readEntries, stageEntry, unstageEntry } from './entries.ts';
+import {
+  measureEntries,
+  type NumberedCommit,
+  readEntries,
+  rewriteEntries,
+  stageEntry,
+  unstageEntry,
+} from './entries.ts';
 import {
   type Chore,
   choreAttributes,
@@ -50,7 +57,7 @@ export function createTaskLog(
   gateway: Table,
   tasks: Rows<TaskRecord>,
   projector: Projector,
-): Pick<TaskLogStore, 'append' | 'read' | 'size' | 'summaries' | 'heads'> {
+): Pick<TaskLogStore, 'append' | 'read' | 'rewrite' | 'size' | 'summaries' | 'heads'> {
   const lanes = new Lanes();
 
   async function readHeads(partition: string, taskIds: readonly string[]): Promise<Item[]> {
@@ -111,6 +118,15 @@ export function createTaskLog(
         if (entries) return entries;
         failedAt = head.last_id;
       }
+    },
+
+    async rewrite(ref, change) {
+      const [items, head] = [taskItems(gateway, ref), await readHead(gateway, ref)];
+      if (!head?.last_id) return;
+      await rewriteEntries(items, head, change);
+      // A task that was deleted meanwhile must not keep the new revisions.
+      const now = await readHead(gateway, ref);
+      if (!now?.last_id || now.log_id !== head.log_id) await deleteEntries(items, head.log_id, 1, head.seq + 2);
     },
 
     async size(ref) {

@@ -6,9 +6,11 @@ import type { CardForms } from './build-card.ts';
 
 export const keySetPath = '/.well-known/jwks.json';
 
+/** A JWK, with its thumbprint as `kid`. */
+type PublicKey = { kid: string; alg: string };
+
 export interface CardSigner {
-  /** The public key as a JWK, with its thumbprint as `kid`. */
-  publicKey(): Promise<{ kid: string; alg: string }>;
+  publicKeys(): Promise<PublicKey[]>;
   sign(forms: CardForms, publicUrl: string): Promise<CardForms>;
 }
 
@@ -43,7 +45,7 @@ function payloadsOf(forms: CardForms): string[] {
   ];
 }
 
-export function createCardSigner(given: string | KeyObject): CardSigner {
+function readSigningKey(given: string | KeyObject): { key: KeyObject; publicKey(): Promise<PublicKey> } {
   const key = readKey(given);
   const alg = key && algorithmOf(key);
   if (!key || !alg) {
@@ -53,23 +55,25 @@ export function createCardSigner(given: string | KeyObject): CardSigner {
     );
   }
   const jwk = createPublicKey(key).export({ format: 'jwk' });
+  return { key, publicKey: async () => ({ ...jwk, kid: await calculateJwkThumbprint(jwk), alg, use: 'sig' }) };
+}
 
-  const publicKey: CardSigner['publicKey'] = async () => ({
-    ...jwk,
-    kid: await calculateJwkThumbprint(jwk),
-    alg,
-    use: 'sig',
-  });
-
+/** Every key signs, so that during a rotation a verifier needs only the one that it knows. */
+export function createCardSigner(given: readonly (string | KeyObject)[]): CardSigner {
+  const keys = given.map(readSigningKey);
   return {
-    publicKey,
+    publicKeys: () => Promise.all(keys.map(({ publicKey }) => publicKey())),
     async sign(forms, publicUrl) {
-      const header = { alg, typ: 'JOSE', kid: (await publicKey()).kid, jku: publicUrl + keySetPath };
+      const payloads = payloadsOf(forms);
       const signatures = await Promise.all(
-        payloadsOf(forms).map(async (payload) => {
-          const jws = await new FlattenedSign(Buffer.from(payload)).setProtectedHeader(header).sign(key);
-          return { protected: jws.protected, signature: jws.signature };
-        }),
+        keys.flatMap(({ key, publicKey }) =>
+          payloads.map(async (payload) => {
+            const { alg, kid } = await publicKey();
+            const header = { alg, typ: 'JOSE', kid, jku: publicUrl + keySetPath };
+            const jws = await new FlattenedSign(Buffer.from(payload)).setProtectedHeader(header).sign(key);
+            return { protected: jws.protected, signature: jws.signature };
+          }),
+        ),
       );
       return { '1.0': { ...forms['1.0'], signatures }, '0.3': { ...forms['0.3'], signatures } };
     },

@@ -61,7 +61,7 @@ export function cardSurface(agents: AgentDirectory, cards: Cards): Surface {
 
   const keySet: EntryPoint = async (_request, response) => {
     if (!cards.signer) throw new HttpError(404, 'This gateway does not sign its cards.');
-    response.set('Cache-Control', cacheControl).json({ keys: [await cards.signer.publicKey()] });
+    response.set('Cache-Control', cacheControl).json({ keys: await cards.signer.publicKeys() });
   };
 
   return {

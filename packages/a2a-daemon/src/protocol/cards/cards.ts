@@ -20,6 +20,7 @@ export interface CardOptions {
   publicUrl?: PublicUrl;
   publicGrpcAddress?: string;
   cardSigningKey?: string | KeyObject;
+  previousCardSigningKey?: string | KeyObject;
   cardSecuritySchemes?: Readonly<Record<string, CardSecurityScheme>>;
   rootCard?: boolean;
 }
@@ -38,11 +39,12 @@ export class Cards {
 
   /** It checks its options before the engine starts, so it is handed the agents later. */
   constructor(agents: () => AgentDirectory, options: CardOptions) {
-    const { cardSigningKey, publicUrl } = options;
-    if (cardSigningKey && !publicUrl) {
+    const { publicUrl } = options;
+    const keys = [options.cardSigningKey, options.previousCardSigningKey].flatMap((key) => key || []);
+    if (keys.length > 0 && !publicUrl) {
       throw new TypeError('Signed cards need the public URL. Without it, a Host header would choose what is signed.');
     }
-    this.signer = cardSigningKey ? createCardSigner(cardSigningKey) : undefined;
+    this.signer = keys.length > 0 ? createCardSigner(keys) : undefined;
     this.servesRoot = options.rootCard ?? true;
     this.#security = readCardSecurity(options.cardSecuritySchemes);
     this.#agents = agents;
@@ -87,7 +89,7 @@ export class Cards {
       security: this.#security,
       extended: kind === 'extended',
     });
-    const digest = hash('sha256', JSON.stringify([forms['1.0'], await this.signer?.publicKey()]), 'base64url');
+    const digest = hash('sha256', JSON.stringify([forms['1.0'], await this.signer?.publicKeys()]), 'base64url');
     const key = JSON.stringify([partition, agent.id, publicUrl, kind]);
     const known = this.#revisions.get(key);
     if (known?.digest === digest) return known;

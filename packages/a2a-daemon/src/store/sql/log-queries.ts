@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import type { StoredSummary, TaskLogStore, TaskQuery } from '@a2a-gateway/engine/store';
 import type { SQL } from 'drizzle-orm';
 import { countUpTo, recordColumns } from './collections.ts';
@@ -21,7 +22,10 @@ function matching(partition: string, query: TaskQuery): SQL | undefined {
 
 export function createLogQueries(
   database: Database,
-): Pick<TaskLogStore, 'read' | 'size' | 'heads' | 'summaries' | 'forgetSummary' | 'list' | 'count' | 'exchanges'> {
+): Pick<
+  TaskLogStore,
+  'read' | 'rewrite' | 'size' | 'heads' | 'summaries' | 'forgetSummary' | 'list' | 'count' | 'exchanges'
+> {
   const readEntries = compile(sql`
     select seq, body from ${entries}
     where partition_key = ${$('partition')} and task_id = ${$('taskId')} and seq > ${$('afterSeq')} order by seq`);
@@ -39,11 +43,25 @@ export function createLogQueries(
       from ${messages} where partition_key = ${$('partition')} and conversation_key = ${$('conversationKey')}
       order by created_at desc limit ${$('limit')}
     ) as latest where bytes <= ${$('maxBytes')} order by bytes`);
+  // The digest spares an entry that has since taken the number, in a new task with the same id.
+  const rewriteEntry = compile(sql`
+    update ${entries} set body = ${$('body')}
+    where partition_key = ${$('partition')} and task_id = ${$('taskId')} and seq = ${$('seq')}
+      and encode(sha256(convert_to(body, 'UTF8')), 'hex') = ${$('digest')}`);
+
+  const read: TaskLogStore['read'] = async ({ partition, taskId }, afterSeq) => {
+    const rows = await database.rows(partition, readEntries({ partition, taskId, afterSeq }));
+    return rows.map(([seq, body]) => ({ seq: Number(seq), body: String(body) }));
+  };
 
   return {
-    async read({ partition, taskId }, afterSeq) {
-      const rows = await database.rows(partition, readEntries({ partition, taskId, afterSeq }));
-      return rows.map(([seq, body]) => ({ seq: Number(seq), body: String(body) }));
+    read,
+    async rewrite(ref, change) {
+      for (const { seq, body: old } of await read(ref, 0)) {
+        const body = change(old);
+        if (body !== old)
+          await database.rows(ref.partition, rewriteEntry({ ...ref, seq, body, digest: hash('sha256', old) }));
+      }
     },
     async size(ref) {
       const [row] = await database.rows(ref.partition, readSize({ ...ref }));
