@@ -83,7 +83,11 @@ test("changes at once keep each other's settings, and removing a built-in agent 
 test('a key works until it is revoked, and a login gives a token', async () => {
   const { id, key } = await json('keys create billing --expires 1h');
   expect(await run(`send Hi --token ${key}`)).toMatchObject({ code: 0, stdout: 'Echo: Hi\n' });
+  const rotated = (await run(`keys rotate ${id} --overlap 0`)).stdout.trim();
+  expect(await run(`send Hi --token ${rotated}`)).toMatchObject({ code: 0 });
+  expect((await run(`send Hi --token ${key}`)).stderr).toContain('was rotated');
   await run(`keys revoke ${id}`);
+  expect(await run(`send Hi --token ${rotated}`)).toMatchObject({ code: 5 });
   expect(await run(`send Hi --token ${key}`)).toMatchObject({ code: 5 });
   const { stdout } = await run(`token admin --login --url ${gateway.url}`, 'correct horse\n');
   expect((await run(`keys list --token ${stdout.trim()}`)).stdout).toMatch(/billing +caller +revoked/);
@@ -258,4 +262,22 @@ test('rules are saved, tried, and met by two people', async () => {
   const [approve] = /tasks approve \S+ \w+/.exec(sent.stderr) ?? [];
   expect((await run(`${approve} --as maria ${tenant}`)).stdout).toMatch(/^Your approval is counted, and it needs more/);
   expect((await run(`${approve} --as omar ${tenant}`)).stdout).toMatch(/^Approved/);
+});
+
+test('secrets seal says what it needs, and then seals every partition once', async () => {
+  expect((await run('secrets seal')).stderr).toContain('Set GATEWAY_ENCRYPTION_KEYS');
+  const env = { ...hermesEnv(hermes), GATEWAY_DATA_DIR: await directoryWith({}) };
+  const plain = await startGatewayProcess({ env });
+  onTestFinished(() => plain.kill());
+  const runAt = ({ port }: GatewayProcess, line: string) =>
+    runCli(line.split(' '), { env: { ...local(), GATEWAY_PORT: String(port) } });
+  for (const part of ['one', 'two'])
+    await runAt(plain, `agents add buyer --set-env hermes_api_key=BACKEND_KEY -p a2a#${part}`);
+  await plain.stop();
+
+  const keyed = await startGatewayProcess({ env: { ...env, GATEWAY_ENCRYPTION_KEYS: 'ab'.repeat(32) } });
+  onTestFinished(() => keyed.kill());
+  expect((await runAt(keyed, 'secrets seal')).stdout).toMatch(/a2a#one: sealed 1 .*\na2a#two: sealed 1 /);
+  expect((await runAt(keyed, 'secrets seal')).stdout).not.toMatch(/sealed [1-9]/);
+  expect(await runAt(keyed, 'send Hi --agent buyer -p a2a#two')).toMatchObject({ stdout: 'Echo: Hi\n' });
 });

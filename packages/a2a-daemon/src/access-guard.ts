@@ -10,9 +10,10 @@ function keyOf({
   issuedBy,
   claims,
   partitions: [partition],
-}: Principal): { partition: string; id: string } | undefined {
+}: Principal): { partition: string; id: string; version: number } | undefined {
   const id = claims?.key_id;
-  return issuedBy !== undefined && typeof id === 'string' && partition ? { partition, id } : undefined;
+  const version = Number(claims?.key_version ?? 0);
+  return issuedBy !== undefined && typeof id === 'string' && partition ? { partition, id, version } : undefined;
 }
 
 /** Refuses a tenant that is out of service, and ends streams whose tenant or key has since been shut out. */
@@ -68,7 +69,7 @@ export class AccessGuard {
     const [refusal, isActive] = await Promise.all([
       partition && tenants.refusal({ principal, partition }),
       // Streams outlive a database outage, during which nothing can be revoked.
-      !key || keys.isActive(key.partition, key.id).catch(() => true),
+      !key || keys.isActive(key.partition, key.id, key.version).catch(() => true),
     ]);
     if (refusal || !isActive) for (const stream of this.#watched.get(name)?.streams ?? []) stream.end();
   }

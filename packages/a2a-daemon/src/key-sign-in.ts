@@ -13,7 +13,7 @@ export function keySignIn(keys: ApiKeys): Authenticator {
     const key = bearerToken(request) ?? request.headers['x-api-key']?.toString();
     const verified = key && (await keys.verify(key).catch(explainRefusal));
     if (!verified) return undefined;
-    const { partition, record, subject } = verified;
+    const { partition, record, subject, version, rotatedBy } = verified;
     const principal = principalFromClaims({
       sub: subject,
       // Whatever the row says, a key never reaches beyond its partition.
@@ -22,8 +22,9 @@ export function keySignIn(keys: ApiKeys): Authenticator {
       agents: record.agents ?? undefined,
       exp: record.expiresAt ? record.expiresAt.getTime() / 1000 : undefined,
       key_id: record.id,
+      key_version: version || undefined,
       mayApprove: keyMayApprove(record) ? undefined : false,
     });
-    return { ...principal, issuedBy: record.createdBy };
+    return { ...principal, issuedBy: record.createdBy, rotatedBy };
   };
 }

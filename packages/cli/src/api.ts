@@ -250,6 +250,13 @@ export interface NewKey {
   mayApprove?: boolean;
 }
 
+export interface KeyRotation {
+  /** How long the old secret goes on working. The default is a day, and 0 ends it at once. */
+  overlapSeconds?: number;
+  /** A new lifetime, from now. Without it, the key expires when it would have. */
+  expiresInSeconds?: number;
+}
+
 export interface Key {
   id: string;
   name: string;
@@ -257,6 +264,8 @@ export interface Key {
   agents: readonly string[] | null;
   /** A gateway of the first release leaves it out. */
   mayApprove?: boolean;
+  /** On a key that was rotated: when its old secret stops working, or stopped. */
+  overlapEndsAt?: string;
   /** `key:{name}/{id}`, as it appears on tasks and decisions. */
   subject: string;
   status: 'active' | 'expired' | 'revoked';
@@ -488,6 +497,7 @@ export interface Routes {
   'POST tasks/{id}/deny': Routes['POST tasks/{id}/approve'];
   'GET keys': { reply: { keys: Key[] } };
   'POST keys': { body: NewKey; reply: Key & { key: string } };
+  'POST keys/{id}/rotate': { id: string; body: KeyRotation; reply: Key & { key: string } };
   'DELETE keys/{id}': { id: string; reply: Key };
   'GET audit': { query?: AuditQuery; reply: { records: AuditRecord[]; nextCursor: string | null } };
   /** With `format=csv` in the query, it answers with CSV. */

@@ -17,6 +17,8 @@ export interface Principal {
   expiresAt?: number;
   /** Who made these credentials, when they are an API key. */
   issuedBy?: string;
+  /** Who else has rotated that key. It counts as them too. */
+  rotatedBy?: readonly string[];
   claims?: Readonly<Record<string, unknown>>;
 }
 

@@ -12,6 +12,7 @@ import { createTaskCollection } from './log/task-collection.ts';
 import { createTaskLog } from './log/task-log.ts';
 import { createRateCounter } from './rate-counter.ts';
 import { EditedRows } from './records/edited-rows.ts';
+import { Keys } from './records/keys.ts';
 import { Messages } from './records/messages.ts';
 import { Rows } from './records/rows.ts';
 import { agentShape, keyShape, settingShape, taskShape } from './records/shapes.ts';
@@ -53,7 +54,7 @@ export async function openDynamoDbStore(options: DynamoDbStoreOptions = {}): Pro
       },
       agents: new EditedRows(tables.agents, gateway, agentShape),
       settings: new EditedRows(tables.settings, gateway, settingShape),
-      keys: new Rows(tables.keys, gateway, keyShape),
+      keys: new Keys(tables.keys, gateway, keyShape),
       tasks: createTaskCollection(gateway, tasks, projector, trail),
       messages,
       audit: trail,

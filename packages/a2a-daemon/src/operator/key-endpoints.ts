@@ -1,5 +1,5 @@
 import type { Key } from '@a2a-gateway/cli/api';
-import { type ApiKeys, isAgentId, keyMayApprove, keyStatus, keySubject } from '@a2a-gateway/engine';
+import { type ApiKeys, isAgentId, keyMayApprove, keyOverlapEnd, keyStatus, keySubject } from '@a2a-gateway/engine';
 import type { KeyRecord } from '@a2a-gateway/engine/store';
 import { HttpError } from '@a2a-gateway/gateway-core';
 import { z } from 'zod';
@@ -22,6 +22,11 @@ const newKey = z.strictObject({
   expiresInSeconds: z.number().positive().max(hundredYears).nullish(),
   mayApprove: z.boolean().optional(),
 });
+const rotation = z.strictObject({
+  overlapSeconds: z.number().nonnegative().max(hundredYears).optional(),
+  expiresInSeconds: z.number().positive().max(hundredYears).optional(),
+});
+const noSuchKey = 'There is no key with that id in this partition.';
 
 function showKey(record: KeyRecord): Key {
   const { id, name, role, agents, createdBy, createdAt, expiresAt, revokedAt } = record;
@@ -30,6 +35,7 @@ function showKey(record: KeyRecord): Key {
     createdAt: createdAt.toISOString(),
     expiresAt: expiresAt?.toISOString() ?? null,
     revokedAt: revokedAt?.toISOString() ?? null,
+    overlapEndsAt: keyOverlapEnd(record)?.toISOString(),
     mayApprove: keyMayApprove(record),
     subject: keySubject(record),
     status: keyStatus(record),
@@ -61,13 +67,25 @@ export function keyEndpoints(keys: ApiKeys): Endpoint[] {
       },
     }),
     endpoint({
+      name: 'rotate_key',
+      method: 'POST',
+      path: 'keys/{id}/rotate',
+      summary: 'Give an API key a new secret',
+      body: rotation,
+      async serve({ access, id, body }) {
+        const rotated = await keys.rotate(access, id, await body());
+        if (!rotated) throw new HttpError(404, noSuchKey);
+        return { ...showKey(rotated.record), key: rotated.key };
+      },
+    }),
+    endpoint({
       name: 'revoke_key',
       method: 'DELETE',
       path: 'keys/{id}',
       summary: 'Revoke an API key',
       async serve({ access, id }) {
         const record = await keys.revoke(access, id);
-        if (!record) throw new HttpError(404, 'There is no key with that id in this partition.');
+        if (!record) throw new HttpError(404, noSuchKey);
         return showKey(record);
       },
     }),

@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import type { NewKey } from '../api.ts';
-import { examples, lifetime, repeated } from '../arguments.ts';
+import { duration, examples, lifetime, repeated } from '../arguments.ts';
 import type { Host } from '../host.ts';
 import { connected, type Session } from '../session.ts';
 import { print, printJson, printTable, remark, safeLine } from '../terminal.ts';
@@ -10,6 +10,11 @@ interface CreateOptions {
   agent?: string[];
   approve: boolean;
   expires?: number | 'never';
+}
+
+interface RotateOptions {
+  overlap?: number;
+  expires?: number;
 }
 
 async function create({ client, json }: Session, name: string, options: CreateOptions): Promise<void> {
@@ -37,6 +42,14 @@ async function list({ client, json }: Session): Promise<void> {
   printTable(['ID', 'NAME', 'ROLE', 'STATUS', 'EXPIRES', 'AGENTS'], rows);
 }
 
+async function rotate({ client, json }: Session, id: string, options: RotateOptions): Promise<void> {
+  const body = { overlapSeconds: options.overlap, expiresInSeconds: options.expires };
+  const rotated = await client.api('POST keys/{id}/rotate', { id, body });
+  if (json) return printJson(rotated);
+  remark(safeLine(`The old secret works until ${rotated.overlapEndsAt}. The new one is shown only this once:`));
+  print(safeLine(rotated.key));
+}
+
 async function revoke({ client, json }: Session, id: string): Promise<void> {
   const key = await client.api('DELETE keys/{id}', { id });
   if (json) printJson(key);
@@ -59,5 +72,14 @@ export function addKeys(program: Command, host: Host): void {
     .addHelpText('after', help)
     .action(connected(host, create));
   keys.command('list').description('list the keys, without their secrets').action(connected(host, list));
+  keys
+    .command('rotate')
+    .description('give a key a new secret and print it, once; the key keeps its tasks')
+    .argument('<id>')
+    .option('--overlap <duration>', 'how long the old secret goes on working, or 0 (default: 1d)', (text) =>
+      text === '0' ? 0 : duration(text),
+    )
+    .option('--expires <duration>', 'a new lifetime, from now (default: unchanged)', duration)
+    .action(connected(host, rotate));
   keys.command('revoke').description('stop a key from working').argument('<id>').action(connected(host, revoke));
 }

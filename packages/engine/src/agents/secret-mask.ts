@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { AgentHandler, Json } from '@a2a-gateway/handler';
 import { DaemonError } from '../daemon-error.ts';
-import { isSealed } from '../secrets/keyring.ts';
+import { isSealed } from '../keyring.ts';
 import { isJsonObject } from '../storable.ts';
 import { settingName } from './levels.ts';
 import { Pools } from './pool.ts';

@@ -7,7 +7,8 @@ import { isStorableName } from '../storable.ts';
 import type { AuditRecord } from '../store/audit.ts';
 import type { KeyRecord } from '../store/records.ts';
 import type { Store } from '../store/store.ts';
-import { generateKey, hashKey, keyPrefix, matchesHash, parseKey } from './key-format.ts';
+import { generateKey, hashKey, keyPrefix, parseKey } from './key-format.ts';
+import { endOf, readSecret, versionOf, writeSecret } from './key-secret.ts';
 
 export interface NewKey {
   name: string;
@@ -18,17 +19,35 @@ export interface NewKey {
   mayApprove?: boolean;
 }
 
+export interface KeyRotation {
+  /** How long the old secret goes on working. Default: a day. */
+  overlapSeconds?: number;
+  /** Default: the key expires when it would have. */
+  expiresInSeconds?: number;
+}
+
+export interface VerifiedKey {
+  partition: string;
+  record: KeyRecord;
+  subject: string;
+  /** Which of the key's secrets was shown, counted from 0. */
+  version: number;
+  rotatedBy?: string[];
+}
+
 /** Bounds how long a revocation on another replica goes unseen. */
 const cacheMs = 750;
 const maxListed = 1_000;
-/**
- * Comes before the hash of a key that may not approve. The first release would ignore a field of its own and let the
- * key approve; this way it finds no matching hash, and refuses the key.
- */
-const noApproveMark = 'no-approve:';
+const defaultOverlapSeconds = 86_400;
 
-export function keyMayApprove({ hash }: KeyRecord): boolean {
-  return !hash.startsWith(noApproveMark);
+export function keyMayApprove(record: KeyRecord): boolean {
+  return readSecret(record).mayApprove;
+}
+
+/** When the secret before the last rotation stops working, or stopped. */
+export function keyOverlapEnd(record: KeyRecord): Date | null {
+  const { rotation } = readSecret(record);
+  return rotation ? new Date(rotation.until) : null;
 }
 
 export function keyStatus({ revokedAt, expiresAt }: KeyRecord): 'active' | 'expired' | 'revoked' {
@@ -47,7 +66,8 @@ function covers(principal: Principal, agents: readonly string[] | null): boolean
 function fieldsOf(record: KeyRecord): Fields {
   const { name, role, agents, expiresAt, revokedAt } = record;
   const times = { expiresAt: expiresAt?.toISOString() ?? null, revokedAt: revokedAt?.toISOString() ?? null };
-  return plainFields({ name, role, agents, mayApprove: keyMayApprove(record), ...times });
+  const overlapEndsAt = keyOverlapEnd(record)?.toISOString() ?? null;
+  return plainFields({ name, role, agents, mayApprove: keyMayApprove(record), overlapEndsAt, ...times });
 }
 
 function keyAudit({ principal }: Access, action: string, before: KeyRecord | undefined, after: KeyRecord): AuditRecord {
@@ -55,10 +75,11 @@ function keyAudit({ principal }: Access, action: string, before: KeyRecord | und
   return auditRecord(principal.subject, { action, target: after.id, details });
 }
 
-/** Makes, lists, revokes and looks up a partition's API keys. */
+/** Makes, lists, rotates, revokes and looks up a partition's API keys. */
 export class ApiKeys {
   readonly #store: Store;
   readonly #cache = new LRUCache<string, Promise<KeyRecord | undefined>>({ max: 10_000, ttl: cacheMs });
+  readonly #rereads = new Map<string, Promise<KeyRecord | undefined>>();
 
   constructor(store: Store) {
     this.#store = store;
@@ -67,7 +88,8 @@ export class ApiKeys {
   async create(access: Access, request: NewKey): Promise<{ record: KeyRecord; key: string }> {
     const { principal, partition } = access;
     const { name, expiresInSeconds } = request;
-    const [role, mark] = request.mayApprove === false ? ['caller', noApproveMark] : [request.role, ''];
+    const mayApprove = request.mayApprove !== false;
+    const role = mayApprove ? request.role : 'caller';
     requireManager(access, 'make keys');
     // Otherwise a stolen key would outlive its revocation.
     if (principal.issuedBy !== undefined)
@@ -81,7 +103,7 @@ export class ApiKeys {
     const createdAt = new Date();
     const record: KeyRecord = {
       ...{ id, name, role, agents, createdAt },
-      hash: mark + hashKey(key),
+      hash: writeSecret({ hash: hashKey(key), mayApprove }),
       createdBy: principal.subject,
       expiresAt: expiresInSeconds === undefined ? null : new Date(createdAt.getTime() + expiresInSeconds * 1000),
       revokedAt: null,
@@ -114,22 +136,83 @@ export class ApiKeys {
     return revoked;
   }
 
-  /** Nothing for text that is no key of ours, such as a JWT. It throws `forbidden` for a key that does not hold. */
-  async verify(key: string): Promise<{ partition: string; record: KeyRecord; subject: string } | undefined> {
-    if (!key.startsWith(keyPrefix)) return undefined;
-    const ref = parseKey(key);
-    const record = ref && (await this.#find(ref.partition, ref.id));
-    if (!ref || !record || !matchesHash(key, record.hash.replace(noApproveMark, '')))
-      throw new DaemonError('forbidden', 'Invalid API key');
-    const status = keyStatus(record);
-    if (status === 'active') return { partition: ref.partition, record, subject: keySubject(record) };
-    throw new DaemonError('forbidden', `This API key is ${status}. Ask an operator for a new one.`);
+  /** Gives the key a new secret. It keeps its subject, and so its tasks and its budget. */
+  async rotate(
+    access: Access,
+    id: string,
+    request: KeyRotation = {},
+  ): Promise<{ record: KeyRecord; key: string } | undefined> {
+    const { principal, partition } = access;
+    const { overlapSeconds = defaultOverlapSeconds, expiresInSeconds } = request;
+    requireManager(access, 'rotate keys');
+    if (!this.#store.keys.swap)
+      throw new DaemonError('not-supported', 'This store cannot rotate keys. Make a new key, and revoke this one.');
+    const seen = await this.get(access, id);
+    if (!seen) return undefined;
+    const isMaker = principal.subject === seen.createdBy;
+    if (principal.issuedBy !== undefined || !(isMaker || principal.role === 'admin'))
+      throw new DaemonError('forbidden', `Only its maker, ${seen.createdBy}, or an admin rotates this key.`);
+    if (seen.revokedAt) throw new DaemonError('invalid-request', 'This key is revoked. Make a new one.');
+    if (keyStatus(seen) === 'expired' && expiresInSeconds === undefined)
+      throw new DaemonError('invalid-request', 'This key has expired. Give it a new lifetime as you rotate it.');
+
+    const now = Date.now();
+    const { key } = generateKey(partition, id);
+    const { hash: previous, mayApprove, rotation: { version, by } = { version: 0, by: [] } } = readSecret(seen);
+    const rotation = {
+      version: version + 1,
+      previous,
+      until: Math.min(now + Math.round(overlapSeconds * 1000), seen.expiresAt?.getTime() ?? Number.POSITIVE_INFINITY),
+      by: isMaker ? by : [...new Set([...by, principal.subject])],
+    };
+    const record = {
+      ...seen,
+      hash: writeSecret({ hash: hashKey(key), mayApprove, rotation }),
+      expiresAt: expiresInSeconds === undefined ? seen.expiresAt : new Date(now + expiresInSeconds * 1000),
+    };
+    if (!(await this.#store.keys.swap(partition, record, seen, keyAudit(access, 'key.rotated', seen, record))))
+      throw new DaemonError(
+        'overloaded',
+        'Someone else has just changed this key, so it was not rotated. Look at it, and try again.',
+      );
+    this.#cache.delete(`${partition}\n${id}`);
+    return { record, key };
   }
 
-  /** For ending a stream whose key has since expired or been revoked. */
-  async isActive(partition: string, id: string): Promise<boolean> {
+  /** Nothing for text that is no key of ours, such as a JWT. It throws `forbidden` for a key that does not hold. */
+  async verify(key: string): Promise<VerifiedKey | undefined> {
+    if (!key.startsWith(keyPrefix)) return undefined;
+    const ref = parseKey(key);
+    const cached = ref && (await this.#find(ref.partition, ref.id));
+    const isKnown = cached && versionOf(key, readSecret(cached)) !== undefined;
+    // Another replica may have rotated it since it was read, and a new secret has to work at once.
+    const record = ref && cached && !isKnown ? await this.#reread(ref.partition, ref.id) : cached;
+    const secret = record && readSecret(record);
+    const version = secret && versionOf(key, secret);
+    if (!ref || !record || !secret || version === undefined) throw new DaemonError('forbidden', 'Invalid API key');
+    const status = keyStatus(record);
+    if (status !== 'active')
+      throw new DaemonError('forbidden', `This API key is ${status}. Ask an operator for a new one.`);
+    if (endOf(version, secret) <= Date.now())
+      throw new DaemonError('forbidden', 'This API key was rotated. Use the new one.');
+    return { partition: ref.partition, record, subject: keySubject(record), version, rotatedBy: secret.rotation?.by };
+  }
+
+  /** For ending a stream whose key has since expired, or been revoked or rotated. */
+  async isActive(partition: string, id: string, version: number): Promise<boolean> {
     const record = await this.#find(partition, id);
-    return record !== undefined && keyStatus(record) === 'active';
+    return record !== undefined && keyStatus(record) === 'active' && endOf(version, readSecret(record)) > Date.now();
+  }
+
+  /** Wrong secrets share one read at a time, so they cannot fill the database's pool. */
+  #reread(partition: string, id: string): Promise<KeyRecord | undefined> {
+    const name = `${partition}\n${id}`;
+    const running = this.#rereads.get(name);
+    if (running) return running;
+    this.#cache.delete(name);
+    const reading = this.#find(partition, id).finally(() => this.#rereads.delete(name));
+    this.#rereads.set(name, reading);
+    return reading;
   }
 
   #find(partition: string, id: string): Promise<KeyRecord | undefined> {

@@ -6,8 +6,7 @@ export const keyPrefix = 'a2ak_';
 const keyPattern = /^a2ak_([\w-]{1,600})\.([\da-f]{12})\.[\w-]{43}$/;
 
 /** A key names its partition, so that looking it up needs no exception to row-level security. */
-export function generateKey(partition: string): { id: string; key: string } {
-  const id = randomBytes(6).toString('hex');
+export function generateKey(partition: string, id = randomBytes(6).toString('hex')): { id: string; key: string } {
   const pieces = [Buffer.from(partition).toString('base64url'), id, randomBytes(32).toString('base64url')];
   return { id, key: keyPrefix + pieces.join('.') };
 }

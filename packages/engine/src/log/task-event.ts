@@ -42,6 +42,7 @@ export interface TaskRequest {
   callerRole?: Caller['role'];
   /** Who made the caller's API key. */
   issuedBy?: string;
+  rotatedBy?: readonly string[];
   /** Tells a retry from another request with the same task id. */
   fingerprint: string;
   mode: 'task' | 'chat';

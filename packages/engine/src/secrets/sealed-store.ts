@@ -1,6 +1,6 @@
+import type { Keyring } from '../keyring.ts';
 import type { EditedCollection } from '../store/records.ts';
 import type { Store, TaskLogStore } from '../store/store.ts';
-import type { Keyring } from './keyring.ts';
 import type { SecretChange, SecretPlaces } from './secret-places.ts';
 
 /** A proxy, as a spread would lose a class's methods. */

@@ -1,11 +1,12 @@
 import { z } from 'zod';
 import type { Access } from '../access.ts';
+import { auditRecord } from '../audit/audit-record.ts';
 import { DaemonError } from '../daemon-error.ts';
+import { isSealed, type Keyring } from '../keyring.ts';
 import { mapFew } from '../map-few.ts';
 import type { EditedCollection } from '../store/records.ts';
 import { Shelf } from '../store/shelves.ts';
 import type { Store } from '../store/store.ts';
-import { isSealed, type Keyring } from './keyring.ts';
 import type { SecretChange, SecretPlaces } from './secret-places.ts';
 
 /** What one call of `Sealing.seal` did. */
@@ -94,6 +95,8 @@ export class Sealing {
     };
 
     if (cursor === undefined) {
+      const record = auditRecord(principal.subject, { action: 'secrets.sealed', target: keyring.keyId });
+      await this.#store.audit?.append(partition, record);
       await sealRows(agents, partition, (row) => ifChanged(() => this.#places.inAgent(partition, row, change)));
       for (const owner of [partition, new Shelf(this.#store, 'retired', partition).partition])
         await sealRows(settings, owner, (row) => ifChanged(() => this.#places.inSetting(owner, row, change)));

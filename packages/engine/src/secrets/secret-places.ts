@@ -1,11 +1,11 @@
 import type { AgentHandler, Json } from '@a2a-gateway/handler';
 import { settingName } from '../agents/levels.ts';
 import { SecretMask } from '../agents/secret-mask.ts';
+import type { Place } from '../keyring.ts';
 import type { LogEntry, PushConfig } from '../log/task-event.ts';
 import { isJsonObject } from '../storable.ts';
 import type { AgentRecord, SettingRecord } from '../store/records.ts';
 import type { TaskRef } from '../store/store.ts';
-import type { Place } from './keyring.ts';
 
 export type SecretChange = (value: Json, place: Place) => Json;
 

@@ -6,6 +6,7 @@ export {
   type EditedCollection,
   exchangeId,
   type Filter,
+  type KeyCollection,
   type KeyRecord,
   type MessageRecord,
   type SettingRecord,

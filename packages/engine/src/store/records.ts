@@ -65,7 +65,7 @@ export interface MessageRecord {
 export interface KeyRecord {
   id: string;
   name: string;
-  /** Any text. The engine also marks a key that may not approve here. */
+  /** Any text. The engine also keeps here whether the key may approve, and its last rotation. */
   hash: string;
   role: string;
   agents: string[] | null;
@@ -104,6 +104,12 @@ export interface EditedCollection<T extends { id: string; updatedAt: Date }> ext
   replace(partition: string, record: T, seen: T | undefined, audit?: AuditRecord): Promise<boolean>;
   /** Deletes the record only if its `updatedAt` is still that of `seen`. It says whether it did. */
   remove?(partition: string, seen: T, audit?: AuditRecord): Promise<boolean>;
+}
+
+/** API keys. */
+export interface KeyCollection extends Collection<KeyRecord> {
+  /** Writes only if the stored key has the `hash` of `seen` and is not revoked. It says whether it wrote. */
+  swap?(partition: string, record: KeyRecord, seen: KeyRecord, audit?: AuditRecord): Promise<boolean>;
 }
 
 /** The id of the message that the engine writes for a task. */

@@ -3,7 +3,7 @@ import type {
   AgentRecord,
   Collection,
   EditedCollection,
-  KeyRecord,
+  KeyCollection,
   MessageRecord,
   SettingRecord,
   TaskRecord,
@@ -114,7 +114,7 @@ export interface Store {
   readonly settings: EditedCollection<SettingRecord>;
   readonly tasks: Collection<TaskRecord>;
   readonly messages: Collection<MessageRecord>;
-  readonly keys: Collection<KeyRecord>;
+  readonly keys: KeyCollection;
   readonly audit?: AuditStore;
   readonly usage?: UsageStore;
   /** No other process can write to this store, so there is nothing to poll for. */

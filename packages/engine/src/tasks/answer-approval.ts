@@ -19,13 +19,17 @@ export function refuseStale(state: TaskState, id: string | undefined): never {
   );
 }
 
-/** A key counts as its maker, who could otherwise make one to approve their own task. */
-function peopleOf({ subject, issuedBy }: Pick<Principal, 'subject' | 'issuedBy'>): string[] {
-  return issuedBy === undefined ? [subject] : [subject, issuedBy];
+/** A key counts as everyone who has held it, who could otherwise use it to approve their own task. */
+function peopleOf({
+  subject,
+  issuedBy,
+  rotatedBy = [],
+}: Pick<Principal, 'subject' | 'issuedBy' | 'rotatedBy'>): string[] {
+  return issuedBy === undefined ? [subject] : [subject, issuedBy, ...rotatedBy];
 }
 
 function isSender({ request }: TaskState, principal: Principal, strict: boolean): boolean {
-  const senders = strict ? peopleOf({ subject: request.caller, issuedBy: request.issuedBy }) : [request.caller];
+  const senders = strict ? peopleOf({ ...request, subject: request.caller }) : [request.caller];
   return peopleOf(principal).some((person) => senders.includes(person));
 }
 

@@ -39,6 +39,7 @@ export function planNewTask(
     addsToPrompt: send.addsToPrompt,
     callerRole: principal.role,
     issuedBy: principal.issuedBy,
+    rotatedBy: principal.rotatedBy,
     agentId: agent.id,
     handler: agent.handler.name,
     contextId: contextId ?? randomUUID(),

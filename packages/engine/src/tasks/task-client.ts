@@ -1,5 +1,6 @@
 import { type Access, refuseApprover, requireManager } from '../access.ts';
 import { DaemonError } from '../daemon-error.ts';
+import { requireOpen } from '../keyring.ts';
 import type { LiveTask } from '../live/live-task.ts';
 import { never, wakeAt } from '../log/due.ts';
 import { deletionRecord } from '../log/task-audit.ts';
@@ -7,7 +8,6 @@ import type { PushConfig } from '../log/task-event.ts';
 import { isFinished } from '../log/task-state.ts';
 import type { TaskSummary } from '../log/task-summary.ts';
 import type { TaskUpdate, TaskView } from '../log/task-view.ts';
-import { requireOpen } from '../secrets/keyring.ts';
 import { interrupt } from '../work/fail-task.ts';
 import { acceptTask } from './accept-task.ts';
 import { requireRoom } from './admit.ts';

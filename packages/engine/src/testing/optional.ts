@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import type { Store } from '../store/index.ts';
-import { answer, at, entry, firstPage, newPartition, newRef, taskRecord, writeLog } from './fixtures.ts';
+import { answer, at, entry, firstPage, keyRecord, newPartition, newRef, taskRecord, writeLog } from './fixtures.ts';
 
 /** The members and arguments that a store may do without. Each test is skipped if it does. */
 export function optionalContract(store: () => Store): void {
@@ -18,6 +18,21 @@ export function optionalContract(store: () => Store): void {
     expect(await log.size(ref)).toBe(0);
     await writeLog(store(), ref, 1, { body: 'anew' });
     expect(await log.size(ref)).toBe(4);
+  });
+
+  test('swap writes a key for one of those who saw it, and never a revoked one', async ({ skip }) => {
+    const { keys } = store();
+    if (!keys.swap) return skip();
+    const [partition, seen] = [newPartition(), keyRecord('key')];
+    expect(await keys.swap(partition, seen, seen)).toBe(false);
+    await keys.put(partition, seen);
+    const rivals = ['one', 'two'].map((hash) => ({ ...seen, hash, expiresAt: at(20) }));
+    const wrote = await Promise.all(rivals.map((rival) => keys.swap?.(partition, rival, seen)));
+    expect([await keys.get(partition, 'key')]).toEqual(rivals.filter((_, index) => wrote[index]));
+    const revoked = { ...seen, revokedAt: at(1) };
+    await keys.put(partition, revoked);
+    expect(await keys.swap(partition, { ...seen, hash: 'three' }, seen)).toBe(false);
+    expect(await keys.get(partition, 'key')).toEqual(revoked);
   });
 
   test('rewrite changes bodies of any size, and nothing else', async ({ skip }) => {

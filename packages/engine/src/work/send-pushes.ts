@@ -1,9 +1,9 @@
 import { DaemonError } from '../daemon-error.ts';
+import { requireOpen } from '../keyring.ts';
 import { decisionAt, owedChange } from '../log/due.ts';
 import { derivedId } from '../log/ids.ts';
 import type { PushTarget, TaskState } from '../log/task-state.ts';
 import { toView } from '../log/task-view.ts';
-import { requireOpen } from '../secrets/keyring.ts';
 import { nextRetryAt } from '../timing.ts';
 import type { Assignment } from './assignment.ts';
 

@@ -15,6 +15,8 @@ export interface Principal {
   expiresAt?: number;
   /** Who made these credentials, when they are an API key. */
   issuedBy?: string;
+  /** Who else has rotated that key. It counts as them too. */
+  rotatedBy?: readonly string[];
   /** The token's claims, for `/me`. */
   claims?: Readonly<Record<string, unknown>>;
 }

@@ -26,7 +26,7 @@ export async function writeChunks(items: Items, prefix: string, text: string, at
 /** The chunks of a text's latest whole revision. Only a text that was rewritten has more than one. */
 export function wholeRevision(chunks: readonly Item[]): Item[] | undefined {
   const revisions = Map.groupBy(chunks, ({ revision }) => revision).values();
-  return revisions.toArray().findLast((found) => found.length === found[0]?.chunks);
+  return [...revisions].findLast((found) => found.length === found[0]?.chunks);
 }
 
 /** Gives nothing if a chunk is missing, which means that the text is being deleted. */

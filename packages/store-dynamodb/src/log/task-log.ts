@@ -9,6 +9,7 @@ import type { Table } from '../dynamo/table.ts';
 import { Lanes } from '../ledger/lanes.ts';
 import { logVersion, type Rows } from '../records/rows.ts';
 import {
+  deleteEntries,
   measureEntries,
   type NumberedCommit,
   readEntries,

@@ -4,6 +4,8 @@ import {
   type EditedCollection,
   exchangeId,
   type Filter,
+  type KeyCollection,
+  type KeyRecord,
   type TaskRecord,
 } from '@a2a-gateway/engine/store';
 import type { SQL, SQLWrapper } from 'drizzle-orm';
@@ -12,7 +14,7 @@ import type { PgRemoteDatabase } from 'drizzle-orm/pg-proxy';
 import { withRecord } from './audit-queries.ts';
 import { compile, type Database } from './database.ts';
 import { and, count, desc, eq, getTableColumns, isNull, sql } from './drizzle.ts';
-import { entries, messages, tasks, work } from './schema.ts';
+import { entries, keys, messages, tasks, work } from './schema.ts';
 
 type RecordTable = PgTable & { partition: PgColumn; id: PgColumn; createdAt: PgColumn };
 
@@ -139,6 +141,22 @@ export function createEditedCollection<T extends { id: string; updatedAt: Date }
     remove: (partition, seen, audit) =>
       write(database, partition, audit, (db) =>
         db.delete(table).where(asSeen(partition, seen)).returning({ id: table.id }),
+      ),
+  };
+}
+
+export function createKeyCollection(database: Database): KeyCollection {
+  return {
+    ...createCollection<KeyRecord>(database, keys),
+    swap: (partition, record, seen, audit) =>
+      write(database, partition, audit, (db) =>
+        db
+          .update(keys)
+          .set(record)
+          .where(
+            and(eq(keys.partition, partition), eq(keys.id, seen.id), eq(keys.hash, seen.hash), isNull(keys.revokedAt)),
+          )
+          .returning({ id: keys.id }),
       ),
   };
 }

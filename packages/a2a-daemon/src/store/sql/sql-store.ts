@@ -1,7 +1,7 @@
 import type { Commit, Store } from '@a2a-gateway/engine/store';
 import { AppendBatcher } from './append-batcher.ts';
 import { createAuditStore } from './audit-queries.ts';
-import { createCollection, createEditedCollection, createTaskCollection } from './collections.ts';
+import { createCollection, createEditedCollection, createKeyCollection, createTaskCollection } from './collections.ts';
 import { type Database, gatewayTenant } from './database.ts';
 import type { Driver } from './driver.ts';
 import { isolate } from './isolation.ts';
@@ -10,7 +10,7 @@ import { createLogQueries } from './log-queries.ts';
 import { migrate } from './migrate.ts';
 import { Presence } from './presence.ts';
 import { createRateCounter } from './rate-counter.ts';
-import { agents, keys, messages, settings } from './schema.ts';
+import { agents, messages, settings } from './schema.ts';
 import { createUsageStore } from './usage-queries.ts';
 
 async function readClock(database: Database): Promise<Date> {
@@ -48,7 +48,7 @@ export async function openSqlStore(driver: Driver, options: SqlStoreOptions): Pr
       settings: createEditedCollection(database, settings),
       tasks: createTaskCollection(database),
       messages: createCollection(database, messages),
-      keys: createCollection(database, keys),
+      keys: createKeyCollection(database),
       audit: createAuditStore(database),
       usage: createUsageStore(database),
       exclusive: options.exclusive,

@@ -1,6 +1,6 @@
 import { createCipheriv, createDecipheriv, hkdfSync, randomBytes } from 'node:crypto';
 import type { Json } from '@a2a-gateway/handler';
-import { DaemonError } from '../daemon-error.ts';
+import { DaemonError } from './daemon-error.ts';
 
 // This form is stored: the key's id, then the nonce, the tag and the AES-256-GCM ciphertext of the value's JSON.
 const sealedForm = /^a2a-sealed:v1:([\da-f]{8}):([\w-]{38,})$/;
