@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import type { AgentHandler } from '@a2a-gateway/handler';
 import { LRUCache } from 'lru-cache';
 import { type Access, checkAccess } from './access.ts';
@@ -15,6 +14,7 @@ import { Tenants } from './lifecycle/tenants.ts';
 import { watchTenants } from './lifecycle/watch-tenants.ts';
 import { defaultLimits, type TaskLimits } from './limits.ts';
 import { LiveTasks } from './live/live-tasks.ts';
+import { newReplicaId } from './live/peers.ts';
 import { noObserver } from './live/task-observer.ts';
 import type { Replica } from './log/plan-commit.ts';
 import { silentLogger } from './logger.ts';
@@ -129,7 +129,7 @@ export function createEngine(options: EngineOptions): Engine {
   const gate = new TenantGate(register, timing.tenantCheckMs, servesOnlyDeclared(options));
   const gated = createGateCalls(gate, register);
   const replica: Replica = {
-    ...{ id: randomUUID(), leaseMs: timing.leaseMs, takesWork: true, limits },
+    ...{ id: newReplicaId(store, onDemand), leaseMs: timing.leaseMs, takesWork: true, limits },
     hasRoom: (partition) => hasRoom(memory, partition, workerBytes),
     holdsBack: (partition, state) => gate.holdsBack(partition, state),
     hasFinishHook: hooks.onTaskFinished !== undefined,

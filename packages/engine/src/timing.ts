@@ -2,7 +2,10 @@
 export interface TaskTiming {
   /** How long after its replica falls silent a task may be taken over. */
   leaseMs: number;
-  /** How long live text may wait before it is stored, and so seen by other replicas. */
+  /**
+   * How long live output may wait before it is stored, and so seen by other replicas. Where replicas can signal, it is
+   * half that while another follows the task, and for text that none follows 25 times that, up to 5 s.
+   */
   flushMs: number;
   /** How often followed tasks are checked for other replicas' changes. Default: 3 s with notifications, else 250 ms. */
   pollMs?: number;

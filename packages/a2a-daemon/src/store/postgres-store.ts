@@ -92,11 +92,9 @@ export async function openPostgresStore(options: PostgresStoreOptions): Promise<
     ...(pooled && { max_pipeline: 1 }),
   });
   const presenceName = `a2a-gateway ${randomBytes(6).toString('hex')}`;
-  const changes = new ChangeChannel(
-    pool,
-    () => connect(listenUrl ?? url, { max: 1, prepare: false }, presenceName),
-    options.logger,
-  );
+  const canListen = !pooled || listenUrl !== undefined;
+  const connectListener = (): postgres.Sql => connect(listenUrl ?? url, { max: 1, prepare: false }, presenceName);
+  const changes = new ChangeChannel(pool, canListen ? connectListener : undefined, options.logger);
 
   const reconnector = new Reconnector(pool, () => changes.listenAnew());
   const driver = createDriver(url, pool, !pooled, () => reconnector.start());
@@ -111,11 +109,12 @@ export async function openPostgresStore(options: PostgresStoreOptions): Promise<
       ...store.log,
       async append(commit) {
         const won = await store.log.append(commit);
-        if (won) changes.announce(commit);
+        if (won && !commit.isUnread) changes.announce(commit);
         return won;
       },
     },
-    watch: pooled && listenUrl === undefined ? undefined : (onChange) => changes.watch(onChange),
+    watch: canListen ? (onChange) => changes.watch(onChange) : undefined,
+    joinSignals: canListen ? (listener) => changes.join(listener) : undefined,
     async close() {
       reconnector.close();
       await changes.close();

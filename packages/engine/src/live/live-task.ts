@@ -19,6 +19,7 @@ export interface LiveTaskHost {
   log: TaskLogStore;
   replica: Replica;
   flushMs: number;
+  peers: { isFollowed(ref: TaskRef): 'yes' | 'no' | 'perhaps'; isUnread(ref: TaskRef): boolean };
   logger: Logger;
   observer: TaskObserver;
   changed(task: LiveTask, how: 'appended' | 'read'): void;
@@ -67,7 +68,8 @@ export class LiveTask {
     this.audience = new Audience((err) => host.logger.error({ ...ref, err }, 'A subscriber failed'));
     this.#flusher = new Flusher({
       flushMs: host.flushMs,
-      hasDraft: () => this.#draft.events.length > 0,
+      draft: this.#draft,
+      isFollowed: () => host.peers.isFollowed(ref),
       store: () => this.commit(() => []),
       onError: (err) => {
         if (this.stored) host.logger.error({ ...ref, err }, "Could not store a task's progress");
@@ -122,9 +124,9 @@ export class LiveTask {
     this.#flusher.later();
   }
 
-  /** Starts to store the draft now. */
-  flush(): void {
-    this.#flusher.now();
+  /** Stores the draft now, if it can. It never rejects. */
+  flush(): Promise<void> {
+    return this.#flusher.now();
   }
 
   /** Forgets what was not stored, when this process stops working on the task. */
@@ -185,6 +187,8 @@ export class LiveTask {
     const id = randomUUID().slice(-12);
     const { commit, events } = planCommit(this.ref, this.#log, { id, events: proposed }, this.#host.replica);
     const attempt = { id, events, shown: this.#draft.events.length };
+    const isOwn = this.#log.seq === 0 || this.#log.state?.owner === this.#host.replica.id;
+    commit.isUnread = isOwn && this.#host.peers.isUnread(this.ref);
     this.#draft.seal();
     this.#attempts.push(attempt);
     if (!(await this.#host.log.append(commit))) return false;

@@ -9,6 +9,7 @@ import type { Store, TaskRef } from '../store/store.ts';
 import type { TaskTiming } from '../timing.ts';
 import { CutInput } from './cut-input.ts';
 import { LiveTask, type LiveTaskHost } from './live-task.ts';
+import { Peers } from './peers.ts';
 import { ReadingRoom } from './reading-room.ts';
 import type { TaskObserver } from './task-observer.ts';
 
@@ -57,6 +58,7 @@ export class LiveTasks {
   readonly onRemoteChange = new Set<(ref: TaskRef) => void>();
   /** Undefined when no other process can write. */
   readonly pollMs: number | undefined;
+  readonly peers: Peers;
   readonly #partitions = new Map<string, Map<string, Held>>();
   readonly #host: LiveTaskHost;
   readonly #memory: Memory;
@@ -67,15 +69,23 @@ export class LiveTasks {
   #lingerLength = 0;
 
   constructor({ store, replica, memory, timing, logger, observer }: Parts) {
+    const peers = new Peers({
+      ...{ store, replicaId: replica.id, logger },
+      held: (ref) => this.#held(ref)?.task,
+      followed: () => this.followed(),
+      sync: (task) => this.#inBackground(task, task.sync()),
+    });
+    this.peers = peers;
     const changed = (task: LiveTask, how: 'appended' | 'read'): void => {
       const held = this.#held(task.ref);
       // A read or write can outlast its copy's last hold. A listener would then hold one copy and use another.
       if (held?.task !== task) return;
       count(held);
+      peers.follow(task);
       if (how === 'read') for (const listener of this.onRead) listener(task);
       for (const listener of this.onChange) listener(task);
     };
-    this.#host = { log: store.log, replica, flushMs: timing.flushMs, logger, observer, changed };
+    this.#host = { log: store.log, replica, flushMs: timing.flushMs, peers, logger, observer, changed };
     this.#memory = memory;
     this.#room = new ReadingRoom(store.log, memory);
     if (store.exclusive) return;
@@ -130,6 +140,12 @@ export class LiveTasks {
     seat?.finishReading();
     const opened = opening.move();
     return { task, [Symbol.dispose]: () => opened.dispose() };
+  }
+
+  /** Brings an open copy up to what its owner on another replica has shown, and not only stored. */
+  async catchUp(task: LiveTask): Promise<void> {
+    const asked = this.peers.ask(task);
+    if (asked) await asked.then(() => task.sync());
   }
 
   /** The task's handler is done with its first message. A large one then leaves memory whenever nobody is reading it. */
@@ -195,8 +211,11 @@ export class LiveTasks {
       const heads = await this.#host.log.heads(partition, [...tasks.keys()]);
       for (const { task, seq } of asked) {
         const head = heads.get(task.ref.taskId) ?? 0;
-        if (head > task.seq) this.#inBackground(task, task.sync());
-        else if (head < seq) this.#inBackground(task, task.mend());
+        if (head > task.seq) {
+          // Nobody reported this entry, so its owner may have missed a signal.
+          this.peers.remind(task);
+          this.#inBackground(task, task.sync());
+        } else if (head < seq) this.#inBackground(task, task.mend());
       }
     };
     await Promise.all([...this.#partitions].map(check));
@@ -204,7 +223,7 @@ export class LiveTasks {
 
   async close(): Promise<void> {
     for (const end of this.#lingering.values()) end();
-    await this.#stopPolling?.();
+    await Promise.all([this.#stopPolling?.(), this.peers.close()]);
   }
 
   #held({ partition, taskId }: TaskRef): Held | undefined {

@@ -5,7 +5,7 @@ import type { Store } from './store.ts';
 const recheckMs = { right: 30_000, wrong: 1_000 };
 /** The wall clock has been set if it has moved this much against the monotonic one. */
 const stepMs = 1_000;
-const unguarded = new Set<PropertyKey>(['now', 'watch', 'close']);
+const unguarded = new Set<PropertyKey>(['now', 'watch', 'joinSignals', 'close']);
 
 interface Reading {
   /** By the monotonic clock. */

@@ -14,6 +14,8 @@ export {
 } from './records.ts';
 export type {
   Commit,
+  Signal,
+  SignalLink,
   Store,
   StoredEntry,
   StoredSummary,

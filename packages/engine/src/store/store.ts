@@ -48,6 +48,23 @@ export interface Commit extends TaskRef, StoredEntry {
   audit?: readonly AuditRecord[];
   /** For a store that has `usage`. */
   usage?: UsageChange;
+  /** No other replica is reading the task, so `watch` need not report this entry. */
+  isUnread?: boolean;
+}
+
+/** What replicas tell each other of their reading. It holds ids only. */
+export type Signal =
+  | (TaskRef & { kind: 'follow' | 'ask' | 'stored'; owner: string })
+  | { kind: 'watch'; partition: string }
+  /** From the store: it has heard of a replica that sends no signals, such as one of the first release. */
+  | { kind: 'deaf-peer' };
+
+/** One engine's way to all the others on a store. Signals may be lost. */
+export interface SignalLink {
+  /** False while others' signals cannot arrive. */
+  canHear(): boolean;
+  send(signal: Signal): void;
+  leave(): void;
 }
 
 /** A task's latest record, and the summary that came with it. */
@@ -121,6 +138,8 @@ export interface Store {
   readonly exclusive: boolean;
   /** Reports tasks that other processes appended to, until `close`. It is a hint: reports may be lost. */
   watch?(listener: (changed: TaskRef[]) => void): void;
+  /** With `watch`, this lets an engine store text slowly while no other replica is reading it. */
+  joinSignals?(listener: (signal: Signal) => void): SignalLink;
   /** Adds to a counter, shared by all replicas, that restarts `windowMs` after its first use. */
   countRate(key: string, amount: number, windowMs: number): Promise<{ count: number; resetsInMs: number }>;
   /** The store's time, to within a second. A replica whose own clock is far from it refuses to serve. */

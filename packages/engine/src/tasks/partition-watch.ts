@@ -30,6 +30,7 @@ export class PartitionWatch {
   readonly #noticed = new Set<string>();
   readonly #openedAt = Date.now();
   readonly #stopPolling: (() => Promise<void>) | undefined;
+  readonly #stopWatching: () => void;
   #polledAt = this.#openedAt;
   #isLooking = false;
 
@@ -38,11 +39,13 @@ export class PartitionWatch {
     this.#partition = partition;
     this.#parts = parts;
     const { tasks, logger } = parts;
+    this.#stopWatching = tasks.peers.watch(partition);
     if (tasks.pollMs !== undefined) this.#stopPolling = repeat(tasks.pollMs, () => this.#poll(), logger);
   }
 
   close(): void {
     void this.#stopPolling?.();
+    this.#stopWatching();
     for (const feed of this.feeds) feed.close();
     this.feeds.clear();
   }

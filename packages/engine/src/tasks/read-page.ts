@@ -45,10 +45,10 @@ async function readLog(
   urgent: boolean,
 ): Promise<{ view?: TaskView; length: number }> {
   try {
-    const read = ({ ref, state, length }: LiveTask): { view: TaskView; length: number } => ({
-      view: toView(ref, state),
-      length,
-    });
+    const read = async (task: LiveTask): Promise<{ view: TaskView; length: number }> => {
+      await desk.tasks.catchUp(task);
+      return { view: toView(task.ref, task.state), length: task.length };
+    };
     return await withTask(desk, access, taskId, read, { urgent });
   } catch (error) {
     if (error instanceof LaterReleaseError) return { length: 0 };

@@ -61,6 +61,7 @@ export class Readers {
   #subscribe(access: Access, hold: Hold, notice?: string): Subscription {
     const subscription = new Subscription(access, hold, this.#host, notice);
     if (this.#closed) subscription.close();
+    this.#parts.tasks.peers.follow(hold.task);
     return subscription;
   }
 

@@ -61,6 +61,7 @@ export class TaskClient implements Tasks {
   get(taskId: string): Promise<TaskView> {
     return this.#withTask(taskId, async (task) => {
       if (this.#desk.onDemand) await this.#desk.takeovers.carryOn(task, catchUpMs);
+      await this.#desk.tasks.catchUp(task);
       return viewOf(this.#access, task);
     });
   }
@@ -75,6 +76,8 @@ export class TaskClient implements Tasks {
   cancel(taskId: string): Promise<TaskView> {
     const cancel = async (task: LiveTask): Promise<TaskView> => {
       refuseApprover(this.#access, 'cancel a task');
+      // Text that is not stored by the cancel is taken back.
+      await this.#desk.tasks.catchUp(task);
       await change(this.#desk, task, (state) => {
         const { status } = state.current;
         if (status === 'canceled') return [];

@@ -118,7 +118,7 @@ export class StreamReader implements Disposable {
       case 'checkpoint':
         task.stage(this.#toCheckpoint(event));
         // Until the first is stored, a crash loses the run. Later ones can wait for the next flush.
-        if (!this.#hasCheckpoint) task.flush();
+        if (!this.#hasCheckpoint) void task.flush();
         this.#hasCheckpoint = true;
         return;
       case 'artifact':
