@@ -46,6 +46,14 @@ export class A2aClient {
     await readEvents(await this.#post(target, method, params), (data) => onEvent(resultOf(200, data)));
   }
 
+  /** For the other protocols: gives the reply's JSON, or each of its events that has any. */
+  async post(target: Target, body: object, onData: (data: string) => void): Promise<void> {
+    const response = await this.#postJson(target, body);
+    const isJson = response.statusCode === 200 && response.headers['content-type']?.includes('application/json');
+    if (isJson) onData(await response.body.text());
+    else await readEvents(response, (data) => data && onData(data));
+  }
+
   /** Reads the events of a plain GET, such as a partition's feed. */
   async listen(target: Target, headers: Record<string, string>, onData: (data: string) => void): Promise<void> {
     const response = await request(target.url, {
@@ -71,12 +79,16 @@ export class A2aClient {
     return this.#dispatcher.destroy();
   }
 
-  #post({ url, token }: Target, method: string, params: object): Promise<Dispatcher.ResponseData> {
+  #post(target: Target, method: string, params: object): Promise<Dispatcher.ResponseData> {
+    return this.#postJson(target, { jsonrpc: '2.0', id: 1, method, params });
+  }
+
+  #postJson({ url, token }: Target, body: object): Promise<Dispatcher.ResponseData> {
     return request(url, {
       dispatcher: this.#dispatcher,
       method: 'POST',
       headers: { authorization: `Bearer ${token}`, ...postHeaders },
-      body: JSON.stringify({ jsonrpc: '2.0', id: 1, method, params }),
+      body: JSON.stringify(body),
     });
   }
 }

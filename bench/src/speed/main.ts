@@ -6,8 +6,10 @@ import { neighbours } from './neighbours/neighbours.ts';
 import { figure, print } from './report.ts';
 import { Load } from './rig/load.ts';
 import { Rig, type RigOptions } from './rig/rig.ts';
+import { eightReplicas } from './rows/eight-replicas.ts';
 import { longAnswer } from './rows/long-answer.ts';
 import { openStreams } from './rows/open-streams.ts';
+import { protocols } from './rows/protocols.ts';
 import { blocking, burst, paced } from './rows/relay.ts';
 import { replica } from './rows/replica.ts';
 import type { Bench, Row } from './rows/row.ts';
@@ -16,7 +18,9 @@ import { start } from './rows/start.ts';
 import { stored } from './rows/stored.ts';
 
 const rows = new Map<string, Row>([
-  ...Object.entries({ paced, burst, blocking, replica, streams: openStreams, long: longAnswer, stored, start, soak }),
+  ...Object.entries({ paced, burst, blocking, replica, eight: eightReplicas }),
+  ...protocols,
+  ...Object.entries({ streams: openStreams, long: longAnswer, stored, start, soak }),
   ...neighbours,
   ...growth,
 ]);
@@ -24,7 +28,7 @@ const rows = new Map<string, Row>([
 /** A row's name, or a group's, such as `neighbours`. */
 const rowsNamed = (name: string): string[] => [...rows.keys()].filter((key) => `${key}/`.startsWith(`${name}/`));
 
-const usage = `Usage: pnpm bench [row…] [--rounds 5] [--scale 1] [--peer] [--shrink] [--profile <directory>] [--source] [--checkout <directory>]
+const usage = `Usage: pnpm bench [row…] [--rounds 5] [--scale 1] [--peer] [--shrink] [--profile <directory>] [--source] [--checkout <directory>] [--beside <directory>]
 Rows: ${[...rows.keys()].join(', ')}. Default: all of them.`;
 
 type Options = RigOptions & Omit<Bench, 'rig' | 'load'> & { names: string[] };
@@ -40,6 +44,7 @@ function readOptions(): Options {
         shrink: { type: 'boolean', default: false },
         profile: { type: 'string' },
         checkout: { type: 'string' },
+        beside: { type: 'string' },
         source: { type: 'boolean', default: false },
       },
     });
@@ -52,8 +57,9 @@ function readOptions(): Options {
     const names = positionals.length > 0 ? positionals.flatMap(rowsNamed) : [...rows.keys()];
     const profileDirectory = values.profile && resolve(values.profile);
     const checkout = values.checkout && resolve(values.checkout);
+    const beside = values.beside && resolve(values.beside);
     const { peer, shrink } = values;
-    return { names, rounds, scale, peer, shrink, built: !values.source, checkout, profileDirectory };
+    return { names, rounds, scale, peer, shrink, built: !values.source, checkout, beside, profileDirectory };
   } catch (error) {
     console.error(`${(error as Error).message}\n${usage}`);
     process.exit(2);

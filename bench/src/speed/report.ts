@@ -15,6 +15,7 @@ export const median = (values: readonly number[]): number => percentile(values, 
 
 /** Three significant digits, which is more than the noise leaves. */
 export const figure = (value: number): string => value.toLocaleString('en', { maximumSignificantDigits: 3 });
+export const range = (values: number[]): string => `${figure(Math.min(...values))} to ${figure(Math.max(...values))}`;
 export const kilobytes = (bytes: number): string => `${figure(bytes / 1e3)} KB`;
 export const megabytes = (bytes: number): string => `${figure(bytes / 1e6)} MB`;
 

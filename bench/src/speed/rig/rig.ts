@@ -62,8 +62,9 @@ export class Rig implements AsyncDisposable {
     databaseUrl: string,
     nodeArgs: string[] = [],
     env: Record<string, string> = {},
+    checkout = this.#options.checkout,
   ): Promise<GatewayProcess & Subject> {
-    const { built, checkout, profileDirectory } = this.#options;
+    const { built, profileDirectory } = this.#options;
     const gateway = await startGatewayProcess({
       built,
       checkout,

@@ -96,8 +96,8 @@ export const openStreams: Row = {
       floorFinding,
       finding,
       readerFinding,
-      atMost('a stream and its running task', each, 50, 'KB', `${count} streams; floor ${figure(floorEach)} KB`),
-      atMost("a stream of another replica's task", readerEach, 50, 'KB', `${wanted} streams`),
+      atMost('a stream and its running task', each, 40, 'KB', `${count} streams; floor ${figure(floorEach)} KB`),
+      atMost("a stream of another replica's task", readerEach, 40, 'KB', `${wanted} streams`),
     ];
   },
 };

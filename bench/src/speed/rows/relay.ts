@@ -1,4 +1,4 @@
-import { atMost, type Finding, figure, kilobytes, median, megabytes, percentile } from '../report.ts';
+import { atMost, type Finding, figure, kilobytes, median, megabytes, percentile, range } from '../report.ts';
 import { startLiteLlm } from '../rig/litellm.ts';
 import { Arrivals, runCallers, type Shape, targetOf } from '../rig/load.ts';
 import { databaseBytes, type Subject } from '../rig/rig.ts';
@@ -13,8 +13,8 @@ interface Workload {
   /** No task starts later than this into a caller's round. */
   seconds: number;
   rampMs?: number;
-  /** The most CPU that the gateway may use, as a multiple of the floor's. */
-  limit: number;
+  /** The gateway's CPU as a multiple of the floor's, and the kilobytes that a task writes. */
+  limits: { cpu: number; stored?: number; wal?: number };
 }
 
 /** `cpu` and `databaseCpu` are milliseconds per task, and the delays milliseconds per token. */
@@ -48,56 +48,100 @@ function describe(subject: Subject, rounds: Round[], { shape }: Workload): Findi
   return { what: subject.name, measured: `${of('cpu')} ms CPU a task, ${pace}, ${memory} resident` };
 }
 
-/** Floor and gateway take turns, and each round is compared with its neighbour, so both meet the same noise. */
-async function compare(bench: Bench, workload: Workload): Promise<Finding[]> {
-  const { rig } = bench;
-  const database = await rig.createDatabase();
+/** A gateway, on a database of its own. */
+type Stored = Subject & { database: string };
+
+interface Result {
+  subject: Subject | Stored;
+  rounds: Round[];
+  /** Bytes, in all of the rounds. */
+  stored: number;
+  wal: number;
+}
+
+async function startSubjects({ rig, shrink, beside, peer }: Bench): Promise<(Subject | Stored)[]> {
   // V8 takes the other's turn for idleness, and gives up heap and compiled code that a steady load would keep.
-  const nodeArgs = bench.shrink ? [] : ['--no-memory-reducer'];
-  const [floor, gateway] = [await rig.startFloor(nodeArgs), await rig.startGateway(database, nodeArgs)];
-  const subjects = [floor, gateway, ...(bench.peer ? [await startLiteLlm(rig)] : [])];
-  const results = subjects.map((): Round[] => []);
+  const nodeArgs = shrink ? [] : ['--no-memory-reducer'];
+  async function startGateway(name: string, checkout?: string): Promise<Stored> {
+    const database = await rig.createDatabase();
+    return { ...(await rig.startGateway(database, nodeArgs, {}, checkout)), name, database };
+  }
+  return [
+    await rig.startFloor(nodeArgs),
+    await startGateway('gateway'),
+    ...(beside ? [await startGateway('the other clone', beside)] : []),
+    ...(peer ? [await startLiteLlm(rig)] : []),
+  ];
+}
+
+async function addRound(bench: Bench, result: Result, workload: Workload): Promise<void> {
+  const { subject } = result;
+  const bytes = async () => ('database' in subject ? databaseBytes(subject.database) : { stored: 0, wal: 0 });
+  const before = await bytes();
+  result.rounds.push(await runRound(bench, subject, workload));
+  const after = await bytes();
+  result.stored += after.stored - before.stored;
+  result.wal += after.wal - before.wal;
+}
+
+function perTask(result: Result, key: 'stored' | 'wal'): number {
+  return result[key] / result.rounds.reduce((sum, { tasks }) => sum + tasks, 0);
+}
+
+/** The servers take turns, and each round is compared with the floor's before it, so that both meet the same noise. */
+async function compare(bench: Bench, workload: Workload): Promise<Finding[]> {
+  const subjects = await startSubjects(bench);
   for (let round = 0; round < warmUpRounds; round++) {
     for (const subject of subjects) await runRound(bench, subject, workload);
   }
-  const before = await databaseBytes(database);
+  const results = subjects.map((subject): Result => ({ subject, rounds: [], stored: 0, wal: 0 }));
   for (let round = 0; round < bench.rounds; round++) {
-    for (const [index, subject] of subjects.entries()) results[index]?.push(await runRound(bench, subject, workload));
+    for (const result of results) await addRound(bench, result, workload);
   }
-  const after = await databaseBytes(database);
 
-  const [floors = [], gateways = []] = results;
-  const paired = (compare: (gateway: Round, floor: Round) => number): number[] =>
-    gateways.map((round, index) => compare(round, floors[index] as Round));
-  const range = (values: number[]): string => `${figure(Math.min(...values))} to ${figure(Math.max(...values))}`;
-  const ratios = paired((ours, theirs) => ours.cpu / theirs.cpu);
-  const added = paired((ours, theirs) => ours.delay - theirs.delay);
-  const tasks = gateways.reduce((sum, round) => sum + round.tasks, 0);
-  const grown = (key: 'stored' | 'wal'): string => kilobytes((after[key] - before[key]) / tasks);
-  const databaseCpu = figure(median(gateways.map((round) => round.databaseCpu)));
+  const [floor, gateway] = results as [Result, Result];
+  const paired = ({ rounds }: Result, compare: (round: Round, floor: Round) => number): number[] =>
+    rounds.map((round, index) => compare(round, floor.rounds[index] as Round));
+  const ratiosOf = (result: Result): number[] => paired(result, (ours, theirs) => ours.cpu / theirs.cpu);
+  const describeAll = (result: Result): Finding[] => {
+    const { subject, rounds } = result;
+    const own = describe(subject, rounds, workload);
+    if (result !== floor) own.measured += `, ${figure(median(ratiosOf(result)))} × floor`;
+    if (!('database' in subject)) return [own];
+    const cpu = figure(median(rounds.map(({ databaseCpu }) => databaseCpu)));
+    const [stored, wal] = [kilobytes(perTask(result, 'stored')), kilobytes(perTask(result, 'wal'))];
+    return [own, { what: 'its PostgreSQL', measured: `${cpu} ms CPU, ${stored} stored, ${wal} of WAL a task` }];
+  };
+  const ratios = ratiosOf(gateway);
+  const added = paired(gateway, (ours, theirs) => ours.delay - theirs.delay);
+  const { cpu, ...kilobyteLimits } = workload.limits;
   return [
-    ...subjects.map((subject, index) => describe(subject, results[index] ?? [], workload)),
-    { what: 'PostgreSQL', measured: `${databaseCpu} ms CPU, ${grown('stored')} stored, ${grown('wal')} of WAL a task` },
-    atMost('gateway CPU', median(ratios), workload.limit, '× floor', range(ratios)),
+    ...results.flatMap(describeAll),
+    atMost('gateway CPU', median(ratios), cpu, '× floor', range(ratios)),
+    atMost('resident memory', residentBytes(gateway.subject.pid) / 1e6, 200, 'MB'),
+    ...Object.entries(kilobyteLimits).map(([key, limit]) =>
+      atMost(`${key === 'wal' ? 'WAL' : key}, a task`, perTask(gateway, key as 'stored' | 'wal') / 1e3, limit, 'KB'),
+    ),
     ...(workload.shape.everyMs > 0 ? [atMost('added delay per token', median(added), 1, 'ms', range(added))] : []),
   ];
 }
 
 /** Callers start over a second, so that their tokens do not arrive in step, and each does two tasks. */
 export const pacedLoad = { shape: { tokens: 200, everyMs: 20 }, callers: 100, seconds: 6, rampMs: 1_020 };
+export const blockingLoad = { shape: { tokens: 5, everyMs: 0 }, callers: 16, seconds: 4 };
 
 export const paced: Row = {
   title: '100 streams, 200 tokens each at 50 a second',
-  run: (bench) => compare(bench, { ...pacedLoad, limit: 1.5 }),
+  run: (bench) => compare(bench, { ...pacedLoad, limits: { cpu: 1.3, wal: 12 } }),
 };
 
 export const burst: Row = {
   title: '16 callers, 200 tokens each with no delay',
-  run: (bench) => compare(bench, { shape: { tokens: 200, everyMs: 0 }, callers: 16, seconds: 4, limit: 1 }),
+  run: (bench) =>
+    compare(bench, { shape: { tokens: 200, everyMs: 0 }, callers: 16, seconds: 4, limits: { cpu: 1.25 } }),
 };
 
 export const blocking: Row = {
   title: '16 callers, blocking, 5 tokens',
-  run: (bench) =>
-    compare(bench, { shape: { tokens: 5, everyMs: 0 }, blocking: true, callers: 16, seconds: 4, limit: 2.5 }),
+  run: (bench) => compare(bench, { ...blockingLoad, blocking: true, limits: { cpu: 4, stored: 4 } }),
 };

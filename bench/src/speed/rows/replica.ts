@@ -25,6 +25,6 @@ export const replica: Row = {
     await measure(pacedLoad.seconds * scale);
     const delays = await measure(rounds * 4 * scale);
     const detail = `median ${figure(median(delays))} ms, ${delays.length} tokens`;
-    return [atMost('token delay, p99', percentile(delays, 0.99), 300, 'ms', detail)];
+    return [atMost('token delay, p99', percentile(delays, 0.99), 150, 'ms', detail)];
   },
 };

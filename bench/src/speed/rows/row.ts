@@ -11,6 +11,8 @@ export interface Bench {
   scale: number;
   /** Also measures LiteLLM, in the rows that it can run. */
   peer: boolean;
+  /** Another built clone, whose gateway takes turns with this one's in the rows that have a floor. */
+  beside?: string;
   /** Lets V8 shrink a process that is waiting for its turn, as after a lull. */
   shrink: boolean;
 }

@@ -8,7 +8,7 @@ import { residentBytes } from '../rig/usage.ts';
 import type { Row } from './row.ts';
 
 const alreadyFinished = -32004;
-const minutes = 10;
+const minutes = 30;
 const samplesPerMinute = 30;
 const paced = { tokens: 200, everyMs: 20 };
 
@@ -49,7 +49,7 @@ async function hangUpAndReturn(load: Load, target: Target): Promise<void> {
 }
 
 export const soak: Row = {
-  title: 'Ten minutes of mixed load',
+  title: 'Thirty minutes of mixed load',
   async run({ rig, load, scale }) {
     const gateway = await rig.startGateway(await rig.createDatabase());
     const mix: [callers: number, restMs: number, task: (target: Target) => Promise<unknown>][] = [
@@ -74,11 +74,11 @@ export const soak: Row = {
     const byMinute = Array.from({ length: minutes }, (_, minute) =>
       median(samples.slice(minute * samplesPerMinute, (minute + 1) * samplesPerMinute)),
     );
-    const growth = median(byMinute.slice(-3)) / median(byMinute.slice(2, 5));
+    const growth = median(byMinute.slice(-5)) / median(byMinute.slice(5, 10));
     return [
       { what: 'operations', measured: String(counts.reduce((sum, count) => sum + count)) },
       { what: 'resident, by minute', measured: byMinute.map(megabytes).join(', ') },
-      atMost('minutes 8–10 against 3–5', growth, 1.05, '×'),
+      atMost('minutes 26–30 against 6–10', growth, 1.05, '×'),
     ];
   },
 };
