@@ -396,9 +396,9 @@ export interface Tenant {
   partition: string;
   status: 'active' | 'suspended' | 'importing' | 'deleting' | 'deleted';
   declared: boolean;
-  /** Queued tasks that are also in an export file. A resume must say whether to start or fail them. */
+  /** Open tasks that are also in an export file. A resume or a deletion must say what to do about them. */
   copiedTasks: number;
-  /** Runs that a deletion was not able to stop. */
+  /** Runs that a deletion is waiting for, or that it was told to leave. */
   unstoppedRuns: number;
   /** Null until an admin first acts on the tenant. */
   updatedAt: string | null;
@@ -515,7 +515,13 @@ export interface Routes {
   'POST tenants/{id}/apply': Routes['POST tenants/{id}/plan'];
   'PUT tenants/{id}': { id: string; reply: Tenant };
   'POST tenants/{id}/suspend': { id: string; reply: Tenant };
-  'POST tenants/{id}/resume': { id: string; query?: { queued?: 'start' | 'fail' }; reply: Tenant };
+  'POST tenants/{id}/resume': { id: string; query?: { copied?: 'continue' | 'fail' }; reply: Tenant };
+  /** It answers with the export file. Use `exportTenant`. */
+  'POST tenants/{id}/export': { id: string; reply: undefined };
+  /** It takes the export file, or with `more` a stretch of it. Use `importTenant`. */
+  'POST tenants/{id}/import': { id: string; query?: { more?: boolean }; reply: Tenant };
+  /** Repeat it while the status is `deleting`. */
+  'DELETE tenants/{id}': { id: string; query: { confirm: string; runs?: 'stop' | 'keep' }; reply: Tenant };
 }
 
 /** The routes that answer with server-sent events. */

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { EventSourceMessage } from 'eventsource-parser';
 import { EventSourceParserStream } from 'eventsource-parser/stream';
-import type { AnyInput, InputArgument, Reply, Role, Route, TaskEvent, UsageQuery } from './api.ts';
+import type { AnyInput, InputArgument, Reply, Role, Route, TaskEvent, Tenant, UsageQuery } from './api.ts';
 import { CliError, messageOf } from './exit.ts';
 
 /** What a token is to say. */
@@ -28,7 +28,7 @@ export interface Target {
 /** @internal */
 export interface RequestOptions {
   method?: string;
-  /** Sent as JSON, unless it is a form. */
+  /** Sent as JSON, unless it is a form or a blob. */
   body?: object;
   headers?: Record<string, string>;
   /** Replaces the target's token. Null sends none. */
@@ -43,6 +43,7 @@ export interface RpcReply<T> {
 }
 
 const requestTimeoutMs = 40_000;
+const importTimeoutMs = 300_000;
 const kinds: Readonly<Record<number, CliError['kind']>> = {
   ...{ 400: 'usage', 401: 'refused', 403: 'refused', 404: 'notFound' },
   ...{ 429: 'unavailable', 502: 'unavailable', 503: 'unavailable', 504: 'unavailable' },
@@ -83,6 +84,10 @@ function searchOf(query: object): string {
   return search.size > 0 ? `?${search}` : '';
 }
 
+function withPassphrase(passphrase: string): Record<string, string> {
+  return { 'x-passphrase': encodeURIComponent(passphrase) };
+}
+
 async function refusalOf(response: Response): Promise<CliError> {
   const body = (await response.json().catch(() => null)) as { detail?: string; error?: { message?: string } } | null;
   const location = response.headers.get('location');
@@ -117,13 +122,13 @@ export class GatewayClient {
     const { body, method = body ? 'POST' : 'GET', signal = AbortSignal.timeout(requestTimeoutMs) } = options;
     const given = options.token === undefined ? this.target.token : options.token;
     const token = typeof given === 'function' ? await given() : given;
-    const isForm = body instanceof URLSearchParams;
+    const isRaw = body instanceof URLSearchParams || body instanceof Blob;
     const headers = {
       ...(token && { authorization: `Bearer ${token}` }),
-      ...(body && !isForm && { 'content-type': 'application/json' }),
+      ...(body && !isRaw && { 'content-type': 'application/json' }),
       ...options.headers,
     };
-    const init = { method, headers, signal, body: isForm ? body : JSON.stringify(body), redirect: 'manual' } as const;
+    const init = { method, headers, signal, body: isRaw ? body : JSON.stringify(body), redirect: 'manual' } as const;
     const response = await fetch(this.target.url + route, init).catch((error: Error) => {
       const reason = messageOf(error.cause ?? error);
       const advice = 'Start it with "a2a-gateway serve", or name another with --url.';
@@ -155,6 +160,21 @@ export class GatewayClient {
     const [method, template = ''] = route.split(' ');
     const address = `/${template.replace('{id}', () => path`${id}`)}${searchOf(query)}`;
     return this.json(this.apiPath(address), { method, headers, body });
+  }
+
+  /** A suspended tenant's export file, as it is read. It is whole if its last line has the type `end`. */
+  async exportTenant(id: string, passphrase: string): Promise<AsyncIterable<Uint8Array>> {
+    const options = { method: 'POST', headers: withPassphrase(passphrase), signal: new AbortController().signal };
+    return (await this.#request(this.apiPath(path`/tenants/${id}/export`), options)).body as AsyncIterable<Uint8Array>;
+  }
+
+  /** Sends an export file's first line and a stretch of the others. With `more`, another stretch follows. */
+  importTenant(id: string, passphrase: string, lines: Blob, { more = false } = {}): Promise<Tenant> {
+    return this.json(this.apiPath(path`/tenants/${id}/import`) + (more ? '?more=true' : ''), {
+      body: lines,
+      headers: { ...withPassphrase(passphrase), 'content-type': 'application/x-ndjson' },
+      signal: AbortSignal.timeout(importTimeoutMs),
+    });
   }
 
   /** A task's snapshot, and then its events until it ends, the connection does, or you leave the loop. */

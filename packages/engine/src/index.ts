@@ -17,6 +17,8 @@ export { createEngine, type Engine } from './engine.ts';
 export type { EngineOptions, WebhookTransport } from './engine-options.ts';
 export type { Admission, Hooks } from './hooks.ts';
 export { type ApiKeys, keyMayApprove, keyOverlapEnd, keyStatus, keySubject } from './keys/api-keys.ts';
+export type { DeleteRequest } from './lifecycle/delete-tenant.ts';
+export type { ImportRequest } from './lifecycle/import-tenant.ts';
 export type { Tenants } from './lifecycle/tenants.ts';
 export type { TaskLimits } from './limits.ts';
 export type { TaskObserver } from './live/task-observer.ts';

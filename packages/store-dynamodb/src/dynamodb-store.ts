@@ -10,6 +10,7 @@ import { createListing } from './log/listing.ts';
 import { Projector } from './log/projector.ts';
 import { createTaskCollection } from './log/task-collection.ts';
 import { createTaskLog } from './log/task-log.ts';
+import { createPartitionStore } from './partitions.ts';
 import { createRateCounter } from './rate-counter.ts';
 import { EditedRows } from './records/edited-rows.ts';
 import { Keys } from './records/keys.ts';
@@ -64,6 +65,7 @@ export async function openDynamoDbStore(options: DynamoDbStoreOptions = {}): Pro
         budgets: createBudgets(gateway, trail),
       },
       exclusive: false,
+      partitions: createPartitionStore(tables),
       countRate: createRateCounter(gateway),
       now: () => readClock(client, gateway.name),
       async ping() {

@@ -1,8 +1,11 @@
+import { pipeline } from 'node:stream/promises';
 import type { Tenant as ShownTenant } from '@a2a-gateway/cli/api';
-import type { Access, Tenant, Tenants } from '@a2a-gateway/engine';
-import { splitPartition } from '@a2a-gateway/gateway-core';
+import { type Access, DaemonError, type Tenant, type Tenants } from '@a2a-gateway/engine';
+import { HttpError, splitPartition } from '@a2a-gateway/gateway-core';
 import { z } from 'zod';
 import { type Endpoint, type EndpointCall, endpoint } from './endpoint.ts';
+
+const fileType = 'application/x-ndjson';
 
 /** These act on the partition in their `{id}`, so they answer under any other, whether it is in service or not. */
 export function isTenantEntryPoint(name: string): boolean {
@@ -17,6 +20,30 @@ function showTenant(tenant: Tenant): ShownTenant {
 export function named({ access: { principal }, id }: Pick<EndpointCall, 'access' | 'id'>): Access {
   splitPartition(id);
   return { principal, partition: id };
+}
+
+function passphraseOf({ headers }: Pick<EndpointCall, 'headers'>): string {
+  const given = headers['x-passphrase'];
+  try {
+    if (typeof given === 'string') return decodeURIComponent(given);
+  } catch {
+    // It gets the same advice as a missing one.
+  }
+  throw new HttpError(400, 'Send the passphrase in the header X-Passphrase, percent-encoded.');
+}
+
+/** The status has gone out by the time an export fails, so a last line says why. No import accepts it. */
+async function* endingInError(
+  lines: AsyncIterable<string>,
+  { context }: Pick<EndpointCall, 'context'>,
+): AsyncGenerator<string> {
+  try {
+    yield* lines;
+  } catch (err) {
+    if (!DaemonError.is(err)) context.logger.error({ err }, 'Could not export a tenant');
+    const detail = DaemonError.is(err) ? err.message : "The gateway's log has the cause.";
+    yield `${JSON.stringify({ type: 'error', detail })}\n`;
+  }
 }
 
 /** @internal */
@@ -51,8 +78,42 @@ export function tenantEndpoints(tenants: Tenants): Endpoint[] {
       method: 'POST',
       path: 'tenants/{id}/resume',
       summary: 'Resume a suspended tenant',
-      query: z.strictObject({ queued: z.enum(['start', 'fail']).optional() }),
+      query: z.strictObject({ copied: z.enum(['continue', 'fail']).optional() }),
       serve: async (call) => showTenant(await tenants.resume(named(call), call.query())),
+    }),
+    endpoint({
+      name: 'export_tenant',
+      method: 'POST',
+      path: 'tenants/{id}/export',
+      summary: 'Export a suspended tenant, under the percent-encoded passphrase in X-Passphrase',
+      gives: fileType,
+      async serve(call) {
+        const lines = await tenants.export(named(call), { passphrase: passphraseOf(call) });
+        // It fails only if the reader leaves, who then has a file without its last line.
+        await pipeline(endingInError(lines, call), call.response.type(fileType)).catch(() => {});
+        return undefined;
+      },
+    }),
+    endpoint({
+      name: 'import_tenant',
+      method: 'POST',
+      path: 'tenants/{id}/import',
+      summary: 'Import a tenant, with the percent-encoded passphrase in X-Passphrase',
+      query: z.strictObject({ more: z.stringbool().optional() }),
+      takes: fileType,
+      async serve(call) {
+        // Left open at a refusal, so that the reply arrives.
+        const file = call.response.req.iterator({ destroyOnReturn: false });
+        return showTenant(await tenants.import(named(call), { ...call.query(), passphrase: passphraseOf(call), file }));
+      },
+    }),
+    endpoint({
+      name: 'delete_tenant',
+      method: 'DELETE',
+      path: 'tenants/{id}',
+      summary: 'Delete a tenant. Repeat it while the status is deleting',
+      query: z.strictObject({ confirm: z.string(), runs: z.enum(['stop', 'keep']).optional() }),
+      serve: async (call) => showTenant(await tenants.delete(named(call), call.query())),
     }),
   ];
 }

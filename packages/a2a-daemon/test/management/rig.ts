@@ -69,6 +69,12 @@ export async function startRig(options: Partial<DaemonOptions> = {}) {
     return {
       json,
       api,
+      raw: async (method: string, path: string, { headers, body }: { headers: object; body?: string }) =>
+        fetch(`${gateway.url}/a2a/${part}/api/${path}`, {
+          method,
+          body,
+          headers: { authorization: `Bearer ${await credentials}`, ...headers },
+        }),
       get: async (path: string) => (await api('GET', path)).body,
       async graphql(query: string, variables?: object) {
         const { status, body } = await json('POST', '/a2a/a2a_core_graphql', { query, variables }, { 'part-id': part });

@@ -52,5 +52,35 @@ test('the routes name their tenant, and refuse a bad or unknown name', async () 
   expect(declared).toMatchObject({ partition: other.partition, status: 'active', declared: true, updatedBy: 'root' });
   expect((await admin.api('PUT', route(other.partition))).body).toEqual(declared);
   expect(await admin.get('tenants')).toEqual({ tenants: expect.arrayContaining([declared]), onlyDeclared: false });
-  expect(await admin.api('POST', route(other.partition, '/resume?queued=all'))).toEqual(refusal(400, 'queued'));
+  expect(await admin.api('POST', route(other.partition, '/resume?copied=all'))).toEqual(refusal(400, 'copied'));
+});
+
+test('a tenant is exported, deleted and imported over HTTP', async () => {
+  const { admin, alice, partition } = rig.tenant();
+  const id = await alice.send('Hello');
+  const transfer = async (action: string, passphrase?: string, body?: string) => {
+    const headers = { 'content-type': 'application/x-ndjson', ...(passphrase && { 'x-passphrase': passphrase }) };
+    const response = await admin.raw('POST', route(partition, action), { headers, body });
+    return { status: response.status, type: response.headers.get('content-type'), text: await response.text() };
+  };
+  const refused = (status: number, text: string) => ({ status, text: expect.stringContaining(text) });
+  const passphrase = encodeURIComponent('ein schönes Paßwort');
+  expect(await transfer('/export', passphrase)).toMatchObject(refused(409, 'Suspend it first'));
+  await admin.api('POST', route(partition, '/suspend'));
+  for (const bad of [undefined, '100% not encoded'])
+    expect(await transfer('/export', bad)).toMatchObject(refused(400, 'X-Passphrase'));
+  const { type, text } = await transfer('/export', passphrase);
+  expect(type).toContain('application/x-ndjson');
+
+  expect(await admin.api('DELETE', route(partition))).toEqual(refusal(400, 'confirm'));
+  const remove = async () =>
+    (await admin.api('DELETE', route(partition, `?confirm=${encodeURIComponent(partition)}`))).body;
+  await expect.poll(remove).toMatchObject({ status: 'deleted' });
+  expect(await alice.api('GET', 'tasks')).toEqual(refusal(403, 'was deleted'));
+  await admin.api('PUT', route(partition));
+  // The refusal comes while most of the body is still on its way.
+  expect(await transfer('/import', passphrase, 'junk\n'.repeat(1e6))).toMatchObject(refused(400, 'no export'));
+  expect(await transfer('/import', passphrase, text)).toMatchObject({ status: 200 });
+  await admin.api('POST', route(partition, '/resume'));
+  expect(await alice.get(`tasks/${id}`)).toMatchObject({ status: 'completed' });
 });

@@ -17,17 +17,17 @@ const openStatuses = [storedStatus.submitted, storedStatus.working, storedStatus
 
 /** Keeps the settings for a backend that an agent has left, for as long as a run there may need them. */
 export class RetiredBackends {
-  readonly #store: Store;
   /** The partitions that have any. */
-  readonly #index: Shelf;
+  readonly index: Shelf;
+  readonly #store: Store;
 
   constructor(store: Store) {
     this.#store = store;
-    this.#index = new Shelf(store, 'retired');
+    this.index = new Shelf(store, 'retired');
   }
 
   async keep(partition: string, backend: string, retired: Retired): Promise<void> {
-    await this.#index.put(partition);
+    await this.index.put(partition);
     await this.#shelf(partition).put(digest([retired.agentId, backend]), retired);
   }
 
@@ -37,7 +37,7 @@ export class RetiredBackends {
 
   /** Deletes the settings, and so the secrets, that no task has needed for a day. */
   async sweep(): Promise<void> {
-    for await (const { id: partition } of this.#index.all()) {
+    for await (const { id: partition } of this.index.all()) {
       const shelf = this.#shelf(partition);
       for await (const note of shelf.all()) {
         if (Date.now() - note.updatedAt.getTime() < keepMs / 2) continue;

@@ -1,6 +1,12 @@
 import type { Json } from '@a2a-gateway/handler';
+import { auditRecord } from '../audit/audit-record.ts';
+import { DaemonError } from '../daemon-error.ts';
+import type { LiveTask } from '../live/live-task.ts';
+import type { IdList, PartitionStore } from '../store/partitions.ts';
 import type { Desk } from '../tasks/desk.ts';
 import type { Standing, Tenant } from '../tenants/tenant.ts';
+
+export const allDays = { from: '1970-01-01', to: '9999-12-31' };
 
 /** One admin's action on one tenant. */
 export class Office {
@@ -18,10 +24,38 @@ export class Office {
     return this.desk.register.standing(this.partition);
   }
 
+  /** Throws for a store that cannot reach a whole partition. */
+  requirePartitions(): PartitionStore {
+    const { partitions } = this.desk.store;
+    if (partitions) return partitions;
+    throw new DaemonError('not-supported', "This gateway's store cannot export, import or delete a tenant.");
+  }
+
+  /** The audit trail does not count, since declaring a tenant writes to it. */
   async hasData(): Promise<boolean> {
-    const { agents, settings, keys, tasks, messages } = this.desk.store;
-    const counts = [agents, settings, keys, tasks, messages].map((rows) => rows.count(this.partition, {}, 1));
-    return (await Promise.all(counts)).some((count) => count > 0);
+    const { partition } = this;
+    const { agents, settings, keys, tasks, messages, usage } = this.desk.store;
+    const counts = await Promise.all([
+      ...[agents, settings, keys, tasks, messages].map((rows) => rows.count(partition, {}, 1)),
+      usage?.budgets.all(partition).then(({ length }) => length),
+      usage?.sum(partition, { ...allDays, groupBy: [] }, 1).then(({ length }) => length),
+    ]);
+    return counts.some(Boolean);
+  }
+
+  async *ids(list: IdList, partition = this.partition): AsyncGenerator<string> {
+    let cursor: string | undefined;
+    do {
+      const page = await this.requirePartitions().ids(partition, list, cursor);
+      yield* page.ids;
+      cursor = page.next;
+    } while (cursor !== undefined);
+  }
+
+  /** Gives nothing for a task without a log. */
+  async withTask<T>(taskId: string, use: (task: LiveTask) => T | Promise<T>): Promise<T | undefined> {
+    using hold = await this.desk.tasks.open({ partition: this.partition, taskId }, { urgent: true });
+    return hold.task.stored && (await use(hold.task));
   }
 
   /** Changes the tenant's standing, and tells the replicas. */
@@ -38,5 +72,8 @@ export class Office {
   }
 
   /** Comes before the action, which so never goes unrecorded. */
-  async audit(_action: string, _details: Record<string, Json> = {}): Promise<void> {}
+  async audit(action: string, details: Record<string, Json> = {}): Promise<void> {
+    const { desk, partition, admin } = this;
+    await desk.store.audit?.append(partition, auditRecord(admin, { action, target: partition, details }));
+  }
 }

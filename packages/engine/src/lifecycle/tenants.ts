@@ -1,29 +1,20 @@
 import { type Access, checkAccess, type Principal } from '../access.ts';
 import { DaemonError } from '../daemon-error.ts';
+import { isFinished } from '../log/task-state.ts';
 import { change, type Desk } from '../tasks/desk.ts';
-import {
-  conflict,
-  describeStatus,
-  isQueued,
-  type Standing,
-  type Tenant,
-  type TenantStatus,
-} from '../tenants/tenant.ts';
-import { interrupt } from '../work/fail-task.ts';
+import { conflict, requireStatus, type Standing, type Tenant } from '../tenants/tenant.ts';
+import { type DeleteRequest, deleteTenant } from './delete-tenant.ts';
+import { exportTenant } from './export-tenant.ts';
+import { type ImportRequest, importTenant } from './import-tenant.ts';
 import { Office } from './office.ts';
-import { eachOpenTask } from './open-tasks.ts';
 
-const notStarted =
-  'This task was waiting to start when its tenant was exported. An admin ended it here, since it may start elsewhere.';
+const wasCopied =
+  'This task was open when its tenant was exported. An admin ended it here, since it may go on elsewhere.';
 
 /** @internal */
 export function requireAdmin({ role, mayApprove, agents }: Principal): void {
   if (role !== 'admin' || mayApprove === false || agents !== undefined)
     throw new DaemonError('forbidden', 'Only an admin who may use every agent may list or manage tenants.');
-}
-
-function requireStatus(partition: string, { status }: Standing, ...allowed: TenantStatus[]): void {
-  if (!allowed.includes(status)) throw conflict(describeStatus(partition, status));
 }
 
 /** The life of tenants, for admins. Each action is on the partition of its `access`, and can be repeated. */
@@ -86,16 +77,16 @@ export class Tenants {
     return office.change(decide);
   }
 
-  /** `queued` says what becomes of the tenant's `copiedTasks`, and is required if it has any. */
-  async resume(access: Access, { queued }: { queued?: 'start' | 'fail' } = {}): Promise<Tenant> {
+  /** `copied` says what becomes of the tenant's `copiedTasks`, and is required if it has any. */
+  async resume(access: Access, { copied }: { copied?: 'continue' | 'fail' } = {}): Promise<Tenant> {
     const office = await this.#existing(access);
     const { partition, principal } = access;
     const decide = (current: Standing): Standing => {
       requireStatus(partition, current, 'active', 'suspended');
-      if (current.copiedTasks && queued !== 'start' && queued !== 'fail') {
+      if (current.copiedTasks && copied !== 'continue' && copied !== 'fail') {
         throw conflict(
-          `An export file has ${current.copiedTasks} of this tenant's queued tasks, so they could run twice. ` +
-            'Set queued to "start" if no other copy has started them or ever will, and otherwise to "fail".',
+          `An export file has ${current.copiedTasks} of this tenant's open tasks, so they could run twice. ` +
+            'Set copied to "continue" if no other copy has carried them on or ever will, and otherwise to "fail".',
         );
       }
       return { status: 'active', declared: current.declared };
@@ -103,14 +94,43 @@ export class Tenants {
     const before = await office.standing();
     if (decide(before).status === before.status) return office.unchanged();
     const { copiedTasks } = before;
-    await office.audit('tenant.resumed', copiedTasks && queued ? { copiedTasks, queued } : {});
-    if (copiedTasks && queued === 'fail') {
-      const detail = { reason: notStarted, by: principal.subject };
-      await eachOpenTask(this.#desk, partition, (task) =>
-        change(this.#desk, task, (state) => (isQueued(state) ? [interrupt(state, 'failed', detail)] : [])),
-      );
+    await office.audit('tenant.resumed', copiedTasks && copied ? { copiedTasks, copied } : {});
+    if (copiedTasks && copied === 'fail') {
+      // Without `stopRun`: a run that waits at the backend belongs to the other copy.
+      const failed = { type: 'finished', status: 'failed', reason: wasCopied, by: principal.subject } as const;
+      for await (const taskId of office.ids('openTasks')) {
+        await office.withTask(taskId, (task) =>
+          change(this.#desk, task, (state) => (isFinished(state) ? [] : [{ ...failed, at: Date.now() }])),
+        );
+      }
     }
     return office.change(decide);
+  }
+
+  /**
+   * The lines of a suspended tenant's export file, each with its line break. They are read from the store as they are
+   * asked for, and the iteration throws if the file cannot be completed.
+   *
+   * @example
+   * await pipeline(await engine.tenants.export(access, { passphrase }), createWriteStream('acme.ndjson'));
+   */
+  async export(access: Access, { passphrase }: { passphrase: string }): Promise<AsyncIterable<string>> {
+    return exportTenant(await this.#existing(access), passphrase);
+  }
+
+  /**
+   * Fills an empty partition from its export file, and leaves it suspended. Until the last line is in, it is closed.
+   *
+   * @example
+   * await engine.tenants.import(access, { passphrase, file: createReadStream('acme.ndjson') });
+   */
+  async import(access: Access, request: ImportRequest): Promise<Tenant> {
+    return importTenant(this.#office(access), request);
+  }
+
+  /** Stops the tenant's runs, and removes its rows. It works for some seconds: call it until the status is `deleted`. */
+  async delete(access: Access, request: DeleteRequest): Promise<Tenant> {
+    return deleteTenant(await this.#existing(access), request);
   }
 
   #office(access: Access): Office {

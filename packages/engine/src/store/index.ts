@@ -1,5 +1,6 @@
 export { DaemonError, type DaemonErrorCode } from '../daemon-error.ts';
 export type { AuditFilter, AuditRecord, AuditStore } from './audit.ts';
+export type { IdList, PartitionStore } from './partitions.ts';
 export {
   type AgentRecord,
   type Collection,

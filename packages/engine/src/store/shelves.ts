@@ -5,13 +5,16 @@ import type { Store } from './store.ts';
 
 const pageSize = 200;
 
+/** Each tenant has its own of these, which are exported and deleted with it. */
+export const tenantShelves = ['trust', 'retired'] as const;
+
 /** The engine's own notes: settings rows in a partition that starts with `#`, which no request can name. */
 export class Shelf {
   readonly partition: string;
   readonly #store: Store;
 
   /** With `owner`, such as a tenant, each has a shelf of its own. */
-  constructor(store: Store, name: string, owner?: string) {
+  constructor(store: Store, ...[name, owner]: [string] | [(typeof tenantShelves)[number] | 'line', string]) {
     this.#store = store;
     this.partition = owner === undefined ? `#${name}` : `#${name}:${hash('sha256', owner).slice(0, 32)}`;
   }

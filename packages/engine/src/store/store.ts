@@ -1,4 +1,5 @@
 import type { AuditRecord, AuditStore } from './audit.ts';
+import type { PartitionStore } from './partitions.ts';
 import type {
   AgentRecord,
   Collection,
@@ -136,6 +137,7 @@ export interface Store {
   readonly usage?: UsageStore;
   /** No other process can write to this store, so there is nothing to poll for. */
   readonly exclusive: boolean;
+  readonly partitions?: PartitionStore;
   /** Reports tasks that other processes appended to, until `close`. It is a hint: reports may be lost. */
   watch?(listener: (changed: TaskRef[]) => void): void;
   /** With `watch`, this lets an engine store text slowly while no other replica is reading it. */

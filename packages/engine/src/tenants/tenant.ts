@@ -8,13 +8,15 @@ export type TenantStatus = 'active' | 'suspended' | 'importing' | 'deleting' | '
 export type Standing = {
   status: TenantStatus;
   declared: boolean;
-  /** How many queued tasks are also in an export file, and so could start in two places. */
+  /** How many open tasks are also in an export file, and so could go on in two places. */
   copiedTasks?: number;
-  /** While importing: the file, the number of its next line, and the request that may write. */
-  reading?: { file: string; next: number; writer: string };
+  /** Set by the first export since the suspension. An export that finds it changed has read a tenant in service. */
+  exportMark?: string;
+  /** From an import until the resume: the file, and the number of the first line that may not be stored yet. */
+  reading?: { file: string; next: number };
   /** While deleting: the runs have been dealt with, and the rows are going. */
-  purging?: true;
-  /** Of a deletion: how many runs were not known to have stopped. */
+  purging?: { cursor?: string };
+  /** Of a deletion: how many runs are not known to have stopped. */
   unstoppedRuns?: number;
 };
 
@@ -23,9 +25,9 @@ export interface Tenant {
   partition: string;
   status: TenantStatus;
   declared: boolean;
-  /** Queued tasks that are also in an export file. `resume` must be told whether to start or fail them. */
+  /** Open tasks that are also in an export file. `resume` and `delete` must be told what to do about them. */
   copiedTasks: number;
-  /** Runs that a deletion was not able to stop. */
+  /** Runs that a deletion is waiting for, or that it was told to leave. */
   unstoppedRuns: number;
   /** Null until an admin first acts on the tenant. */
   updatedAt: Date | null;
@@ -41,12 +43,12 @@ export type Use = 'manage' | 'send';
 const reasons: Record<Exclude<TenantStatus, 'active'>, string> = {
   suspended: 'is suspended. An admin can resume it',
   importing: 'is being imported, or its import failed. An admin can import it again, or delete it',
-  deleting: 'is being deleted',
+  deleting: 'is being deleted. An admin can finish that by deleting it again',
   deleted: 'was deleted. An admin can declare it again',
 };
 
 export function describeStatus(partition: string, status: TenantStatus): string {
-  if (status === 'active') return `The tenant ${partition} is in service.`;
+  if (status === 'active') return `The tenant ${partition} is in service. Suspend it first.`;
   return `The tenant ${partition} ${reasons[status] ?? 'is out of service'}.`;
 }
 
@@ -66,15 +68,18 @@ export function isAtRest(state: TaskState): boolean {
   return !isFinished(state) && !state.dueReply && (state.current.pause !== undefined || state.run.phase === 'queued');
 }
 
-/** Whether the task's next step is to start a turn, which nobody has to approve first. */
-export function isQueued(state: TaskState): boolean {
-  return isAtRest(state) && state.current.pause === undefined;
+/** Whether the tenant's rows are coming or going, so that no replica may touch its tasks. */
+export function isFrozen({ status, purging }: Standing): boolean {
+  return status !== 'active' && status !== 'suspended' && (status !== 'deleting' || purging !== undefined);
 }
 
 /** A turn that is running goes on to its end, and an ended task still stops its run and sends its webhooks. */
-export function holdsBack({ status, purging }: Standing, state: TaskState): boolean {
-  if (status === 'active') return false;
-  return status === 'suspended' || (status === 'deleting' && !purging) ? isAtRest(state) : true;
+export function holdsBack(standing: Standing, state: TaskState): boolean {
+  return standing.status !== 'active' && (isFrozen(standing) || isAtRest(state));
+}
+
+export function requireStatus(partition: string, { status }: Standing, ...allowed: TenantStatus[]): void {
+  if (!allowed.includes(status)) throw conflict(describeStatus(partition, status));
 }
 
 export function conflict(message: string): DaemonError {

@@ -7,6 +7,7 @@ import { leaseContract } from './leases.ts';
 import { listingContract } from './listing.ts';
 import { logContract } from './log.ts';
 import { optionalContract } from './optional.ts';
+import { partitionContract } from './partitions.ts';
 import { usageContract } from './usage.ts';
 
 /** A database on which a store can be opened, closed and opened again. */
@@ -34,6 +35,7 @@ export function storeContract(create: () => Promise<TestDatabase>): void {
   describe('listings', () => listingContract(() => store));
   describe('leases and counters', () => leaseContract(() => store));
   describe('collections', () => collectionContract(() => store));
+  describe('whole partitions', () => partitionContract(() => store));
   describe('optional members', () => optionalContract(() => store));
   describe('the audit trail', () => auditContract(() => store));
   describe('usage and budgets', () => usageContract(() => store));

@@ -10,7 +10,7 @@ import { isFinished, lacksRunId, type TaskState } from '../log/task-state.ts';
 import type { Logger } from '../logger.ts';
 import { repeat } from '../repeat.ts';
 import type { Store, TaskLogStore, TaskRef } from '../store/store.ts';
-import { holdsBack, isAtRest } from '../tenants/tenant.ts';
+import { holdsBack, isAtRest, isFrozen } from '../tenants/tenant.ts';
 import type { TenantGate } from '../tenants/tenant-gate.ts';
 import type { Leases } from './leases.ts';
 import { sentence, Trials } from './trials.ts';
@@ -108,7 +108,7 @@ export class Takeovers {
   async #take(ref: TaskRef): Promise<void> {
     const { gate } = this.#parts;
     try {
-      await gate.standing(ref.partition);
+      if (isFrozen(await gate.standing(ref.partition))) return;
       if (this.#heldBack.get(keyOf(ref)) === gate.generation) return;
       using hold = await this.#open(ref);
       if (hold) await this.#own(hold.task, { urgent: false });

@@ -151,6 +151,9 @@ test('only an admin without limits manages tenants', async () => {
       tenants.declare(access),
       tenants.suspend(access),
       tenants.resume(access),
+      tenants.export(access, { passphrase: 'long enough to pass' }),
+      tenants.import(access, { passphrase: 'long enough to pass', file: [] }),
+      tenants.delete(access, { confirm: access.partition }),
     ];
     await Promise.all(calls.map((call) => expect(call).rejects.toMatchObject(refused('Only an admin'))));
   }

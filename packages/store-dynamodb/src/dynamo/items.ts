@@ -66,6 +66,14 @@ export class Items {
     return outcomeOf(this.#client.send(new DeleteCommand({ ...input, ReturnValues: 'ALL_OLD' })));
   }
 
+  deleteMany(ids: readonly string[]): Promise<void> {
+    return deleteBatches(
+      this.#client,
+      this.#table.name,
+      ids.map((id) => this.#key(id)),
+    );
+  }
+
   async deleteRange(range: Condition): Promise<void> {
     const keys = await Array.fromAsync(this.query(range, { attributes: [partitionKey, this.#table.rangeKey] }));
     await deleteBatches(this.#client, this.#table.name, keys);

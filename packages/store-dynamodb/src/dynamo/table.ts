@@ -1,7 +1,7 @@
-import type { DynamoDBDocumentClient } from '@aws-sdk/lib-dynamodb';
-import { type Condition, compare, type Item, join } from './expression.ts';
+import { type DynamoDBDocumentClient, ScanCommand } from '@aws-sdk/lib-dynamodb';
+import { type Condition, compare, type Item, join, placeholders } from './expression.ts';
 import { Items } from './items.ts';
-import { getBatches, type QueryOptions, query } from './requests.ts';
+import { deleteBatches, getBatches, type QueryOptions, query, send } from './requests.ts';
 import { type IndexSchema, partitionKey } from './schema.ts';
 
 /**
@@ -38,6 +38,24 @@ export class Table {
   getMany(partition: string, wanted: readonly { scope: string[]; id: string }[]): Promise<Item[]> {
     const keys = wanted.map(({ scope, id }) => ({ [partitionKey]: hashKey(partition, ...scope), [this.rangeKey]: id }));
     return getBatches(this.#client, this.name, keys);
+  }
+
+  /**
+   * Deletes these partitions' items of any scope from one page of the table, and gives the start of the next. Only a
+   * scan finds those that nothing points to, such as the entry of a writer that died before it could commit.
+   */
+  async deleteScoped(partitions: readonly string[], start: Item | undefined): Promise<Item | undefined> {
+    const prefixes = partitions.map((partition) => hashKey(partition, '').slice(0, -'""]'.length));
+    const projection = { text: `#${partitionKey}, #${this.rangeKey}` };
+    const scan = new ScanCommand({
+      ...{ TableName: this.name, ConsistentRead: true, ExclusiveStartKey: start },
+      ProjectionExpression: projection.text,
+      ...placeholders(projection),
+    });
+    const { Items = [], LastEvaluatedKey } = await send(this.#client.send(scan));
+    const keys = Items.filter((key) => prefixes.some((prefix) => key[partitionKey].startsWith(prefix)));
+    await deleteBatches(this.#client, this.name, keys);
+    return LastEvaluatedKey;
   }
 
   /** Reads an index that spans tenants, the earliest first. */

@@ -8,6 +8,7 @@ import { isolate } from './isolation.ts';
 import { createLeaseQueries } from './lease-queries.ts';
 import { createLogQueries } from './log-queries.ts';
 import { migrate } from './migrate.ts';
+import { createPartitionStore } from './partition-queries.ts';
 import { Presence } from './presence.ts';
 import { createRateCounter } from './rate-counter.ts';
 import { agents, messages, settings } from './schema.ts';
@@ -52,6 +53,7 @@ export async function openSqlStore(driver: Driver, options: SqlStoreOptions): Pr
       audit: createAuditStore(database),
       usage: createUsageStore(database),
       exclusive: options.exclusive,
+      partitions: createPartitionStore(database),
       countRate: createRateCounter(database),
       async ping() {
         // It changes nothing, but a read-only server refuses it.
