@@ -62,6 +62,15 @@ test("a handler borrows the gateway's packages when it has none, or none that ca
   expect((await runCli(['serve'], { cwd, env })).stderr).toContain('bare, own');
 });
 
+test.skipIf(process.platform === 'win32').each([
+  ['', ['--max-semi-space-size=8', '--heap-growing-percent=30']],
+  ['--max_semi_space_size=32', ['--heap-growing-percent=30']],
+])('the server gets the flags for a lean heap that NODE_OPTIONS="%s" lacks', async (NODE_OPTIONS, flags) => {
+  const cwd = directoryWith({ 'tell.mjs': 'console.log(JSON.stringify(process.execArgv)); process.exit(7);' });
+  const { code, stdout } = await runCli(['serve'], { cwd, env: { NODE_OPTIONS, GATEWAY_HANDLERS: './tell.mjs' } });
+  expect([code, JSON.parse(stdout)]).toEqual([7, [...flags, '--conditions=@a2a-gateway/source']]);
+});
+
 test('an old Node is named as the problem', async () => {
   const cwd = directoryWith({ 'old.cjs': "Object.defineProperty(process.versions, 'node', { value: '20.20.2' });" });
   expect(await runCli(['serve'], { cwd, env: { NODE_OPTIONS: '--require ./old.cjs' } })).toMatchObject({

@@ -12,6 +12,12 @@ import {
 } from '../src/index.ts';
 import { secret, start, tokenFor } from './support.ts';
 
+test('every refusal for load says when to try again', () => {
+  const retryAfter = (status: number, headers?) => new HttpError(status, 'No', { headers }).headers['Retry-After'];
+  const asked = [retryAfter(429), retryAfter(503), retryAfter(503, { 'Retry-After': '5' }), retryAfter(403)];
+  expect(asked).toEqual(['1', '1', '5', undefined]);
+});
+
 test('a partition key joins and splits, up to 128 characters', () => {
   expect(splitPartition(partitionKey('a2a', 'zoë 🚀'))).toEqual({ endpoint: 'a2a', part: 'zoë 🚀' });
   expect(partitionKey('a2a', 'x'.repeat(124))).toHaveLength(128);

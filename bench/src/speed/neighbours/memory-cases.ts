@@ -128,7 +128,9 @@ const agents: Case = {
     const metadata = { notes: 'n'.repeat(250_000) };
     await inTurn(scene.scaled(500), (index) => scene.loud.save(`agents/agent-${index}`, { metadata }));
     scene.begin();
-    return [tally('lists', await atOnce(10, () => scene.loud.request('GET', '/a2a/loud/api/agents')))];
+    // At 250 MB in memory, not even one list fits this heap's budget.
+    const lists = await atOnce(10, () => scene.loud.request('GET', '/a2a/loud/api/agents'));
+    return [tally('lists', lists, ['refused'])];
   },
 };
 

@@ -1,7 +1,7 @@
 // A module may bring its own copy of this package, so `instanceof` cannot be trusted.
 const brand = Symbol.for('@a2a-gateway/http-error');
 
-/** A refusal that the caller may read. It is sent as `{"detail": message}`. */
+/** A refusal that the caller may read. It is sent as `{"detail": message}`. A 429 or 503 without `headers` asks for a retry after a second. */
 export class HttpError extends Error {
   override readonly name: string = 'HttpError';
   readonly status: number;
@@ -10,7 +10,7 @@ export class HttpError extends Error {
   constructor(status: number, message: string, options: { headers?: Record<string, string>; cause?: unknown } = {}) {
     super(message, options);
     this.status = status;
-    this.headers = options.headers ?? {};
+    this.headers = options.headers ?? (status === 429 || status === 503 ? { 'Retry-After': '1' } : {});
     Object.defineProperty(this, brand, { value: true });
   }
 }

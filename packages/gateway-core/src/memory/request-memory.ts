@@ -20,9 +20,7 @@ const smallBytes = 64 * 1024;
 const graceBytes = 8 * 1024 * 1024;
 
 function noRoom(): HttpError {
-  return new HttpError(429, 'There is no memory free for this request. Try again shortly, or send fewer at once.', {
-    headers: { 'Retry-After': '1' },
-  });
+  return new HttpError(429, 'There is no memory free for this request. Try again shortly, or send fewer at once.');
 }
 
 /** What one request and its response hold of the budget, until the response has closed and the entry point returned. */

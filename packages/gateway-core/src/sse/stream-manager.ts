@@ -72,7 +72,7 @@ export function createStreamManager(limits: RequestLimits, logger: Logger): Stre
 
   return {
     open(response, memory, partition, options = {}) {
-      if (closed) throw new HttpError(503, 'The gateway is shutting down.', { headers: { 'Retry-After': '1' } });
+      if (closed) throw new HttpError(503, 'The gateway is shutting down.');
       const open = openIn.get(partition) ?? 0;
       if (open >= limits.streamsPerPartition) {
         throw new HttpError(429, `This partition has ${open} streams open, which is its limit. Close one first.`, {
