@@ -36,7 +36,13 @@ export interface GrpcServer {
 
 const closeTimeoutMs = 5_000;
 
-/** Serves A2A 1.0 and `Converse` over gRPC. Give the daemon `publicGrpcAddress` too, so that cards list it. */
+/**
+ * Serves A2A 1.0 and `Converse` over gRPC. Give the daemon `publicGrpcAddress` too, so that cards list it.
+ *
+ * @example
+ * const grpc = await startGrpcServer({ daemon, admit: gateway.admit, publicUrl, port: 50051 });
+ * // At shutdown: await daemon.drain(); await grpc.close(); await gateway.close();
+ */
 export async function startGrpcServer(options: GrpcServerOptions): Promise<GrpcServer> {
   const { daemon, admit, host = '127.0.0.1', credentials = ServerCredentials.createInsecure() } = options;
   const limits = resolveLimits(options.limits);

@@ -97,7 +97,13 @@ async function refusalOf(response: Response): Promise<CliError> {
   return new CliError(kinds[response.status] ?? 'failed', message, response.status);
 }
 
-/** Speaks the gateway's public HTTP API. Whatever is not a success becomes a `CliError`. */
+/**
+ * Speaks the gateway's public HTTP API. Whatever is not a success becomes a `CliError`.
+ *
+ * @example
+ * const client = new GatewayClient({ url: 'http://127.0.0.1:8765', partition: 'a2a#default', token });
+ * const { approvals } = await client.api('GET approvals');
+ */
 export class GatewayClient {
   /** @internal */
   readonly target: Target & { endpoint: string; part: string };

@@ -46,7 +46,13 @@ const closingHelp = `${examples(
 Exit codes: 0 success, 1 failure, 2 usage or configuration, 3 the task waits for an answer,
 4 gateway unavailable, 5 credentials refused, 6 not found, 130 interrupted.`;
 
-/** Runs one command line, and sets the process's exit code. Pass what it throws to `reportFailure`. */
+/**
+ * Runs one command line, and sets the process's exit code. Pass what it throws to `reportFailure`.
+ *
+ * @example
+ * const target = async () => ({ url: 'https://agents.example.com', partition: 'a2a#acme', token });
+ * await runProgram(process.argv.slice(2), { version: '1.0.0', target }).catch(reportFailure);
+ */
 export async function runProgram(args: readonly string[], host: Host): Promise<void> {
   const program = new Command('a2a-gateway')
     .description(

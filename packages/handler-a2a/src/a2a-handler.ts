@@ -2,7 +2,12 @@ import type { AgentHandler } from '@a2a-gateway/handler';
 import { type A2AConfig, config } from './config.ts';
 import type { RemoteCheckpoint } from './remote-task.ts';
 
-/** Creates the `a2a` handler, which fronts a remote A2A 1.0 or 0.3 agent. */
+/**
+ * Creates the `a2a` handler, which fronts a remote A2A 1.0 or 0.3 agent.
+ *
+ * @example
+ * const daemon = createDaemon({ store, handlers: [createA2AHandler()], settings: { a2a_remote_url: url } });
+ */
 export function createA2AHandler(): AgentHandler<A2AConfig, RemoteCheckpoint> {
   // The SDK's client is large, so it loads with the first call.
   const load = (): Promise<typeof import('./remote-turn.ts')> => import('./remote-turn.ts');

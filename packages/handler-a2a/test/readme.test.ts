@@ -14,9 +14,7 @@ test('the example runs', async () => {
   expect(await runExample(root, example, { env })).toBe('completed Hello from afar.');
 });
 
-test('the CrewAI recipes are the code that the framework tests run', async () => {
-  const [server, client] = await examplesIn(join(root, 'README.md'), 'python');
-  const read = (file) => readFile(join(root, '../../testbed/src/crewai', file), 'utf8');
-  expect(server).toBe(await read('serve.py'));
-  expect(await read('delegate.py')).toContain(client);
+test("the guide's CrewAI recipe is the code that the framework tests run", async () => {
+  const [, client] = await examplesIn(join(root, '../../docs/guides/connect-a-client.md'), 'python');
+  expect(await readFile(join(root, '../../testbed/src/crewai/delegate.py'), 'utf8')).toContain(client);
 });

@@ -10,7 +10,13 @@ import { HermesApi } from './hermes-api.ts';
 import { RunFollower } from './run-follower.ts';
 import { recoverRun, startRun } from './start-run.ts';
 
-/** Creates the handler for agents whose `agent_type` is `hermes`. One serves any number of Hermes instances. */
+/**
+ * Creates the handler for agents whose `agent_type` is `hermes`. One serves any number of Hermes instances.
+ *
+ * @example
+ * const handlers = [createHermesHandler()];
+ * const daemon = createDaemon({ store, handlers, settings: settingsFromEnv(handlers, process.env) });
+ */
 export function createHermesHandler(options?: HttpClientOptions): AgentHandler<HermesConfig, HermesCheckpoint> {
   const http = createHttpClient(options);
   const features = new FeatureCache();

@@ -7,7 +7,12 @@ import type { RunCheckpoint } from './run-reader.ts';
 import { checkAssistant, ThreadClient } from './thread-client.ts';
 import { toInput } from './to-input.ts';
 
-/** Creates the `langgraph` handler, which runs each conversation as a thread on a LangGraph server. */
+/**
+ * Creates the `langgraph` handler, which runs each conversation as a thread on a LangGraph server.
+ *
+ * @example
+ * const daemon = createDaemon({ store, handlers: [createLangGraphHandler()], settings: { langgraph_api_url: url } });
+ */
 export function createLangGraphHandler(options?: HttpClientOptions): AgentHandler<LangGraphConfig, RunCheckpoint> {
   const http = createHttpClient(options);
 

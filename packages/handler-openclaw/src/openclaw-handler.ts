@@ -10,6 +10,9 @@ import { type OpenClawCheckpoint, run } from './run.ts';
 /**
  * Creates the handler for `agent_type: "openclaw"`. One instance serves any number of OpenClaw gateways.
  * It has no `cancel` or `resume`, because a run ends with its connection: abort the turn's signal to stop it.
+ *
+ * @example
+ * const daemon = createDaemon({ store, handlers: [createOpenClawHandler()], settings: { openclaw_api_key: key } });
  */
 export function createOpenClawHandler(options?: HttpClientOptions): AgentHandler<OpenClawConfig, OpenClawCheckpoint> {
   const http = createHttpClient(options);

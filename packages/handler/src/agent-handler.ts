@@ -57,7 +57,18 @@ export interface AgentHandler<Config = unknown, Checkpoint = unknown> {
   close?(): Promise<void>;
 }
 
-/** Returns the handler, with `Config` inferred from its schema. One with no `config` gets an empty one. */
+/**
+ * Returns the handler, with `Config` inferred from its schema. One with no `config` gets an empty one.
+ *
+ * @example
+ * const shout = defineHandler({
+ *   name: 'shout',
+ *   accepts: ['text/plain'],
+ *   async *askModel({ parts }) {
+ *     yield { type: 'text', text: textOf(parts).toUpperCase() };
+ *   },
+ * });
+ */
 export function defineHandler<Config, Checkpoint = never>(
   handler: Omit<AgentHandler<Config, Checkpoint>, 'config'> & { config?: ConfigSpec<Config> },
 ): AgentHandler<Config, Checkpoint> {

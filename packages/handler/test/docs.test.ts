@@ -4,7 +4,7 @@ import { startScriptedModel } from '@a2a-gateway/testbed/model/scripted-model';
 import { expect, onTestFinished, test } from 'vitest';
 
 const root = join(import.meta.dirname, '..');
-const [chatHandler, check, painter, payer] = await examplesIn(join(root, '../../docs/writing-a-handler.md'), 'js');
+const [chatHandler, check, painter, payer] = await examplesIn(join(root, '../../docs/guides/write-a-handler.md'), 'js');
 
 test("the README's example runs", async () => {
   const [example] = await examplesIn(join(root, 'README.md'), 'js');

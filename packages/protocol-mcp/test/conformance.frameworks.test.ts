@@ -67,7 +67,7 @@ async function startAdapter({ base, url, token, handler }: Replica): Promise<str
   return url.replace(base, `http://127.0.0.1:${server.address().port}`);
 }
 
-// Each scenario, how many of its checks pass, and those that fail. docs/mcp.md says why they do.
+// Each scenario, how many of its checks pass, and those that fail. docs/conformance.md says why they do.
 test.each([
   ['server-initialize', 2],
   ['ping', 2],

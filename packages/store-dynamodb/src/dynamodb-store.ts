@@ -32,7 +32,12 @@ export interface DynamoDbStoreOptions {
 /** Without a timeout, the SDK waits for ever on a dead connection. */
 const requestHandler = { connectionTimeout: 5_000, requestTimeout: 10_000, throwOnRequestTimeout: true };
 
-/** Opens a store on DynamoDB. It rejects if a table is missing or has other keys than it needs. */
+/**
+ * Opens a store on DynamoDB. It rejects if a table is missing or has other keys than it needs.
+ *
+ * @example
+ * const store = await openDynamoDbStore({ client: { region: 'eu-west-1' }, migrate: true });
+ */
 export async function openDynamoDbStore(options: DynamoDbStoreOptions = {}): Promise<Store> {
   const base = new DynamoDBClient({ requestHandler, maxAttempts: 5, ...options.client });
   const client = DynamoDBDocumentClient.from(base, {

@@ -13,7 +13,7 @@ import { directoryWith, startForTest } from '../support/helpers.ts';
 
 const root = join(import.meta.dirname, '../../../..');
 const chart = 'deploy/helm/a2a-gateway';
-const [documented = ''] = await examplesIn(join(root, 'docs/kubernetes.md'), 'yaml');
+const [documented = ''] = await examplesIn(join(root, 'docs/deployment.md'), 'yaml');
 const everyOption = JSON.stringify({
   image: { repository: 'example.com/gateway', tag: 20270131 },
   imagePullSecrets: [{ name: 'pull' }],

@@ -64,7 +64,12 @@ function createDriver(pglite: PGlite, unlock: (() => Promise<void>) | undefined)
   };
 }
 
-/** Opens a store on PGlite, for one process. It needs the optional `@electric-sql/pglite` package. */
+/**
+ * Opens a store on PGlite, for one process. It needs the optional `@electric-sql/pglite` package.
+ *
+ * @example
+ * const store = await openEmbeddedStore({ directory: './data' });
+ */
 export async function openEmbeddedStore({ directory }: EmbeddedStoreOptions = {}): Promise<Store> {
   const { PGlite } = await import('@electric-sql/pglite');
   const unlock = directory === undefined ? undefined : await lockDirectory(directory);

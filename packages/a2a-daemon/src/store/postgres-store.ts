@@ -79,7 +79,12 @@ function createDriver(url: string, pool: postgres.Sql, prepare: boolean, onReadO
   };
 }
 
-/** Opens a store on PostgreSQL, which any number of replicas may share. It throws unless row-level security holds. */
+/**
+ * Opens a store on PostgreSQL, which any number of replicas may share. It throws unless row-level security holds.
+ *
+ * @example
+ * const store = await openPostgresStore({ url: 'postgres://gateway@127.0.0.1/gateway' });
+ */
 export async function openPostgresStore(options: PostgresStoreOptions): Promise<Store> {
   const { url, pooled: saysPooled } = readConnectionUrl(options.url);
   const { pooled = saysPooled, maxConnections = 10, migrate = true } = options;

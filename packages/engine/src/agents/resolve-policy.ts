@@ -29,7 +29,7 @@ export const policySchema = z.object({
     .positive()
     .max(31_536_000)
     .default(86_400)
-    .describe('Seconds that an approval waits.'),
+    .describe('Seconds that an approval waits, unless the backend sets its own time.'),
   approval_webhook_url: z
     .url({ protocol: /^https?$/ })
     .optional()
@@ -50,7 +50,12 @@ export const policySchema = z.object({
     .default(60)
     .describe('Seconds that a task waits for a backend that was recently healthy.'),
   instructions: z.string().optional().describe('The system prompt.'),
-  num_of_messages: z.coerce.number().int().nonnegative().optional().describe('Earlier messages sent to the model.'),
+  num_of_messages: z.coerce
+    .number()
+    .int()
+    .nonnegative()
+    .optional()
+    .describe('How many earlier messages are sent to the model, within the history limit.'),
   final_chunk: z
     .enum(['empty', 'whole'])
     .default('empty')

@@ -18,7 +18,12 @@ export interface TestDatabase {
   mayLoseWrites?: boolean;
 }
 
-/** What every store must do. Listings may lag, so the tests poll for them; everything else must be true at once. */
+/**
+ * What every store must do. Listings may lag, so the tests poll for them; everything else must be true at once.
+ *
+ * @example
+ * storeContract(async () => ({ open, close }));
+ */
 export function storeContract(create: () => Promise<TestDatabase>): void {
   let database: TestDatabase;
   let store: Store;

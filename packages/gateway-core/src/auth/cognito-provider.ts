@@ -20,7 +20,12 @@ export interface CognitoProviderOptions extends KeySetOptions {
   groups?: GroupGrants;
 }
 
-/** Accepts the pool's access and ID tokens for this client, and logs in by password. */
+/**
+ * Accepts the pool's access and ID tokens for this client, and logs in by password.
+ *
+ * @example
+ * const provider = await createCognitoProvider({ userPoolId: 'eu-west-1_abc', clientId });
+ */
 export async function createCognitoProvider(options: CognitoProviderOptions): Promise<Required<AuthProvider>> {
   const { userPoolId, clientId, clientSecret, groups } = options;
   if (!/^[\w-]+_[0-9A-Za-z]+$/.test(userPoolId)) {

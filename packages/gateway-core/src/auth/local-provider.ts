@@ -25,7 +25,12 @@ function verifierOf(signing: SigningOptions): ReturnType<typeof createJwtVerifie
   return createJwtVerifier({ key: async () => key, algorithms: [signing.algorithm ?? 'HS256'] });
 }
 
-/** Sign-in with no outside service. Rejects when the static admin token is one that it would itself refuse. */
+/**
+ * Sign-in with no outside service. Rejects when the static admin token is one that it would itself refuse.
+ *
+ * @example
+ * const gateway = createGateway({ modules, ...(await createLocalProvider({ secret })) });
+ */
 export async function createLocalProvider(options: LocalProviderOptions): Promise<Required<AuthProvider>> {
   const { admin, users = [], tokenLifetimeSeconds = defaultLifetimeSeconds } = options;
   const verify = verifierOf(options);

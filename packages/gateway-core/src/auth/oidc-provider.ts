@@ -17,7 +17,12 @@ export interface OidcProviderOptions extends KeySetOptions {
   groups?: GroupGrants;
 }
 
-/** Accepts an issuer's tokens. It first contacts the issuer on the first request, so an outage cannot stop a start. */
+/**
+ * Accepts an issuer's tokens. It first contacts the issuer on the first request, so an outage cannot stop a start.
+ *
+ * @example
+ * const provider = await createOidcProvider({ issuer: 'https://id.example.com', audience: 'agents' });
+ */
 export async function createOidcProvider(options: OidcProviderOptions): Promise<AuthProvider> {
   const { issuer, claims: renamed = {}, groups = {} } = options;
   const audience = [options.audience].flat().filter(Boolean);

@@ -26,7 +26,12 @@ export interface TokenGrant {
 
 export const defaultLifetimeSeconds = 15 * 60;
 
-/** Makes a token that `createLocalProvider` accepts when it has the same secret. */
+/**
+ * Makes a token that `createLocalProvider` accepts when it has the same secret.
+ *
+ * @example
+ * const token = await signToken({ subject: 'alice', partitions: ['shop#acme'] }, { secret });
+ */
 export async function signToken(grant: TokenGrant, signing: SigningOptions): Promise<string> {
   const { subject, role = 'caller', partitions, agents, expiresInSeconds = defaultLifetimeSeconds } = grant;
   if (!isSubject(subject)) throw new TypeError('A subject is 1 to 256 characters, with no control characters.');

@@ -29,6 +29,11 @@ const shareOfHeap = 0.4;
 /**
  * A partition may hold twice what it leaves free. So one alone gets two thirds of the budget, the next two thirds of
  * the rest, and there is room for a quiet one however busy those are. Default size: 40% of the heap's limit.
+ *
+ * @example
+ * const hold = createMemoryBudget().tryHold(partition, bytes);
+ * if (!hold) throw new HttpError(429, 'Busy', { headers: { 'Retry-After': '1' } });
+ * hold.release();
  */
 export function createMemoryBudget(options: { bytes?: number } = {}): MemoryBudget {
   const size = positive('memory.bytes', options.bytes ?? Math.floor(getHeapStatistics().heap_size_limit * shareOfHeap));

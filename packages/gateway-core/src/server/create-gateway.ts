@@ -38,7 +38,13 @@ const probePath = /^\/(health|ready)\/?$/;
 // Longer than load balancers keep an idle connection, or they reuse one that is just closing.
 const keepAliveTimeout = 75_000;
 
-/** Serves the modules' routes with `/health`, `/ready`, `/auth/token` and `/me`, request logs and a clean shutdown. */
+/**
+ * Serves the modules' routes with `/health`, `/ready`, `/auth/token` and `/me`, request logs and a clean shutdown.
+ *
+ * @example
+ * const gateway = createGateway({ modules: [daemon], ...(await createLocalProvider({ secret })) });
+ * const { url } = await gateway.listen();
+ */
 export function createGateway(options: GatewayOptions): Gateway {
   const { login, logger = silentLogger, service = 'a2a-gateway' } = options;
   const loginLimit = { limit: 10, ...options.loginLimit, counter: options.rateLimit?.counter };

@@ -45,7 +45,16 @@ export interface HttpClientOptions {
   maxEventSize?: number;
 }
 
-/** Creates the client that a handler keeps for its lifetime. */
+/**
+ * Creates the client that a handler keeps for its lifetime.
+ *
+ * @example
+ * const http = createHttpClient();
+ * const backend = { name: 'The model', url, urlSetting: 'chat_url', keySetting: 'chat_key' };
+ * const response = await http.send(backend, { path: '/models' });
+ * if (!response.ok) throw await response.error();
+ * const models = await response.json();
+ */
 export function createHttpClient({ maxEventSize = 16 * 1024 * 1024 }: HttpClientOptions = {}): HttpClient {
   let dispatcher: Promise<Dispatcher> | undefined;
 

@@ -49,6 +49,13 @@ export interface CheckOptions extends Pick<RunOptions, 'config' | 'timeoutMs' | 
 /**
  * Checks a handler against the contract, with any test runner or none. Throws a `ContractError` at the first violation.
  *
+ * It checks the config spec and `health`, each scenario's outcome and events, and that no secret is in an event or an
+ * error. It cancels paused and endless runs, and crashes a handler with `resume` after the first, second and last piece
+ * of text, and around each reply: the task may then fail, but never has a wrong answer.
+ *
+ * It has no clock or queue, so it lapses no approval and tries nothing again. It does not hold messages to `accepts`,
+ * sees a repeated action only through `actions`, and finds a secret only verbatim and from six characters on.
+ *
  * @example
  * await checkHandler(createHandler, { config: { url }, scenarios: [{ message: 'Hi', expect: { text: 'Hello' } }] });
  */
