@@ -33,11 +33,10 @@ async function say({ url, token }: Target, at: string, { plan, verdict }: Answer
  */
 export async function answerInChat(scene: Scene, answer: Answer): Promise<boolean> {
   const { plan, taskId, verdict, random } = answer;
+  const errand = { agentId: plan.agentId, random, among: scene.cluster.upgraded };
   const other = random.pick(tenants.filter((tenant) => tenant !== plan.tenant));
   const at = random.pick([other, plan.tenant]);
-  const foreign = await onAnyReplica(scene, { tenant: other, agentId: plan.agentId, random }, (target) =>
-    say(target, at, answer),
-  );
+  const foreign = await onAnyReplica(scene, { ...errand, tenant: other }, (target) => say(target, at, answer));
   if (Array.isArray(foreign))
     scene.findings.require(
       foreign[0] === (at === other ? 404 : 403),
@@ -45,7 +44,7 @@ export async function answerInChat(scene: Scene, answer: Answer): Promise<boolea
       `${other} sent "${verdict}": ${foreign}`,
     );
 
-  const own = await onAnyReplica(scene, { tenant: plan.tenant, agentId: plan.agentId, random }, (target) =>
+  const own = await onAnyReplica(scene, { ...errand, tenant: plan.tenant }, (target) =>
     say(target, plan.tenant, answer),
   );
   if (!Array.isArray(own)) return true;

@@ -13,17 +13,22 @@ export async function askOverMcp(
   { id, owner, other, random }: { id: string; owner: string; other: string; random: Random },
 ): Promise<boolean> {
   const { client, findings } = scene;
+  const among = scene.cluster.upgraded;
   const call = (tenant: string, at: string, name: string): Promise<ToolResult | Refusal | undefined> =>
-    onAnyReplica(scene, { tenant, random, expected: at === tenant ? [] : [-32000] }, async ({ url, token }: Target) => {
-      const target = { url: new URL(`/a2a/${at}/mcp`, url).href, token };
-      const given = name === 'get_task' ? { task_id: id, wait_seconds: 0 } : { task_id: id };
-      const result = await client.call<ToolResult>(target, 'tools/call', { name, arguments: given });
-      const text = result.content[0]?.text ?? '';
-      findings.require(text !== 'Internal server error', 'faultless', `${name} of ${id} over MCP`);
-      // An outage is a tool's error too, and is tried again.
-      if (!result.structuredContent && !text.endsWith('was not found.')) throw new Error(text);
-      return result;
-    });
+    onAnyReplica(
+      scene,
+      { tenant, random, among, expected: at === tenant ? [] : [-32000] },
+      async ({ url, token }: Target) => {
+        const target = { url: new URL(`/a2a/${at}/mcp`, url).href, token };
+        const given = name === 'get_task' ? { task_id: id, wait_seconds: 0 } : { task_id: id };
+        const result = await client.call<ToolResult>(target, 'tools/call', { name, arguments: given });
+        const text = result.content[0]?.text ?? '';
+        findings.require(text !== 'Internal server error', 'faultless', `${name} of ${id} over MCP`);
+        // An outage is a tool's error too, and is tried again.
+        if (!result.structuredContent && !text.endsWith('was not found.')) throw new Error(text);
+        return result;
+      },
+    );
   const reached = (result: ToolResult | Refusal): boolean =>
     !(result instanceof Refusal) && result.structuredContent?.task_id === id;
 

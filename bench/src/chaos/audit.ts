@@ -26,17 +26,14 @@ export async function waitForQuiet({ cluster, endsAt }: Scene): Promise<void> {
 export async function readEndings({ cluster }: Scene, callers: Caller[]): Promise<Ending[]> {
   const { lost, setBack } = cluster.database;
   const runsByPrompt = Map.groupBy(cluster.runs(), ({ prompt }) => prompt);
-  const endings: Ending[] = [];
-  for (const caller of callers) {
+  const read = async (caller: Caller): Promise<Ending> => {
     const { id = '', plan } = caller;
     const failover = lost.has(id) ? 'lost' : setBack.has(id) ? 'set back' : undefined;
-    endings.push({
-      caller,
-      stored: id ? await caller.get() : undefined,
-      runs: runsByPrompt.get(plan.name) ?? [],
-      failover,
-    });
-  }
+    return { caller, stored: id ? await caller.get() : undefined, runs: runsByPrompt.get(plan.name) ?? [], failover };
+  };
+  const endings: Ending[] = [];
+  while (endings.length < callers.length)
+    endings.push(...(await Promise.all(callers.slice(endings.length, endings.length + 20).map(read))));
   return endings;
 }
 

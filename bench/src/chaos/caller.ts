@@ -34,7 +34,6 @@ export class Caller {
   }
 
   async play(): Promise<void> {
-    await sleep(this.plan.startsAtMs);
     await this.#send();
     while (this.id !== undefined && this.finalStates.size === 0 && Date.now() < this.#scene.endsAt) {
       const { id } = this;
@@ -107,7 +106,7 @@ export class Caller {
     const verdict = `${approves ? 'approve' : 'deny'} ${id}`;
     const [taskId, random] = [this.id as string, this.#random];
     // A chat names its agent as the model, so it cannot answer for one that has been deleted.
-    if (random.percent(25) && this.plan.agentId !== agents.deleted) {
+    if (random.percent(25) && this.plan.agentId !== agents.deleted && this.#scene.cluster.upgraded.length > 0) {
       if (!(await answerInChat(this.#scene, { plan: this.plan, taskId, verdict, random }))) this.missedApproval = true;
     } else {
       const message = userMessage(`answer-${id}`, verdict, { taskId });
@@ -135,6 +134,7 @@ export class Caller {
       client.call<WireTask>(target, method, { id: this.id }),
     );
     findings.require(!result || result instanceof Refusal, 'tenants', `${tenant} reached ${this.plan.name}`);
+    if (this.#scene.cluster.upgraded.length === 0) return;
     const asked = { id: this.id as string, owner: this.plan.tenant, other: tenant, random };
     if (!(await askOverMcp(this.#scene, asked))) this.wasNotFound = true;
   }

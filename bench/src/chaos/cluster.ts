@@ -11,6 +11,14 @@ export interface Party {
   tenant: string;
   agentId?: string;
   role?: string;
+  subject?: string;
+}
+
+export interface ClusterOptions {
+  /** Default: the gateway's. */
+  leaseSeconds?: number;
+  /** A built checkout of an earlier release, which every replica runs until it is upgraded. */
+  upgradeFrom?: string;
 }
 
 interface Parts {
@@ -29,44 +37,67 @@ export class Cluster {
   readonly restarting: Backend[];
   /** Every process that has been a replica, dead or alive. */
   readonly processes: GatewayProcess[] = [];
+  /** The slots that run this checkout. Only they serve MCP and chats. */
+  readonly upgraded: number[];
+  readonly upgradeFrom: string | undefined;
   readonly #steady: Backend;
   readonly #replicas: GatewayProcess[] = [];
   readonly #env: Record<string, string | undefined>;
 
-  private constructor({ database, scripts, steady, restarting }: Parts, leaseSeconds?: number) {
+  private constructor({ database, scripts, steady, restarting }: Parts, { leaseSeconds, upgradeFrom }: ClusterOptions) {
+    this.upgradeFrom = upgradeFrom;
+    this.upgraded = upgradeFrom ? [] : [...slots];
     this.database = database;
     this.scripts = scripts;
     this.restarting = restarting;
     this.#steady = steady;
     this.#env = {
-      DATABASE_URL: database.url,
+      // The first release takes one host, so an upgrade has no failover.
+      DATABASE_URL: upgradeFrom ? database.primaryUrl : database.url,
       HERMES_API_URL: steady.settings.hermes_api_url,
       HERMES_API_KEY: steady.settings.hermes_api_key,
       GATEWAY_OUTBOUND_ALLOW: '127.0.0.1',
       A2A_LEASE_DURATION: leaseSeconds?.toString(),
+      // The audit reads every task, as fast as it can.
+      GATEWAY_RATE_LIMIT: '10000000',
       // A caller that is left waiting for this long then knows that its replica is frozen.
       GATEWAY_KEEP_ALIVE_INTERVAL: '2',
     };
   }
 
   /** The replicas start together on an empty database, so they also race to migrate it. */
-  static async start(leaseSeconds: number | undefined, closing: AsyncDisposableStack): Promise<Cluster> {
+  static async start(options: ClusterOptions, closing: AsyncDisposableStack): Promise<Cluster> {
     const database = await Database.start(closing);
     const scripts = new Map<string, Step[]>();
     const startBackend = async (name: string): Promise<Backend> =>
       closing.adopt(await Backend.start(name, scripts), (backend) => backend.close());
     const steady = await startBackend('steady');
     const restarting = [await startBackend('first'), await startBackend('second')];
-    const cluster = new Cluster({ database, scripts, steady, restarting }, leaseSeconds);
+    const cluster = new Cluster({ database, scripts, steady, restarting }, options);
     closing.defer(async () => void (await Promise.all(cluster.processes.map((replica) => replica.kill()))));
     await Promise.all(slots.map((slot) => cluster.startReplica(slot)));
     return cluster;
   }
 
-  async startReplica(slot: number): Promise<void> {
-    const replica = await startGatewayProcess({ env: this.#env });
+  async startReplica(slot: number, isUpgraded = this.upgraded.includes(slot)): Promise<void> {
+    const release = isUpgraded ? {} : { checkout: this.upgradeFrom, built: true };
+    const replica = await startGatewayProcess({ env: this.#env, ...release });
     this.processes.push(replica);
     this.#replicas[slot] = replica;
+  }
+
+  /** Replaces the next replica of the earlier release, as a rolling deploy does: the new one starts, then the old stops. */
+  async upgradeOne(): Promise<void> {
+    const slot = this.upgraded.length;
+    const old = this.replica(slot);
+    await this.startReplica(slot, true);
+    const stopped = old.stop();
+    this.upgraded.push(slot);
+    await stopped;
+  }
+
+  countTakeovers(): number {
+    return this.logs().filter(({ msg }) => msg === 'Took over a task').length;
   }
 
   replica(slot: number): GatewayProcess {
@@ -74,8 +105,8 @@ export class Cluster {
   }
 
   /** Every tenant's caller has the same name, so only the partition keeps them apart. */
-  target(slot: number, { tenant, agentId, role }: Party): Target {
-    const token = signTestToken({ partitions: [`a2a#${tenant}`], role });
+  target(slot: number, { tenant, agentId, role, subject }: Party): Target {
+    const token = signTestToken({ partitions: [`a2a#${tenant}`], role, subject });
     return { url: this.replica(slot).agentUrl(agentId, tenant), token };
   }
 

@@ -28,8 +28,19 @@ export class Database {
     return this.#urlAt(this.#pair.primary.port, this.#pair.standby.port);
   }
 
+  get primaryUrl(): string {
+    return this.#urlAt(this.primary.port);
+  }
+
   query(sql: string): Promise<Record<string, unknown>[]> {
-    return runSql(this.#urlAt(this.primary.port), sql);
+    return runSql(this.primaryUrl, sql);
+  }
+
+  /** Ends every replica's connections, as a proxy that restarts does. */
+  async dropConnections(): Promise<void> {
+    await this.query(
+      "select pg_terminate_backend(pid) from pg_stat_activity where application_name like 'a2a-gateway%'",
+    );
   }
 
   /** Promotes the standby, which lacks the last `lagMs` of commits. */

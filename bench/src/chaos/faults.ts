@@ -4,11 +4,19 @@ import { TaskPicture, type WireTask } from '../client/wire.ts';
 import { slots } from './cluster.ts';
 import { Random } from './random.ts';
 import { insist, type Scene } from './scene.ts';
+import type { Traffic } from './traffic.ts';
 
 const promisedRecoveryMs = 15_000;
 /** The first three come in every run, in this order. */
 const kinds = ['kill', 'freeze', 'database restart', 'kill and freeze', 'kill in an outage', 'SIGTERM'] as const;
-type Kind = (typeof kinds)[number] | 'failover';
+type Kind = (typeof kinds)[number] | 'failover' | 'dropped connections' | 'upgrade';
+/** Its kills take each slot in turn: a new replica among old ones, one beside another new one, and an old one. */
+export const upgradePlan: readonly Kind[] = [
+  ...(['upgrade', 'dropped connections', 'kill', 'database restart', 'freeze'] as const),
+  ...(['upgrade', 'kill', 'kill', 'kill in an outage', 'kill and freeze'] as const),
+  ...(['upgrade', 'freeze'] as const),
+];
+const roundsPerRestart = 10;
 const standbyLagMs = 1_000;
 
 /** Breaks things, one round at a time. */
@@ -26,31 +34,48 @@ export class Faults {
     this.#random = new Random(scene.seed, 'faults');
   }
 
-  /** Backends restart whatever else is broken at the time. */
-  async inflict(rounds: number, roundMs: number): Promise<void> {
-    const { seed, cluster, tell } = this.#scene;
-    const restarts = cluster.restarting.map(async (backend, index) => {
-      const random = new Random(seed, `backend ${index}`);
-      await sleep(roundMs + random.below((rounds - 2) * roundMs));
-      tell('backend restart');
-      await backend.restart({ drainingMs: random.below(1000), downMs: random.below(this.#leaseMs * 1.25) });
-    });
-    await Promise.all([...restarts, this.#inflictInTurn(rounds, roundMs)]);
-  }
-
-  /** One of the rounds, after the first three, is the failover. */
-  async #inflictInTurn(rounds: number, roundMs: number): Promise<void> {
-    const plan: Kind[] = kinds.slice(0, 3);
-    while (plan.length < rounds - 1) plan.push(...this.#random.shuffled(kinds));
-    plan.splice(3 + new Random(this.#scene.seed, 'failover').below(rounds - 3), 0, 'failover');
-    for (const kind of plan.slice(0, rounds)) {
+  /** It goes on past `rounds` for as long as the traffic is late. */
+  async inflict(rounds: number, roundMs: number, traffic: Traffic): Promise<void> {
+    const { cluster, tell } = this.#scene;
+    let restarts: Promise<unknown> | undefined;
+    for (const kind of this.#plan(rounds)) {
+      const left = rounds - this.done.length;
+      if (left <= 0 && !traffic.isLate) break;
+      if (!cluster.upgradeFrom && this.done.length % roundsPerRestart === 1) {
+        await restarts;
+        restarts = this.#restartBackends(Math.max(1, Math.min(left, roundsPerRestart) - 1) * roundMs);
+      }
       const round = sleep(roundMs);
-      await sleep(1000 + this.#random.below(1000));
-      this.#scene.tell(kind);
+      await sleep(kind === 'upgrade' ? roundMs / 2 : 1000 + this.#random.below(1000));
+      tell(`${kind.padEnd(20)} ${traffic.started} tasks so far`);
       await this.#inflict(kind);
       this.done.push(kind);
       await round;
     }
+    await restarts;
+  }
+
+  *#plan(rounds: number): Generator<Kind> {
+    if (this.#scene.cluster.upgradeFrom) yield* upgradePlan;
+    else {
+      const plan: Kind[] = kinds.slice(0, 3);
+      while (plan.length < rounds - 2) plan.push(...this.#random.shuffled(kinds));
+      plan.splice(3 + new Random(this.#scene.seed, 'failover').below(rounds - 4), 0, 'failover');
+      yield* ['dropped connections', ...plan] as const;
+    }
+    for (;;) yield* this.#random.shuffled(kinds);
+  }
+
+  /** Each restarts once, whatever else is broken at the time. */
+  #restartBackends(withinMs: number): Promise<unknown> {
+    const { seed, cluster, tell } = this.#scene;
+    const restarts = cluster.restarting.map(async (backend, index) => {
+      const random = new Random(seed, `backend ${index} in round ${this.done.length}`);
+      await sleep(random.below(withinMs));
+      tell('backend restart');
+      await backend.restart({ drainingMs: random.below(1000), downMs: random.below(this.#leaseMs * 1.25) });
+    });
+    return Promise.all(restarts);
   }
 
   async #inflict(kind: Kind): Promise<unknown> {
@@ -61,7 +86,12 @@ export class Faults {
         // For a lease after an outage, no replica takes anything over.
         if (['database restart', 'kill in an outage', 'failover'].includes(this.done.at(-1) ?? ''))
           await sleep(this.#leaseMs);
-        return this.#killAndMeasure(first, second);
+        if (!cluster.upgradeFrom) return this.#killAndMeasure(first, second);
+        return this.#killAndMeasure(this.recoveriesMs.length % 3, (this.recoveriesMs.length + 1) % 3);
+      case 'dropped connections':
+        return this.#dropConnections();
+      case 'upgrade':
+        return cluster.upgradeOne();
       case 'freeze':
         return this.#freeze(first);
       case 'database restart':
@@ -80,6 +110,15 @@ export class Faults {
 
   #kill(slot: number): Promise<void> {
     return this.#scene.cluster.replica(slot).kill();
+  }
+
+  /** It comes before any replica has been killed or frozen, so no takeover can have another cause. */
+  async #dropConnections(): Promise<void> {
+    const { cluster, findings } = this.#scene;
+    await cluster.database.dropConnections();
+    await sleep(this.#leaseMs);
+    const takeovers = cluster.countTakeovers();
+    findings.require(takeovers === 0, 'alive', `${takeovers} tasks were taken over`);
   }
 
   /** Long enough for its tasks to be taken over, so that it wakes as a stale owner. */

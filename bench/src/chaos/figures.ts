@@ -6,6 +6,14 @@ export function tally(items: readonly string[]): string {
   return groups.map(([item, { length }]) => `${length} ${item}`).join(', ') || 'none';
 }
 
+/** A few are listed in their order, and many are summed up. */
+export function describeTimes(timesMs: readonly number[]): string {
+  const inSeconds = (ms = 0): string => `${(ms / 1000).toFixed(1)} s`;
+  if (timesMs.length <= 6) return timesMs.map((ms) => inSeconds(ms)).join(', ');
+  const sorted = timesMs.toSorted((a, b) => a - b);
+  return `median ${inSeconds(sorted[sorted.length >> 1])}, longest ${inSeconds(sorted.at(-1))}, of ${sorted.length}`;
+}
+
 export function describeError({ msg, err }: Record<string, unknown>): string {
   const { code, message } = Object(err);
   return message && !String(msg).includes('unavailable') ? `"${msg}" (${code ?? 'no code'}: ${message})` : `"${msg}"`;

@@ -9,6 +9,8 @@ export const promises = {
   tenants: 'nothing crossed tenants',
   completed: 'at least 95% of the tasks that could complete did',
   recovery: 'a run was finished elsewhere within 15 s of kill -9',
+  alive: 'no task was taken from a replica whose connections were only dropped',
+  upgrade: 'every approval that was opened on the earlier release completed on this one',
   faultless: 'no replica crashed or answered with an internal error',
 };
 

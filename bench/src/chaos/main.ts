@@ -1,13 +1,21 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { type PromiseName, promises } from './findings.ts';
 import { type ChaosOptions, runChaos, timeLimitMs } from './run.ts';
 
-const usage = 'Usage: pnpm chaos [--seed 1] [--tasks 2000] [--lease <seconds>] [--evidence <directory>]';
+const usage =
+  'Usage: pnpm chaos [--seed 1] [--tasks 2000] [--rate <tasks a second>] [--lease <seconds>]\n  [--upgrade-from <built checkout>] [--evidence <directory>]';
 const shownPerPromise = 5;
 
 function wholeNumber(flag: string, text: string, min: number, max: number): number {
   if (/^\d+$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text);
   throw new Error(`--${flag} must be a whole number from ${min} to ${max}.`);
+}
+
+function builtCheckout(path: string): string {
+  if (existsSync(resolve(path, 'apps/gateway/dist/cli.js'))) return resolve(path);
+  throw new Error('--upgrade-from must be a clone of this project in which "pnpm install" and "pnpm build" have run.');
 }
 
 function readOptions(): ChaosOptions {
@@ -17,12 +25,18 @@ function readOptions(): ChaosOptions {
       seed = '1',
       tasks = '2000',
       lease,
+      rate,
       evidence,
-    } = parseArgs({ options: { seed: text, tasks: text, lease: text, evidence: text } }).values;
+      'upgrade-from': upgradeFrom,
+    } = parseArgs({
+      options: { seed: text, tasks: text, lease: text, rate: text, evidence: text, 'upgrade-from': text },
+    }).values;
     return {
       seed: wholeNumber('seed', seed, 0, 2 ** 32),
-      tasks: wholeNumber('tasks', tasks, 100, 20_000),
+      tasks: wholeNumber('tasks', tasks, 100, 200_000),
       leaseSeconds: lease === undefined ? undefined : wholeNumber('lease', lease, 1, 10),
+      rate: rate === undefined ? undefined : wholeNumber('rate', rate, 1, 1000),
+      upgradeFrom: upgradeFrom && builtCheckout(upgradeFrom),
       evidence,
     };
   } catch (error) {
@@ -47,6 +61,7 @@ console.log();
 for (const [name, value] of Object.entries(figures)) console.log(`${name.padEnd(35)}${value}`);
 console.log();
 for (const [name, promise] of Object.entries(promises)) {
+  if (name === 'upgrade' && !options.upgradeFrom) continue;
   const details = findings.broken.get(name as PromiseName) ?? [];
   console.log(details.length === 0 ? `ok      ${promise}` : `FAILED  ${promise} (${details.length})`);
   for (const detail of details.slice(0, shownPerPromise)) console.log(`          ${detail}`);

@@ -29,11 +29,13 @@ export interface Load {
   seed: number;
   tasks: number;
   durationMs: number;
+  /** Whether every task goes to the agent that nobody edits. */
+  isSteady: boolean;
 }
 
 const oddText = ['é', '😀', '\n', '"', '\\', 'data: ', '\u2028'];
 
-function planTask(index: number, { seed, tasks, durationMs }: Load): PlannedTask {
+function planTask(index: number, { seed, tasks, durationMs, isSteady }: Load): PlannedTask {
   const random = new Random(seed, `task ${index}`);
   const tenant = tenants[index % tenants.length] as string;
   const number = Math.floor(index / tenants.length);
@@ -65,7 +67,9 @@ function planTask(index: number, { seed, tasks, durationMs }: Load): PlannedTask
     cancelsAfterMs: random.percent(10) ? random.below(random.pick([20, 3000])) : undefined,
     streams: random.percent(50),
     hasWebhook: random.percent(50),
-    agentId: random.pick([agents.steady, agents.steady, agents.moved, agents.moved, agents.deleted]),
+    agentId: isSteady
+      ? agents.steady
+      : random.pick([agents.steady, agents.steady, agents.moved, agents.moved, agents.deleted]),
   };
 }
 

@@ -1,22 +1,24 @@
 import { A2aClient } from '../client/a2a-client.ts';
 import { auditLogs, auditTask, auditTenant, readEndings, waitForQuiet } from './audit.ts';
 import { Caller } from './caller.ts';
-import { Cluster } from './cluster.ts';
+import { Cluster, type ClusterOptions } from './cluster.ts';
 import { Editor } from './editor.ts';
 import { saveEvidence } from './evidence.ts';
-import { Faults } from './faults.ts';
+import { Faults, upgradePlan } from './faults.ts';
 import { followFeed } from './feeds.ts';
-import { describeEndings, describeError, tally } from './figures.ts';
+import { describeEndings, describeError, describeTimes, tally } from './figures.ts';
 import { Findings } from './findings.ts';
 import { planTasks, tenants } from './plan.ts';
 import type { Scene } from './scene.ts';
+import { Traffic } from './traffic.ts';
+import { OldApprovals } from './upgrade.ts';
 import { startWebhookReceiver } from './webhook-receiver.ts';
 
-export interface ChaosOptions {
+export interface ChaosOptions extends ClusterOptions {
   seed: number;
   tasks: number;
-  /** Default: the gateway's. */
-  leaseSeconds?: number;
+  /** Tasks a second. Default: 250 to each fault. */
+  rate?: number;
   /** A directory for the replicas' output, the tasks' logs and what the backends saw. */
   evidence?: string;
 }
@@ -29,52 +31,56 @@ export interface Outcome {
 const defaultLeaseSeconds = 8;
 const tasksPerRound = 250;
 const settleMs = 90_000;
-const auditMs = 120_000;
 
-function pace({
-  tasks,
-  leaseSeconds = defaultLeaseSeconds,
-}: ChaosOptions): Record<'leaseMs' | 'rounds' | 'roundMs', number> {
+function pace(options: ChaosOptions): Record<'leaseMs' | 'rounds' | 'roundMs' | 'auditMs', number> {
+  const { tasks, rate, upgradeFrom, leaseSeconds = defaultLeaseSeconds } = options;
   const leaseMs = leaseSeconds * 1000;
-  return { leaseMs, rounds: 1 + Math.max(3, Math.ceil(tasks / tasksPerRound)), roundMs: leaseMs * 1.25 + 3000 };
+  const roundMs = leaseMs * 1.25 + 3000;
+  const needed = 2 + Math.max(3, Math.ceil(tasks / (rate ? (rate * roundMs) / 1000 : tasksPerRound)));
+  const rounds = Math.max(needed, upgradeFrom ? upgradePlan.length : 0);
+  return { leaseMs, roundMs, rounds, auditMs: 120_000 + 20 * tasks };
 }
 
 /** No run takes longer than this, whatever hangs. */
 export function timeLimitMs(options: ChaosOptions): number {
-  const { rounds, roundMs } = pace(options);
-  return 2 * rounds * roundMs + settleMs + auditMs;
+  const { rounds, roundMs, auditMs } = pace(options);
+  return 3 * rounds * roundMs + settleMs + auditMs;
 }
 
 const sum = (counts: number[]): number => counts.reduce((total, count) => total + count, 0);
 
 export async function runChaos(options: ChaosOptions, tell: Scene['tell']): Promise<Outcome> {
   const { seed, tasks } = options;
-  const { leaseMs, rounds, roundMs } = pace(options);
+  const { leaseMs, rounds, roundMs, auditMs } = pace(options);
   await using closing = new AsyncDisposableStack();
   const webhooks = closing.adopt(await startWebhookReceiver(seed), (receiver) => receiver.close());
-  const cluster = await Cluster.start(options.leaseSeconds, closing);
+  const cluster = await Cluster.start(options, closing);
   const client = closing.adopt(new A2aClient({ timeoutMs: 5000, silenceMs: 6000 }), (open) => open.close());
   const ended = closing.adopt(new AbortController(), (controller) => controller.abort());
   const findings = new Findings();
   const durationMs = rounds * roundMs;
   const scene: Scene = { seed, cluster, client, webhooks, findings, tell, endsAt: Number.POSITIVE_INFINITY };
 
-  const plans = planTasks({ seed, tasks, durationMs });
+  // The first release sends a run's cancel and answers to the agent's latest address, so an upgrade edits no agent.
+  const isSteady = options.upgradeFrom !== undefined;
+  const plans = planTasks({ seed, tasks, durationMs, isSteady });
   for (const { name, steps } of plans) cluster.scripts.set(name, steps);
   const editors = tenants.map((tenant) => new Editor(tenant, scene));
   await Promise.all(editors.map((editor) => editor.createAgents()));
   const callers = plans.map((plan) => new Caller(plan, scene));
   const feeds = new Map(tenants.map((tenant) => [tenant, followFeed(scene, tenant, ended.signal)]));
+  const traffic = new Traffic(callers);
+  const oldApprovals = isSteady ? new OldApprovals(scene) : undefined;
   const faults = new Faults(scene, leaseMs);
   // On a busy machine the faults outlast their rounds, so the time to settle counts from the last one.
-  const inflicted = faults.inflict(rounds, roundMs).then(() => {
+  const inflicted = faults.inflict(rounds, roundMs, traffic).then(() => {
     tell('settling');
     scene.endsAt = Date.now() + settleMs;
   });
   const played = new AbortController();
   await Promise.all([
-    Promise.all([inflicted, ...callers.map((caller) => caller.play())]).then(() => played.abort()),
-    ...editors.map((editor) => editor.play(played.signal)),
+    Promise.all([inflicted, traffic.play(), oldApprovals?.play()]).then(() => played.abort()),
+    ...(isSteady ? [] : editors).map((editor) => editor.play(played.signal)),
   ]);
   await waitForQuiet(scene);
 
@@ -99,9 +105,10 @@ export async function runChaos(options: ChaosOptions, tell: Scene['tell']): Prom
     'backend streams cut': plans.filter(({ steps }) => steps.some((step) => Object.hasOwn(Object(step), 'cut'))).length,
     ...describeEndings(endings, findings),
     webhooks: plans.filter(({ hasWebhook }) => hasWebhook).length,
-    takeovers: logs.filter(({ msg }) => msg === 'Took over a task').length,
+    takeovers: cluster.countTakeovers(),
+    ...(oldApprovals && { 'old approvals completed': `${oldApprovals.completed} of ${oldApprovals.total}` }),
     'errors logged': tally(logs.filter(({ level }) => level === 'error').map(describeError)),
-    'recovery after kill -9': faults.recoveriesMs.map((ms) => `${(ms / 1000).toFixed(1)} s`).join(', '),
+    'recovery after kill -9': describeTimes(faults.recoveriesMs),
   };
   return { figures, findings };
 }
