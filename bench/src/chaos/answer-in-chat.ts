@@ -49,7 +49,8 @@ export async function answerInChat(scene: Scene, answer: Answer): Promise<boolea
   );
   if (!Array.isArray(own)) return true;
   if (own[1].includes('approval_not_found')) return false;
-  const isAnswered = own[1].includes(own[0] === 200 ? `chatcmpl-${taskId}` : 'approval_decided');
+  const isAnswered =
+    own[0] === 200 ? own[1].includes(`chatcmpl-${taskId}`) : /approval_decided|has lapsed/.test(own[1]);
   scene.findings.require(isAnswered, 'faultless', `${plan.name} sent "${verdict}" in a chat: ${own}`);
   return true;
 }

@@ -40,14 +40,14 @@ export class Faults {
     let restarts: Promise<unknown> | undefined;
     for (const kind of this.#plan(rounds)) {
       const left = rounds - this.done.length;
-      if (left <= 0 && !traffic.isLate) break;
+      if (traffic.isClosed || (left <= 0 && !traffic.isLate)) break;
       if (!cluster.upgradeFrom && this.done.length % roundsPerRestart === 1) {
         await restarts;
         restarts = this.#restartBackends(Math.max(1, Math.min(left, roundsPerRestart) - 1) * roundMs);
       }
       const round = sleep(roundMs);
       await sleep(kind === 'upgrade' ? roundMs / 2 : 1000 + this.#random.below(1000));
-      tell(`${kind.padEnd(20)} ${traffic.started} tasks so far`);
+      tell(`${kind.padEnd(20)} ${traffic.started.length} tasks so far`);
       await this.#inflict(kind);
       this.done.push(kind);
       await round;

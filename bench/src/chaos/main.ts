@@ -5,7 +5,7 @@ import { type PromiseName, promises } from './findings.ts';
 import { type ChaosOptions, runChaos, timeLimitMs } from './run.ts';
 
 const usage =
-  'Usage: pnpm chaos [--seed 1] [--tasks 2000] [--rate <tasks a second>] [--lease <seconds>]\n  [--upgrade-from <built checkout>] [--evidence <directory>]';
+  'Usage: pnpm chaos [--seed 1] [--tasks 2000] [--rate <tasks a second>] [--lease <seconds>]\n  [--minutes <at most>] [--upgrade-from <built checkout>] [--evidence <directory>]';
 const shownPerPromise = 5;
 
 function wholeNumber(flag: string, text: string, min: number, max: number): number {
@@ -26,16 +26,27 @@ function readOptions(): ChaosOptions {
       tasks = '2000',
       lease,
       rate,
+      minutes,
       evidence,
       'upgrade-from': upgradeFrom,
     } = parseArgs({
-      options: { seed: text, tasks: text, lease: text, rate: text, evidence: text, 'upgrade-from': text },
+      options: {
+        seed: text,
+        tasks: text,
+        lease: text,
+        rate: text,
+        minutes: text,
+        evidence: text,
+        'upgrade-from': text,
+      },
     }).values;
+    if (upgradeFrom && minutes) throw new Error('An upgrade runs to its end, so leave --minutes out.');
     return {
       seed: wholeNumber('seed', seed, 0, 2 ** 32),
       tasks: wholeNumber('tasks', tasks, 100, 200_000),
       leaseSeconds: lease === undefined ? undefined : wholeNumber('lease', lease, 1, 10),
       rate: rate === undefined ? undefined : wholeNumber('rate', rate, 1, 1000),
+      minutes: minutes === undefined ? undefined : wholeNumber('minutes', minutes, 2, 1440),
       upgradeFrom: upgradeFrom && builtCheckout(upgradeFrom),
       evidence,
     };

@@ -19,6 +19,8 @@ export interface ChaosOptions extends ClusterOptions {
   tasks: number;
   /** Tasks a second. Default: 250 to each fault. */
   rate?: number;
+  /** Ends the traffic and the faults after this long, with fewer tasks if need be. */
+  minutes?: number;
   /** A directory for the replicas' output, the tasks' logs and what the backends saw. */
   evidence?: string;
 }
@@ -58,7 +60,8 @@ export async function runChaos(options: ChaosOptions, tell: Scene['tell']): Prom
   const client = closing.adopt(new A2aClient({ timeoutMs: 5000, silenceMs: 6000 }), (open) => open.close());
   const ended = closing.adopt(new AbortController(), (controller) => controller.abort());
   const findings = new Findings();
-  const durationMs = rounds * roundMs;
+  // Each replica that is upgraded may use its whole grace period, which is longer than a round.
+  const durationMs = rounds * roundMs + (options.upgradeFrom ? 60_000 : 0);
   const scene: Scene = { seed, cluster, client, webhooks, findings, tell, endsAt: Number.POSITIVE_INFINITY };
 
   // The first release sends a run's cancel and answers to the agent's latest address, so an upgrade edits no agent.
@@ -67,9 +70,12 @@ export async function runChaos(options: ChaosOptions, tell: Scene['tell']): Prom
   for (const { name, steps } of plans) cluster.scripts.set(name, steps);
   const editors = tenants.map((tenant) => new Editor(tenant, scene));
   await Promise.all(editors.map((editor) => editor.createAgents()));
-  const callers = plans.map((plan) => new Caller(plan, scene));
   const feeds = new Map(tenants.map((tenant) => [tenant, followFeed(scene, tenant, ended.signal)]));
-  const traffic = new Traffic(callers);
+  const traffic = new Traffic(
+    plans.map((plan) => new Caller(plan, scene)),
+    options.minutes,
+  );
+  const callers = traffic.started;
   const oldApprovals = isSteady ? new OldApprovals(scene) : undefined;
   const faults = new Faults(scene, leaseMs);
   // On a busy machine the faults outlast their rounds, so the time to settle counts from the last one.
@@ -102,9 +108,11 @@ export async function runChaos(options: ChaosOptions, tell: Scene['tell']): Prom
     'backend restarts': sum(cluster.restarting.map(({ restarts }) => restarts)),
     'agents moved': sum(editors.map(({ moves }) => moves)),
     'agents deleted': sum(editors.map(({ deletions }) => deletions)),
-    'backend streams cut': plans.filter(({ steps }) => steps.some((step) => Object.hasOwn(Object(step), 'cut'))).length,
+    'backend streams cut': callers.filter(({ plan: { steps } }) =>
+      steps.some((step) => Object.hasOwn(Object(step), 'cut')),
+    ).length,
     ...describeEndings(endings, findings),
-    webhooks: plans.filter(({ hasWebhook }) => hasWebhook).length,
+    webhooks: callers.filter(({ plan }) => plan.hasWebhook).length,
     takeovers: cluster.countTakeovers(),
     ...(oldApprovals && { 'old approvals completed': `${oldApprovals.completed} of ${oldApprovals.total}` }),
     'errors logged': tally(logs.filter(({ level }) => level === 'error').map(describeError)),
