@@ -1,11 +1,14 @@
 import type { TaskLogStore } from '@a2a-gateway/engine/store';
 import type { SQL } from 'drizzle-orm';
 import { compile, type Database, gatewayTenant } from './database.ts';
+import { unavailable } from './database-error.ts';
 import { sql } from './drizzle.ts';
 import { type Presence, via } from './presence.ts';
 import { work } from './schema.ts';
 
 const $ = sql.placeholder;
+
+const readStart = { sql: 'select extract(epoch from pg_postmaster_start_time())::text', params: [] };
 
 /** Skipping locked rows means that a lease query never waits, so it cannot deadlock with a batch of appends. */
 function lease(candidates: SQL): SQL {
@@ -37,11 +40,26 @@ export function createLeaseQueries(
   const countApprovals = compile(sql`select count(*) from ${work} where awaiting_approval`);
   const sign = (owner: string): string => presence?.sign(owner) ?? owner;
 
+  /**
+   * A failover can pass between two claims, or behind a proxy that holds them, and fail none. The standby may then offer
+   * work whose start it has lost. Told of an outage, the engine waits a lease, in which the owners mend their logs.
+   */
+  let last: { server: unknown; at: number } | undefined;
+  function requireSameServer(server: unknown, leaseMs: number): void {
+    const before = last;
+    last = { server, at: performance.now() };
+    if (before && before.server !== server && last.at - before.at < leaseMs)
+      throw unavailable(new Error('The server was restarted or replaced'));
+  }
+
   return {
     async claimDue({ only, owner, leaseMs, limit }) {
       const { earlyMs = 0, present = [] } = (only ? undefined : await presence?.look(leaseMs)) ?? {};
       const terms = { owner: sign(owner), leaseMs, limit, earlyMs, present: JSON.stringify(present), ...only };
-      const rows = await database.rows(gatewayTenant, only ? claimOne(terms) : claimAny(terms));
+      const [rows = [], started] = await database.run(
+        [only ? claimOne(terms) : claimAny(terms), readStart].map((query) => ({ ...query, partition: gatewayTenant })),
+      );
+      requireSameServer(started?.[0]?.[0], leaseMs);
       return rows.map(([partition, taskId]) => ({ partition: String(partition), taskId: String(taskId) }));
     },
     async renew({ tasks, owner, leaseMs }) {

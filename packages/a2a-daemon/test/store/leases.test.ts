@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { startDatabaseLink } from '@a2a-gateway/testbed/database/database-link';
+import { startPostgresPair } from '@a2a-gateway/testbed/database/postgres-pair';
 import { hasPostgres, runSql, startPostgres } from '@a2a-gateway/testbed/database/postgres-server';
 import { expect, onTestFinished, test } from 'vitest';
 import { newRef, writeLog } from '../../../engine/src/testing/fixtures.ts';
@@ -71,3 +72,24 @@ test.skipIf(!hasPostgres)('a lease ends early only when its owner is gone', asyn
     firstRelease: 'expired',
   });
 });
+
+test.skipIf(!hasPostgres)(
+  'a failover that fails no query is still reported, before any work is given out',
+  async () => {
+    const pair = await startPostgresPair();
+    onTestFinished(() => pair.close());
+    const store = await openPostgresStore({ url: await pair.createDatabase() });
+    onTestFinished(() => store.close());
+    const claim = () => store.log.claimDue({ owner: 'other', leaseMs: 600_000, limit: 10 });
+    expect(await claim()).toEqual([]);
+    await writeLog(store, newRef(), 1, { work: { owner: null, dueInMs: 0 } });
+    await pair.lag();
+    await pair.failOver();
+    await expect.poll(() => store.ping().then(() => 'up')).toBe('up');
+    await expect(claim()).rejects.toMatchObject({
+      code: 'unavailable',
+      cause: { message: expect.stringContaining('replaced') },
+    });
+    expect(await claim()).toEqual([]);
+  },
+);
