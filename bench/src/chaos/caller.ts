@@ -35,6 +35,17 @@ export class Caller {
 
   async play(): Promise<void> {
     await this.#send();
+    await this.#followToEnd();
+  }
+
+  /** A failover can take back the end that it was told of, and the task may then ask for more approvals. */
+  async followAgain(): Promise<void> {
+    if ((await this.get())?.isFinal !== false) return;
+    this.finalStates.clear();
+    await this.#followToEnd();
+  }
+
+  async #followToEnd(): Promise<void> {
     while (this.id !== undefined && this.finalStates.size === 0 && Date.now() < this.#scene.endsAt) {
       const { id } = this;
       const refusal = await this.#try([codes.refused], (target) => this.#follow(target, 'SubscribeToTask', { id }));

@@ -88,6 +88,8 @@ export async function runChaos(options: ChaosOptions, tell: Scene['tell']): Prom
     Promise.all([inflicted, traffic.play(), oldApprovals?.play()]).then(() => played.abort()),
     ...(isSteady ? [] : editors).map((editor) => editor.play(played.signal)),
   ]);
+  const { setBack } = cluster.database;
+  await Promise.all(callers.filter(({ id = '' }) => setBack.has(id)).map((caller) => caller.followAgain()));
   await waitForQuiet(scene);
 
   tell('audit');
