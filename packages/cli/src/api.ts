@@ -508,11 +508,11 @@ export interface Routes {
   'PUT keys/{id}/budget': { id: string; body: BudgetLimits; reply: Budget };
   'DELETE keys/{id}/budget': { id: string; reply: undefined };
   'GET tenants': { reply: { tenants: Tenant[]; onlyDeclared: boolean } };
-  /** Declares the tenant. */
   'GET tenants/schema': { reply: Record<string, unknown> };
   'GET tenants/{id}/spec': { id: string; reply: { spec: TenantSpec; secrets: SpecSecret[] } };
   'POST tenants/{id}/plan': { id: string; body: { spec: TenantSpec; prune?: boolean }; reply: TenantPlan };
   'POST tenants/{id}/apply': Routes['POST tenants/{id}/plan'];
+  /** Declares the tenant. */
   'PUT tenants/{id}': { id: string; reply: Tenant };
   'POST tenants/{id}/suspend': { id: string; reply: Tenant };
   'POST tenants/{id}/resume': { id: string; query?: { copied?: 'continue' | 'fail' }; reply: Tenant };

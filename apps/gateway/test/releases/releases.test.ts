@@ -10,6 +10,7 @@ import { startLocalDynamoDb } from '@a2a-gateway/testbed/dynamodb/local-dynamodb
 import { PGlite } from '@electric-sql/pglite';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { dumpDynamoDb, restoreDynamoDb } from './dynamodb-dump.ts';
+import { sampleKeys } from './governed-sample.ts';
 import { oddText, startSampleGateway } from './sample-gateway.ts';
 
 const fixtures = join(import.meta.dirname, 'fixtures');
@@ -94,4 +95,31 @@ describe.each(readdirSync(fixtures))('what release %s stored', (release) => {
       `more: ${JSON.stringify({ history: [oddText, completed.answer], config })}`,
     );
   });
+
+  test.each(release === '0.1' ? [] : stores)(
+    'keeps its secrets, votes, ledger and tenants on $name',
+    async ({ dump, restore }) => {
+      const { writtenAt, governed } = JSON.parse(read(dump.replace(/\..*/, '-expected.json')));
+      vi.useFakeTimers({ toFake: ['Date'], now: writtenAt + 60_000, shouldAdvanceTime: true });
+      onTestFinished(() => void vi.useRealTimers());
+      const { request, send, tokens, close } = await startSampleGateway((await restore(read(dump))).store, sampleKeys);
+      onTestFinished(close);
+      const { keys, voted, approvalId, replies } = governed;
+
+      for (const [path, reply] of Object.entries(replies))
+        expect(await request('GET', `initech/api/${path}`), path).toMatchObject(reply);
+      for (const key of keys)
+        expect(await request('GET', 'initech/api/tasks', undefined, key)).toMatchObject({ tasks: [] });
+      await expect(request('GET', 'paused/api/tasks', undefined, tokens.alice)).rejects.toThrow('suspended');
+
+      const approve = (token?: string) => request('POST', `initech/api/tasks/${voted}/approve`, { approvalId }, token);
+      await expect(approve()).rejects.toThrow('already approved');
+      await approve(tokens.bob);
+      await expect
+        .poll(async () => (await request('GET', `initech/api/tasks/${voted}`)).answer)
+        .toContain('initech-key');
+      await send('third', { agent: 'initech/agents/ruled' });
+      await expect(send('fourth', { agent: 'initech/agents/ruled' })).rejects.toThrow('budget');
+    },
+  );
 });

@@ -55,6 +55,7 @@ export async function startSampleGateway(store: Store, encryptionKeys?: string[]
   const { url } = await gateway.listen();
   const tokens = {
     admin: await signToken({ subject: 'root', role: 'admin' }, { secret }),
+    bob: await signToken({ subject: 'bob', role: 'approver', partitions: ['a2a#*'] }, { secret }),
     alice: await signToken({ subject: 'alice', partitions: ['a2a#*'] }, { secret }),
   };
 
@@ -71,7 +72,7 @@ export async function startSampleGateway(store: Store, encryptionKeys?: string[]
     return { id: task.id as string, answer: task.artifacts?.[0]?.parts[0].text };
   }
 
-  return { request, send, close: () => gateway.close().then(() => store.close()) };
+  return { request, send, tokens, close: () => gateway.close().then(() => store.close()) };
 }
 
 export type SampleGateway = Awaited<ReturnType<typeof startSampleGateway>>;

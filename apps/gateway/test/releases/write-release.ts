@@ -8,10 +8,12 @@ import { openDynamoDbStore } from '@a2a-gateway/store-dynamodb';
 import { startPostgres } from '@a2a-gateway/testbed/database/postgres-server';
 import { startLocalDynamoDb } from '@a2a-gateway/testbed/dynamodb/local-dynamodb';
 import { dumpDynamoDb } from './dynamodb-dump.ts';
+import { fillGoverned } from './governed-sample.ts';
 import { oddText, startSampleGateway } from './sample-gateway.ts';
 
-async function fill(store: Store) {
-  const { request, send, close } = await startSampleGateway(store);
+async function fill(openStore: () => Promise<Store>) {
+  const governed = await fillGoverned(await openStore());
+  const { request, send, close } = await startSampleGateway(await openStore());
   for (const part of ['acme', 'globex']) {
     const metadata = { sample_url: `http://${part}.test`, sample_key: `${part}-key` };
     await request('PUT', `${part}/api/defaults`, { settings: { tone: 'dry' } });
@@ -43,7 +45,7 @@ async function fill(store: Store) {
   ];
   const replies = Object.fromEntries(await Promise.all(paths.map(async (path) => [path, await request('GET', path)])));
   await close();
-  return { writtenAt: Date.now(), key, open, completed, replies };
+  return { writtenAt: Date.now(), key, open, completed, replies, governed };
 }
 
 const [name] = process.argv.slice(2);
@@ -55,13 +57,13 @@ const save = (file: string, content: string) =>
 
 const postgres = await startPostgres();
 const url = await postgres.createDatabase();
-save('postgres-expected.json', JSON.stringify(await fill(await openPostgresStore({ url })), null, 1));
+save('postgres-expected.json', JSON.stringify(await fill(() => openPostgresStore({ url })), null, 1));
 const dump = execFileSync('pg_dump', ['--inserts', '--no-owner', '--no-privileges', url], { encoding: 'utf8' });
 save('postgres.sql', dump.replace(/^(--.*|\\.*|SET .*|SELECT pg_catalog.*|)\n/gm, ''));
 await postgres.close();
 
 const dynamoDb = await startLocalDynamoDb();
-const filled = await fill(await openDynamoDbStore({ client: dynamoDb.client, migrate: true }));
+const filled = await fill(() => openDynamoDbStore({ client: dynamoDb.client, migrate: true }));
 save('dynamodb-expected.json', JSON.stringify(filled, null, 1));
 save('dynamodb.json', JSON.stringify(await dumpDynamoDb(dynamoDb)));
 await dynamoDb.close();
