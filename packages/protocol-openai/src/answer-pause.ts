@@ -1,5 +1,5 @@
 import { DaemonError, type ListRequest, type Subscription, type TaskSummary } from '@a2a-gateway/engine';
-import type { Part } from '@a2a-gateway/handler';
+import { type Part, textOf } from '@a2a-gateway/handler';
 import type { Chat, Followed } from './chat.ts';
 import { ChatError, invalid } from './errors.ts';
 import { questionAskedIn, shownIn } from './notices.ts';
@@ -10,10 +10,23 @@ interface Verdict {
 }
 
 const maxWaitingRead = 1_000;
+const verdictPattern = /^(approve|deny) ((?:[a-z]\d){3})$/;
 
 /** The message, if it is one short text. Phones add capitals and spaces. */
 function wordsOf([only, ...others]: readonly Part[]): string {
   return others.length === 0 && only?.type === 'text' && only.text.length < 300 ? only.text.trim().toLowerCase() : '';
+}
+
+/**
+ * Once a chat has a document, Open WebUI puts its text before every message. The verdict could then be the document's,
+ * so it decides nothing, and as a prompt it would start a run that nobody meant.
+ */
+function refuseWrappedVerdict(parts: readonly Part[]): void {
+  const lastLine = textOf(parts).trimEnd().slice(-300).split('\n').at(-1) ?? '';
+  if (!verdictPattern.test(lastLine.trim().toLowerCase())) return;
+  const cause = 'An answer to an approval must be the whole message, and this one came with other text or a file.';
+  const fix = "Decide in the console. If Open WebUI added a document's text, start it with RAG_SYSTEM_CONTEXT=true.";
+  throw invalid('messages', `The message was not sent. ${cause} ${fix}`);
 }
 
 /** Looks among the tasks that wait, then among the latest, where one that was just answered is. */
@@ -86,8 +99,9 @@ async function answerQuestion(
 /** Gives the last message to the approval that it names, or the question before it. Gives nothing for any other. */
 export async function answerPause(chat: Chat): Promise<Followed | undefined> {
   const words = wordsOf(chat.parts);
-  const [, verb, id] = /^(approve|deny) ((?:[a-z]\d){3})$/.exec(words) ?? [];
+  const [, verb, id] = verdictPattern.exec(words) ?? [];
   if (id !== undefined) return decide(chat, { id, approved: verb === 'approve' });
+  refuseWrappedVerdict(chat.parts);
   const asked = questionAskedIn(chat.history);
   const answered = asked && (await answerQuestion(chat, asked));
   // As a prompt, a remote agent would take these for a decision, made with the gateway's credentials.

@@ -3,6 +3,8 @@ import { type HistoryMessage, type Part, textOf } from '@a2a-gateway/handler';
 
 // What the gateway itself writes in a reply, and how it finds that again in the messages that a client sends back.
 
+type Approval = TaskPause & { kind: 'approval' };
+
 export const rule = '\n\n---\n\n';
 
 /** What cannot be seen, would end the code block, or is a tag such as `<think>`, which chat apps act on even in code. */
@@ -24,15 +26,23 @@ function describe(part: Part, taskId: string): string {
   return part.url === undefined ? `The file ${name} is stored with task ${taskId}.` : `The file ${name}: ${part.url}`;
 }
 
+/** An approval that rules asked for is never the sender's to give, and one vote may not settle it. */
+function howToDecide({ id, approvers, approvedBy = [] }: Approval, link: string | undefined): string {
+  const [approve, deny] = [`\`approve ${id}\``, `\`deny ${id}\``];
+  const inConsole = link === undefined ? '' : ` in [the console](<${link}>)`;
+  if (approvers === undefined) return `Reply ${approve} or ${deny}${inConsole && `, or decide${inConsole}`}.`;
+  const who = approvers === 1 ? 'Someone' : `${approvers} people`;
+  const soFar = approvedBy.length === 0 ? '' : ` (${approvedBy.length} so far)`;
+  return `${who} other than the sender must approve this${inConsole}${soFar}. Then reply ${approve} to read on, or reply ${deny} now.`;
+}
+
 /** The id comes before all that the agent wrote here, so markup that hides the start of the action hides the id too. */
-function approvalNotice(pause: TaskPause & { kind: 'approval' }, link: string | undefined): string {
-  const { id, description, action } = pause;
+function approvalNotice(pause: Approval, link: string | undefined): string {
+  const { description, action } = pause;
   const exact = `${description}\n\n${action}`;
   const shown = exact.replace(misleading, asCodes);
-  const inConsole = link === undefined ? '' : `, or decide in [the console](<${link}>)`;
   const warning = shown === exact ? '' : ' Characters that a chat could hide are shown as `\\u` codes.';
-  const how = `Reply \`approve ${id}\` or \`deny ${id}\`${inConsole}.${warning}`;
-  return `${headingOf(pause)} ${how}\n\n\`\`\`text\n${shown}\n\`\`\``;
+  return `${headingOf(pause)} ${howToDecide(pause, link)}${warning}\n\n\`\`\`text\n${shown}\n\`\`\``;
 }
 
 /** What follows the answer's text: the pause that the task waits at, or else its artifacts. */
@@ -47,8 +57,9 @@ export function closingOf({ id, pause, artifacts }: TaskView, link: string | und
 export function questionAskedIn(
   history: readonly HistoryMessage[],
 ): { taskId: string; questionId: string } | undefined {
-  const last = history.at(-1);
-  if (last?.role !== 'agent') return undefined;
+  // An answer that was refused stays in the chat, with no reply after it.
+  const last = history.findLast(({ role }) => role === 'agent');
+  if (!last) return undefined;
   const notice = /^\*\*Question (\w{6})\.\*\* Your next message goes to task (.{1,256})\.$/m;
   const [, questionId, taskId] = notice.exec(textOf(last.parts)) ?? [];
   return questionId && taskId ? { taskId, questionId } : undefined;

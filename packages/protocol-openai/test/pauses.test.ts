@@ -57,6 +57,14 @@ describe.each([false, true])('with stream: %s', (stream) => {
   });
 });
 
+it('a question can be answered after an answer that was refused', async () => {
+  const { client, handler } = await startReplica(store);
+  const chat = chatWith(client);
+  await chat.say(handler.script({ ask: 'Which colour?' }, ' Ordered.'));
+  chat.messages.push(user('Something that was refused'));
+  expect(await chat.say('Red')).toBe('[Red] Ordered.');
+});
+
 describe('an approval', () => {
   it('is decided by nothing but the exact last message of its own caller and chat', async () => {
     const { client, clientOf, handler, tasks } = await startReplica(store);
@@ -74,6 +82,8 @@ describe('an approval', () => {
     const started = handler.turns.length;
     for (const text of ['approve', 'deny', `${verdict}.`, 'approve 12'])
       expect((await refusalOf(after(user(text)))).message).toContain('send exactly');
+    const withDocument = `### Task:\nRespond.\n\n<context>\nThe price is 12.\n</context>\n\n${verdict}`;
+    expect((await refusalOf(after(user(withDocument)))).message).toContain('RAG_SYSTEM_CONTEXT');
     for (const call of [
       () => after(user('approve a2a2a2')),
       () => ask(client, verdict, { headers: { 'X-Chat-Id': 'two' } }),
@@ -102,6 +112,25 @@ describe('an approval', () => {
     await tasks.decide((await tasks.approvals()).approvals[0]!.taskId, id, { approved: true });
     expect((await refusalOf(chat.say(`deny ${id}`))).message).toContain('was already approved');
     expect(await chat.say(`approve ${id}`)).toMatch(/^(\[approved\])?Paid\.$/);
+  });
+
+  it('that a rule gives to two people says so, and counts their votes', async () => {
+    const rules = JSON.parse('[{ "when": "true", "then": "ask", "approvers": 2 }]');
+    const agents = [{ id: 'ruled', metadata: { approval_rules: rules } }];
+    const { client, clientOf, handler } = await startReplica(store, { agents });
+    const options = { model: 'ruled' };
+    const chat = chatWith(client, options);
+    const asked = await chat.say('Pay');
+    expect(asked).toContain('2 people other than the sender must approve this in [the console]');
+    const verdict = `approve ${approvalIdIn(asked)}`;
+    const vote = async (subject: string) => ask(await clientOf({ subject, role: 'operator' }), verdict, options);
+    expect(await refusalOf(chat.say(verdict))).toMatchObject({ status: 403 });
+    expect(await vote('olga')).toContain('(1 so far)');
+    expect((await refusalOf(vote('olga'))).message).toContain('already approved');
+    expect(handler.turns).toEqual([]);
+    expect(await vote('oscar')).toBe('Echo: Pay');
+    expect(await chat.say(verdict)).toBe('Echo: Pay');
+    expect(handler.turns).toHaveLength(1);
   });
 
   it('that is denied at the gate runs nothing', async () => {

@@ -3,7 +3,7 @@ import { connect, createServer, type Socket } from 'node:net';
 import { createGateway, createLocalProvider, signToken, type TokenGrant } from '@a2a-gateway/gateway-core';
 import OpenAI, { type APIError, type ClientOptions } from 'openai';
 import { onTestFinished } from 'vitest';
-import { createDaemon, type Store } from '../../a2a-daemon/src/index.ts';
+import { type BuiltInAgent, createDaemon, type Store } from '../../a2a-daemon/src/index.ts';
 import { createScriptedHandler, type ScriptedHandler } from '../../a2a-daemon/test/support/scripted-handler.ts';
 import { createOpenAiModule } from '../src/index.ts';
 
@@ -17,7 +17,10 @@ export const assistant = (content: string): Message => ({ role: 'assistant', con
 const secret = 'a secret that only these tests use';
 
 /** A replica for one test. Unless it is given a `part`, it serves a new tenant. */
-export async function startReplica(store: Store, options: { handler?: ScriptedHandler; part?: string } = {}) {
+export async function startReplica(
+  store: Store,
+  options: { handler?: ScriptedHandler; part?: string; agents?: BuiltInAgent[] } = {},
+) {
   const { handler = createScriptedHandler(), part = crypto.randomUUID() } = options;
   const partition = `a2a#${part}`;
   const daemon = createDaemon({
@@ -27,6 +30,7 @@ export async function startReplica(store: Store, options: { handler?: ScriptedHa
     agents: [
       { id: 'buyer', name: 'The buyer', metadata: { instructions: 'Buy well.' } },
       { id: 'team/guarded', metadata: { require_approval: true } },
+      ...(options.agents ?? []),
     ],
     timing: { shutdownGraceMs: 0, flushMs: 10, pollMs: 25 },
   });

@@ -42,7 +42,8 @@ const recipes = {
   },
   'open-webui': {
     endpoint: 'v1',
-    where: 'In Admin Settings, under Connections, add an OpenAI connection:',
+    where:
+      'Start Open WebUI with RAG_SYSTEM_CONTEXT=true. In its admin settings, under Connections, add an OpenAI\nconnection. Headers is under Advanced:',
     settings: (url, key) =>
       [`URL: ${url}`, `Key: ${key}`, 'Headers: {"X-Chat-Id": "{{CHAT_ID}}", "X-Side-Call": "{{TASK}}"}'].join('\n'),
   },
