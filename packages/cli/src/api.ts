@@ -323,6 +323,8 @@ export interface AuditRecord {
     action?: string;
     actionSha256?: string;
     caller?: string;
+    /** Of a message that a rule judged. */
+    sender?: string;
     reason?: string;
     /** The index of the rule that decided. */
     rule?: number;

@@ -5,6 +5,7 @@ import {
   agentRecord,
   answer,
   at,
+  auditLine,
   bodies,
   claims,
   entry,
@@ -13,6 +14,7 @@ import {
   newPartition,
   newRef,
   taskRecord,
+  used,
   writeLog,
 } from '../../engine/src/testing/fixtures.ts';
 import { openDynamoDbStore } from '../src/index.ts';
@@ -58,6 +60,37 @@ function delay(matches: (call: Call) => boolean) {
 }
 
 describe('a crash between any two writes', () => {
+  test('counts and records an entry once if it was stored, whatever its writer counts meanwhile', async () => {
+    const outcomes = new Set<boolean>();
+    const month = { from: '2026-01-01', to: '2026-01-31', groupBy: [] };
+    for (let survived = 0, crashed = true; crashed; survived++) {
+      const ref = newRef();
+      const effects = { usage: used({ tasks: 1 }), audit: [auditLine(1)] };
+      ({ crashed } = await crashAfter(survived, () => fragile.log.append(entry(ref, 1, effects))));
+      proxy.intercept = (call) => call.forward();
+      await fragile.log.append(entry(newRef(ref.partition, 'next'), 1, { usage: used({ tasks: 10 }) }));
+      const exists = (await bodies(store, ref)).length > 0;
+      outcomes.add(exists);
+      await sweepLater();
+      expect(await store.usage.sum(ref.partition, month, 1)).toMatchObject([{ tasks: exists ? 11 : 10 }]);
+      expect(await store.audit.list(ref.partition, {}, { limit: 9 })).toEqual(exists ? effects.audit : []);
+    }
+    expect(outcomes.size).toBe(2);
+  });
+
+  test('never changes an agent without a record, and marks one whose change is in doubt', async () => {
+    const outcomes: string[] = [];
+    for (let survived = 0, crashed = true; crashed; survived++) {
+      const partition = newPartition();
+      const save = () => fragile.agents.replace(partition, agentRecord('a'), undefined, auditLine(1));
+      ({ crashed } = await crashAfter(survived, save));
+      const [record] = await store.audit.list(partition, {}, { limit: 9 });
+      const mark = record ? (record.unconfirmed ? 'unconfirmed' : 'recorded') : 'no record';
+      outcomes.push(`${(await store.agents.get(partition, 'a')) ? 'saved' : 'unsaved'}, ${mark}`);
+    }
+    expect(outcomes).toEqual(['unsaved, no record', 'unsaved, unconfirmed', 'saved, unconfirmed', 'saved, recorded']);
+  });
+
   test('leaves a new task whole, with its work, or absent', async () => {
     const outcomes = new Set<boolean>();
     for (let survived = 0, crashed = true; crashed; survived++) {

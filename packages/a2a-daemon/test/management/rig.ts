@@ -67,6 +67,7 @@ export async function startRig(options: Partial<DaemonOptions> = {}) {
     }
     const api = (method: string, path: string, body?: unknown) => json(method, `/a2a/${part}/api/${path}`, body);
     return {
+      request,
       json,
       api,
       raw: async (method: string, path: string, { headers, body }: { headers: object; body?: string }) =>

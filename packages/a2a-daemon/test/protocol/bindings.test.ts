@@ -47,6 +47,15 @@ describe.each(bindings)('$binding $version', (binding) => {
     expect(await alice.get(task.id)).toEqual(task);
   });
 
+  test('a spent budget refuses a send and a stream, with the figures', async () => {
+    const partition = 'a2a#spent';
+    const principal = { subject: 'root', role: 'admin', partitions: [partition] } as const;
+    await rig.daemon.engine.budgets.set({ partition, principal }, { tasks: 0 });
+    const client = await open({ partitions: [partition] }, agent, 'spent');
+    await expect(client.send(message('Hi'))).rejects.toThrow('budget for tasks: 0 of 0. It resets at');
+    await expect(client.stream(message('Hi')).next()).rejects.toThrow('budget for tasks: 0 of 0. It resets at');
+  });
+
   test('a stream opens with the task, then relays tokens, progress, replacements and artifacts', async () => {
     const held = gate();
     const progress = { kind: 'tool', tool: 'search', status: 'started' } as const;

@@ -132,7 +132,11 @@ function applyToOpenTask(state: TaskState, event: TaskEvent): TaskState | undefi
     case 'answered':
       return applyAnswered(state, event);
     case 'ruled':
-      return { ...state, isRuled: true };
+      return {
+        ...state,
+        isRuled: true,
+        rulings: event.ruling ? [...(state.rulings ?? []), event.ruling] : state.rulings,
+      };
     case 'voted':
       return applyVoted(state, event);
     case 'settled':

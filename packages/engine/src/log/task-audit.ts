@@ -1,10 +1,10 @@
 import { hash } from 'node:crypto';
-import type { Json } from '@a2a-gateway/handler';
 import type { Access } from '../access.ts';
 import { type AuditEvent, auditRecord } from '../audit/audit-record.ts';
 import type { AuditRecord } from '../store/audit.ts';
 import type { TaskRecord } from '../store/records.ts';
 import type { TaskRef } from '../store/store.ts';
+import type { Ruling } from './task-event.ts';
 import type { Decision, TaskState } from './task-state.ts';
 
 /** An action can be megabytes long. Its digest covers all of it. */
@@ -15,13 +15,19 @@ interface Deed extends Pick<AuditEvent, 'action' | 'details'> {
   at: number;
 }
 
-function ofApproval(approvalId: string, action: string): Record<string, Json> {
-  return { approvalId, action: action.slice(0, keptLength), actionSha256: hash('sha256', action) };
+/** The clone keeps a task's state from holding on to the whole text through its slice. */
+export function auditedAction(action: string): Pick<Ruling, 'action' | 'actionSha256'> {
+  return { action: structuredClone(action.slice(0, keptLength)), actionSha256: hash('sha256', action) };
+}
+
+function ofRuling({ allowed, at, ...details }: Ruling): Deed {
+  return { action: allowed ? 'request.allowed' : 'request.denied', details, at };
 }
 
 function ofDecision({ approvalId, action, outcome, withdrawn, by, rule, approvedBy, reason, at }: Decision): Deed {
   const details = {
-    ...ofApproval(approvalId, action),
+    approvalId,
+    ...auditedAction(action),
     ...(rule !== undefined && { rule }),
     ...(approvedBy && { approvedBy: [...approvedBy] }),
     ...(reason !== undefined && { reason: reason.slice(0, keptLength) }),
@@ -31,20 +37,19 @@ function ofDecision({ approvalId, action, outcome, withdrawn, by, rule, approved
 
 function ofVote({ changes }: TaskState, { approvalId, by, at }: TaskState['votes'][number]): Deed {
   const pause = changes.findLast((change) => change.pause?.id === approvalId)?.pause;
-  const details = pause?.kind === 'approval' ? ofApproval(approvalId, pause.action) : { approvalId };
+  const details = { approvalId, ...(pause?.kind === 'approval' && auditedAction(pause.action)) };
   return { action: 'approval.voted', details, by, at };
 }
 
 function deedsBetween(before: TaskState | undefined, after: TaskState): Deed[] {
   const deeds = [
+    ...(after.rulings ?? []).slice(before?.rulings?.length).map(ofRuling),
     ...after.votes.slice(before?.votes.length).map((vote) => ofVote(after, vote)),
     ...after.decisions.slice(before?.decisions.length).map(ofDecision),
   ];
-  const { status, by, reason = '', at } = after.current;
+  const { status, by, at } = after.current;
   if (status === 'canceled' && by !== undefined && before?.current.status !== 'canceled')
     deeds.push({ action: 'task.canceled', by, at });
-  // Only a rule ends a task in its first entry.
-  if (status === 'rejected' && !before) deeds.push({ action: 'request.denied', details: { reason }, at });
   return deeds;
 }
 
@@ -58,15 +63,19 @@ export function deletionRecord(
   return auditRecord(principal.subject, { action: 'task.deleted', target, agentId: agentId ?? undefined, details });
 }
 
-/** The votes, decisions and cancel that one entry of a task's log holds. */
-export function taskRecords(
-  { taskId: target }: TaskRef,
-  before: TaskState | undefined,
-  after: TaskState,
-): AuditRecord[] | undefined {
-  const { agentId, caller } = after.request;
-  const records = deedsBetween(before, after).map(({ action, details, by, at }, place) =>
-    auditRecord(by ?? null, { action, target, agentId, details: { caller, ...details } }, at, place),
-  );
+function recordOf({ taskId: target }: TaskRef, { request }: TaskState, deed: Deed, place?: number): AuditRecord {
+  const { action, details, by = null, at } = deed;
+  const { agentId, caller } = request;
+  return auditRecord(by, { action, target, agentId, details: { caller, ...details } }, at, place);
+}
+
+/** For a later message that a rule refused, which leaves nothing in the task's log. */
+export function rulingRecord(ref: TaskRef, state: TaskState, ruling: Ruling): AuditRecord {
+  return recordOf(ref, state, ofRuling(ruling));
+}
+
+/** The rulings, votes, decisions and cancel that one entry of a task's log holds. */
+export function taskRecords(ref: TaskRef, before: TaskState | undefined, after: TaskState): AuditRecord[] | undefined {
+  const records = deedsBetween(before, after).map((deed, place) => recordOf(ref, after, deed, place));
   return records.length > 0 ? records : undefined;
 }

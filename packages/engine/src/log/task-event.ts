@@ -106,6 +106,17 @@ export type TaskPause = { id: string; handlerId?: string } & (
   | { kind: 'question'; parts: Part[] }
 );
 
+/** A rule's decision on a message, which no person was asked about. */
+export interface Ruling {
+  allowed: boolean;
+  rule: number;
+  /** The start of what an approver would have been shown, and the digest of all of it. */
+  action: string;
+  actionSha256: string;
+  sender: string;
+  at: number;
+}
+
 /** Where to send a task's status changes. */
 export interface PushConfig {
   id: string;
@@ -154,7 +165,7 @@ export type TaskEvent =
   | { type: 'parked' }
   | { type: 'answered'; message: TaskMessage; approved?: boolean; reason?: string }
   /** Approval rules judged the task. The first release cannot read this, and so cannot get round them. */
-  | { type: 'ruled' }
+  | { type: 'ruled'; ruling?: Ruling }
   /** An approval that is not yet the last one needed. `people` are all whom its sender counts as. */
   | { type: 'voted'; message: TaskMessage; people: string[] }
   /** A backend's approval that the rule with this index answered, so that nobody was asked. */

@@ -4,6 +4,7 @@ import type {
   BackendRef,
   DueReply,
   PushConfig,
+  Ruling,
   TaskMessage,
   TaskPause,
   TaskRequest,
@@ -98,6 +99,7 @@ export interface TaskState {
   /** Approvals that were not the last one needed. */
   votes: readonly { approvalId: string; by: string; people: readonly string[]; at: number }[];
   isRuled?: boolean;
+  rulings?: readonly Ruling[];
   run: Run;
   /** The answer's text from turns before `run`, and those turns as history. */
   earlierText: string;

@@ -4,6 +4,7 @@ import type { Access } from '../access.ts';
 import type { Agent } from '../agents/agent.ts';
 import { DaemonError } from '../daemon-error.ts';
 import type { LiveTask } from '../live/live-task.ts';
+import { rulingRecord } from '../log/task-audit.ts';
 import type { TaskState } from '../log/task-state.ts';
 import { isSameAgent } from '../work/find-agent.ts';
 import { askHost, requireRoom } from './admit.ts';
@@ -12,6 +13,7 @@ import { change, type Desk, withTask } from './desk.ts';
 import { decideFollowUp } from './follow-up.ts';
 import type { FollowUpOutcome } from './follow-up-terms.ts';
 import { addPush, requireOwnPushes } from './push-configs.ts';
+import { RuleDenial } from './ruling.ts';
 import type { CheckedRequest } from './send-request.ts';
 import type { Subscription } from './subscription.ts';
 
@@ -101,5 +103,13 @@ export function continueTask(
     });
     return desk.readers.subscribe(access, task, notice);
   };
-  return withTask(desk, access, taskId, send, { urgent: parseApprovalAnswer(ownParts(request.message)) !== undefined });
+  const audited = (task: LiveTask): Promise<Subscription> =>
+    send(task).catch(async (error: unknown) => {
+      if (error instanceof RuleDenial)
+        await desk.store.audit?.append(access.partition, rulingRecord(task.ref, task.state, error.ruling));
+      throw error;
+    });
+  return withTask(desk, access, taskId, audited, {
+    urgent: parseApprovalAnswer(ownParts(request.message)) !== undefined,
+  });
 }

@@ -4,7 +4,7 @@ import { defaultPolicy } from '../agents/resolve-policy.ts';
 import { DaemonError } from '../daemon-error.ts';
 import type { TaskEvent, TaskMessage } from '../log/task-event.ts';
 import { isFinished, type TaskState } from '../log/task-state.ts';
-import { deniedByRule, judgeMessage } from '../rules/judge.ts';
+import { judgeMessage } from '../rules/judge.ts';
 import type { Verdict } from '../rules/rule.ts';
 import { deletedReason } from '../work/find-agent.ts';
 import { pauseEvents, toTaskPause } from '../work/pause-events.ts';
@@ -12,6 +12,7 @@ import { answerApproval, refuseStale } from './answer-approval.ts';
 import { dataAnswers, ownParts, parseApprovalAnswer } from './approval-answer.ts';
 import { describeRequest, forRules } from './describe-request.ts';
 import { type FollowUp, type FollowUpOutcome, isGated, isStrict, refuse, requireActive } from './follow-up-terms.ts';
+import { RuleDenial, rulingOn } from './ruling.ts';
 import { checkAccepted } from './send-request.ts';
 
 /** Rules judge every message, or a large order could follow a small one. */
@@ -47,17 +48,19 @@ function converse(state: TaskState, followUp: FollowUp): TaskEvent[] {
   }
   checkAccepted(message.parts, accepts);
   const verdict = judge(state, followUp);
-  if (verdict?.outcome === 'deny') throw new DaemonError('forbidden', deniedByRule(verdict));
+  if (verdict?.outcome === 'deny') throw new RuleDenial(verdict, rulingOn({ message }, message.sender, verdict));
   const isAsked = verdict?.outcome === 'ask';
   if (pause?.kind === 'question' && (isAsked || (isGated(state, agent) && isStrict(state, agent))))
     return holdAnswer(state, pause.parts, followUp, verdict);
-  if (pause) return [{ type: 'answered', message }];
+  const ruled = (): TaskEvent[] =>
+    verdict ? [{ type: 'ruled', ruling: rulingOn({ message }, message.sender, verdict) }] : [];
+  if (pause) return [...ruled(), { type: 'answered', message }];
   if (isDeleted) refuse(`${deletedReason(state.request.agentId)} Its run can finish, but takes no more messages.`);
   requireActive(agent);
   if (isAsked) refuse('This message needs approval. Send it as a new task, with only the contextId.');
   if (isGated(state, agent))
     refuse('This agent needs approval for each request. Send a new task, with only the contextId.');
-  return [{ type: 'follow-up', message }];
+  return [...ruled(), { type: 'follow-up', message }];
 }
 
 export function isRetry(state: TaskState, { id, sender, parts }: Omit<TaskMessage, 'at'>): boolean {

@@ -7,6 +7,7 @@ import { deniedByRule, judgeMessage } from '../rules/judge.ts';
 import { mostApprovers, type Rulebook } from '../rules/rulebook.ts';
 import { pauseEvents, toTaskPause } from '../work/pause-events.ts';
 import { describeRequest, forRules } from './describe-request.ts';
+import { rulingOn } from './ruling.ts';
 import type { CheckedRequest } from './send-request.ts';
 
 export interface NewTask {
@@ -65,7 +66,10 @@ export function planNewTask(
     },
   ];
   if (send.push) events.push({ type: 'push-set', config: send.push });
-  if (verdict) events.push({ type: 'ruled' });
+  if (verdict) {
+    const isDecided = verdict.outcome === 'deny' || !gated;
+    events.push({ type: 'ruled', ruling: isDecided ? rulingOn(send, caller, verdict) : undefined });
+  }
   if (verdict?.outcome === 'deny') {
     events.push({ type: 'finished', status: 'rejected', reason: deniedByRule(verdict), at: Date.now() });
   } else if (gated) {
