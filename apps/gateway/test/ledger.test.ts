@@ -66,7 +66,8 @@ test('the command line reports usage, and its budget holds on every protocol', a
     chat({ stream: true }),
   ]);
   const bodies = await Promise.all(refusals.map((response) => response.text()));
-  expect(refusals.map(({ status }) => status)).toEqual(refusals.map(() => 402));
+  // SilvaEngine's dialect has every error under 200.
+  expect(refusals.map(({ status }) => status)).toEqual([402, 402, 402, 402, 402, 200, 402, 402]);
   for (const body of bodies) expect(body).toMatch(spent);
   expect(JSON.parse(bodies[0]).error.data[0]).toMatchObject({
     reason: 'OVER_BUDGET',
@@ -84,5 +85,7 @@ test('the command line reports usage, and its budget holds on every protocol', a
   });
 
   await cli('budgets remove');
+  const { id } = JSON.parse((await cli('keys create app --json')).stdout);
+  expect((await cli(`budgets set --key key:app/${id} --cost 2.5`)).stdout).toContain('0 of 2.5');
   expect((await chat()).status).toBe(200);
 });

@@ -12,10 +12,13 @@ const deeds = ({ records }) => records.map(({ actor, action, target }) => `${act
 
 describe('the audit trail', () => {
   test('shows who switched approval off, whatever name they gave', async () => {
-    const { admin, operator } = rig.tenant();
-    await admin.api('PUT', 'agents/buyer', { metadata: { require_approval: true } });
+    const { part, admin, operator } = rig.tenant();
+    await admin.api('PUT', 'agents/buyer', { name: 'Buyer', metadata: { require_approval: true } });
     const { errors } = await operator.graphql(`mutation {
-      insertUpdateA2aAgent(agentId: "buyer", metadata: { require_approval: false }, updatedBy: "root") { a2aAgent { agentId } }
+      insertUpdateA2aAgent(
+        endpointId: "a2a", partId: "${part}", agentId: "buyer", agentName: "Buyer", endpointUrl: "",
+        metadata: { require_approval: false }, updatedBy: "root"
+      ) { a2aAgent { agentId } }
     }`);
     expect(errors).toBeUndefined();
     expect((await admin.get('audit?action=agent.updated')).records).toEqual([
@@ -34,7 +37,7 @@ describe('the audit trail', () => {
     await admin.api('PUT', 'agents/buyer', { metadata: metadata('hush-2') });
     expect((await operator.api('DELETE', 'agents/buyer')).status).toBe(403);
     await admin.api('DELETE', 'agents/buyer');
-    await operator.api('PUT', 'defaults', { metadata: { approval_webhook_url: 'https://hooks.test/hush-3' } });
+    await operator.api('PUT', 'defaults', { settings: { approval_webhook_url: 'https://hooks.test/hush-3' } });
     const { id, key } = (await operator.api('POST', 'keys', { name: 'app' })).body;
     await operator.api('PUT', `keys/${id}/budget`, { tasks: 5 });
     await operator.api('DELETE', `keys/${id}/budget`);
@@ -43,7 +46,7 @@ describe('the audit trail', () => {
 
     const trail = await operator.get('audit');
     expect(deeds(trail)).toEqual([
-      ...[`olga budget.removed key:${id}`, `olga budget.set key:${id}`],
+      ...[`olga budget.removed key:app/${id}`, `olga budget.set key:app/${id}`],
       ...[`olga key.created ${id}`, `olga key.revoked ${id}`, 'olga setting.created defaults'],
       ...['root agent.created buyer', 'root agent.deleted buyer', 'root agent.updated buyer'],
     ]);
@@ -86,7 +89,7 @@ describe('usage', () => {
 
   test('as CSV holds no formula, and no number in exponent form', async () => {
     const { admin, as, part } = rig.tenant();
-    await admin.api('PUT', 'defaults', { metadata: { price_per_million_input_tokens: 0.01 } });
+    await admin.api('PUT', 'defaults', { settings: { price_per_million_input_tokens: 0.01 } });
     for (const subject of ['=cmd|"/c calc"!A1', 'a;+1', ' @x', 'zoë'])
       await as({ subject }).send(rig.hermes.script(usage, 'Hi'));
     const response = await admin.request('GET', `/a2a/${part}/api/usage?groupBy=caller&format=csv`);
@@ -106,13 +109,13 @@ describe('usage', () => {
   test('only an admin sets a price, in any spelling, or removes one', async () => {
     const { admin, operator } = rig.tenant();
     await admin.api('PUT', 'agents/buyer', { metadata: { price_per_task: 1 } });
-    for (const [method, path, metadata] of [
-      ['PUT', 'agents/buyer', {}],
-      ['PUT', 'agents/new', { pricePerTask: 0 }],
-      ['PUT', 'defaults', { price_per_million_output_tokens: 0 }],
+    for (const [method, path, body] of [
+      ['PUT', 'agents/buyer', { metadata: {} }],
+      ['PUT', 'agents/new', { metadata: { pricePerTask: 0 } }],
+      ['PUT', 'defaults', { settings: { price_per_million_output_tokens: 0 } }],
       ['DELETE', 'agents/buyer'],
     ])
-      expect(await operator.api(method, path, metadata && { metadata })).toEqual(refusal(403, 'Only an admin'));
+      expect(await operator.api(method, path, body)).toEqual(refusal(403, 'Only an admin'));
     const kept = { metadata: { price_per_task: 1, instructions: 'Be brief.' } };
     expect((await operator.api('PUT', 'agents/buyer', kept)).status).toBe(200);
     expect(await admin.api('PUT', 'agents/buyer', { metadata: { price_per_task: -1 } })).toEqual(
@@ -135,7 +138,7 @@ test('each role is held to its part', async () => {
   expect(await rig.client(part, key).api('DELETE', `keys/${id}/budget`)).toEqual(refusal(403, 'An API key cannot'));
   expect((await operator.get('budgets')).budgets).toMatchObject([
     { subject: null, limits: { cost: 5 }, updatedBy: 'root' },
-    { subject: `key:${id}`, limits: { tasks: 1 }, used: { tasks: 0, tokens: 0, cost: 0 }, spent: false },
+    { subject: `key:script/${id}`, limits: { tasks: 1 }, used: { tasks: 0, tokens: 0, cost: 0 }, spent: false },
   ]);
 });
 
@@ -143,7 +146,7 @@ test.each([
   ['GET', 'audit?limit=101', undefined, 400, 'limit'],
   ['GET', 'audit?cursor=x', undefined, 400, 'cursor'],
   ['GET', 'audit?since=yesterday', undefined, 400, 'since'],
-  ['GET', 'audit?actor=%00', undefined, 400, 'actor'],
+  ['GET', 'audit?actor=%00', undefined, 400, 'NUL'],
   ['GET', 'usage?from=2026-02-30', undefined, 400, 'from'],
   ['GET', 'usage?from=2026-02-02&to=2026-02-01', undefined, 400, 'before from'],
   ['GET', 'usage?from=2024-01-01&to=2026-01-01', undefined, 400, '366 days'],

@@ -30,7 +30,7 @@ async function list({ client, json }: Session): Promise<void> {
 
 /** The list shows a key by its subject, so that is taken as well as its id. */
 function keyId(text: string): string {
-  return text.replace(/^key:/, '');
+  return text.replace(/^key:.*\//s, '');
 }
 
 async function set({ client, json }: Session, { key: id, ...body }: BudgetLimits & { key?: string }): Promise<void> {

@@ -95,8 +95,8 @@ describe('decisions', () => {
       t.backend.runs[0].askApproval(command, command);
       await expect.poll(async () => (await t.tasks.get(id)).pause?.action).toBe(command);
       await t.decide('maria', await t.tasks.get(id), true);
+      await expect.poll(() => t.backend.runs[0].replies.at(-1)?.pauseId).toBe(command);
     }
-    await expect.poll(() => t.backend.runs[0].replies.length).toBe(2);
     t.backend.runs[0].push('Done', 'end');
     await t.tasks.wait(id);
     const log = await store.log.read({ partition: t.as().partition, taskId: id }, 0);

@@ -68,7 +68,7 @@ describe('the ledger', () => {
     const t = setUp({ timing }, link.store);
     t.backend.onStart = (run) => run.checkpoint().push(report(10, 5));
     const { id } = await t.tasks.send({ text: 'Go' });
-    await expect.poll(t.total).toMatchObject({ inputTokens: 10 });
+    await expect.poll(() => t.total()).toMatchObject({ inputTokens: 10 });
     link.cut();
     const heir = startEngine(store, t.backend, { timing });
     t.backend.runs[0].push(report(1, 1), 'Done', 'end');
@@ -152,7 +152,7 @@ describe('a budget', () => {
     const operator = t.as('olga', 'operator');
     const { record } = await t.engine.keys.create(operator, { name: 'app', role: 'caller' });
     await t.engine.budgets.set(operator, { tasks: 1 }, record.id);
-    const send = (as) => t.engine.tasks(as(`key:${record.id}`)).send({ text: 'Go' });
+    const send = (as) => t.engine.tasks(as(`key:app/${record.id}`)).send({ text: 'Go' });
     await t.tasks.send({ text: 'Go' });
     await send(t.as);
     await expect(send(t.as)).rejects.toMatchObject({ details: { budget: 'key', used: '1' } });
@@ -161,7 +161,7 @@ describe('a budget', () => {
   });
 
   test('starts again with the month', async () => {
-    const t = setUp();
+    const t = setUp({}, { ...store, now: undefined });
     await t.play('Done');
     const { resetsAt } = await t.engine.budgets.set(t.admin, { tasks: 1 });
     await expect(t.tasks.send({ text: 'Go' })).rejects.toMatchObject(overBudget);
