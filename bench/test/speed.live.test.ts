@@ -8,7 +8,7 @@ const main = join(import.meta.dirname, '../src/speed/main.ts');
 
 // The figures mean nothing at this size. It shows that the rig, and the SQL that copies tasks, still fit the gateway.
 test.skipIf(!hasPostgres || process.platform !== 'linux')('the benchmark runs, from the source', async () => {
-  const args = [main, 'burst', 'stored', '--source', '--scale', '0.01', '--rounds', '1'];
+  const args = [main, 'burst', 'stored', 'usage', '--source', '--scale', '0.01', '--rounds', '1'];
   const { stdout } = await promisify(execFile)(process.execPath, args);
   expect(stdout).toMatch(/gateway CPU .* × floor/);
   expect(stdout).toMatch(/recovery of 5 tasks +[\d.]+ ×/);

@@ -7,6 +7,8 @@ export const promises = {
   stopped: "every canceled run's own backend was told to stop, or its task says that it was not",
   webhook: "every webhook's final state arrived",
   tenants: 'nothing crossed tenants',
+  ledger: "the ledger counts each task once, and the backend's own tokens for those that reported",
+  trail: 'every decision and cancel has exactly one audit record',
   completed: 'at least 95% of the tasks that could complete did',
   recovery: 'a run was finished elsewhere within 15 s of kill -9',
   alive: 'no task was taken from a replica whose connections were only dropped',

@@ -56,6 +56,7 @@ function planTask(index: number, { seed, tasks, durationMs, isSteady }: Load): P
   const ending = [speak(1 + random.below(8)), speak(1 + random.below(8))];
   steps.push(...ending);
   if (cuts) steps.splice(random.below(steps.length), 0, { cut: true });
+  steps.push({ uses: [1000 + index, 1 + (index % 97)] });
 
   return {
     ...{ name, tenant, steps, verdicts },

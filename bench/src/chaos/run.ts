@@ -8,6 +8,7 @@ import { Faults, upgradePlan } from './faults.ts';
 import { followFeed } from './feeds.ts';
 import { describeEndings, describeError, describeTimes, tally } from './figures.ts';
 import { Findings } from './findings.ts';
+import { auditLedgers } from './ledger.ts';
 import { planTasks, tenants } from './plan.ts';
 import type { Scene } from './scene.ts';
 import { Traffic } from './traffic.ts';
@@ -97,6 +98,7 @@ export async function runChaos(options: ChaosOptions, tell: Scene['tell']): Prom
   const endings = await readEndings(scene, callers);
   for (const ending of endings) auditTask(scene, ending);
   await auditLogs(scene);
+  const ledgers = await auditLedgers(scene, tenants);
   if (options.evidence) await saveEvidence(options.evidence, cluster, endings);
   for (const [tenant, feed] of feeds) await auditTenant(scene, tenant, callers, feed);
   for (const { child, stderr } of cluster.processes) {
@@ -114,6 +116,7 @@ export async function runChaos(options: ChaosOptions, tell: Scene['tell']): Prom
       steps.some((step) => Object.hasOwn(Object(step), 'cut')),
     ).length,
     ...describeEndings(endings, findings),
+    ...ledgers,
     webhooks: callers.filter(({ plan }) => plan.hasWebhook).length,
     takeovers: cluster.countTakeovers(),
     ...(oldApprovals && { 'old approvals completed': `${oldApprovals.completed} of ${oldApprovals.total}` }),

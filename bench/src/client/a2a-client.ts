@@ -63,6 +63,15 @@ export class A2aClient {
     await readEvents(response, onData);
   }
 
+  /** A read from the operator API. */
+  async read<Result>({ url, token }: Target): Promise<Result> {
+    const headers = { authorization: `Bearer ${token}` };
+    const { statusCode, body } = await request(url, { dispatcher: this.#dispatcher, headers });
+    const text = await body.text();
+    if (statusCode !== 200) throw new Refusal(statusCode, text);
+    return JSON.parse(text);
+  }
+
   /** A write to the operator API. */
   async change({ url, token }: Target, method: 'PUT' | 'DELETE', json?: object): Promise<void> {
     const { statusCode, body } = await request(url, {

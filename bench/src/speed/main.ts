@@ -8,6 +8,7 @@ import { Load } from './rig/load.ts';
 import { Rig, type RigOptions } from './rig/rig.ts';
 import { eightReplicas } from './rows/eight-replicas.ts';
 import { longAnswer } from './rows/long-answer.ts';
+import { monthOfUsage } from './rows/month-of-usage.ts';
 import { openStreams } from './rows/open-streams.ts';
 import { protocols } from './rows/protocols.ts';
 import { blocking, burst, paced } from './rows/relay.ts';
@@ -20,7 +21,7 @@ import { stored } from './rows/stored.ts';
 const rows = new Map<string, Row>([
   ...Object.entries({ paced, burst, blocking, replica, eight: eightReplicas }),
   ...protocols,
-  ...Object.entries({ streams: openStreams, long: longAnswer, stored, start, soak }),
+  ...Object.entries({ streams: openStreams, long: longAnswer, stored, usage: monthOfUsage, start, soak }),
   ...neighbours,
   ...growth,
 ]);

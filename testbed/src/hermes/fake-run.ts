@@ -22,6 +22,8 @@ export type Step =
   | { delegate: string }
   /** Reports this final output instead, as a plugin can. */
   | { output: string | null }
+  /** The tokens to report at the end, in place of 11 and 7. */
+  | { uses: readonly [input: number, output: number] }
   /** Breaks the event stream. A run carries on; a chat is interrupted. */
   | { cut: true }
   /** Sends this event as it is. */
@@ -47,6 +49,8 @@ export interface FakeRun {
   /** How many times its status was read. */
   polls: number;
   approvals: FakeApproval[];
+  /** What it reported as it completed. */
+  usage?: Usage;
 }
 
 export interface RunEvent {
@@ -59,7 +63,12 @@ export interface RunListener {
   cut(): void;
 }
 
-const usage = { input_tokens: 11, output_tokens: 7, total_tokens: 18 };
+type Usage = Record<'input_tokens' | 'output_tokens' | 'total_tokens', number>;
+
+function usageOf(input: number, output: number): Usage {
+  return { input_tokens: input, output_tokens: output, total_tokens: input + output };
+}
+
 // Hermes' clock has microseconds, so no two of its events share a time.
 const now = (): number => (performance.timeOrigin + performance.now()) / 1000;
 
@@ -101,6 +110,7 @@ export class RunPlayer {
 
   async play(steps: Iterable<Step>): Promise<void> {
     let output: string | null | undefined;
+    let usage = usageOf(11, 7);
     for (const step of steps) {
       if (this.#stopSignal.signal.aborted) break;
       if (typeof step === 'string') this.#say(step);
@@ -111,6 +121,7 @@ export class RunPlayer {
       else if ('approval' in step) await this.#guard([step.approval].flat(), step.spelling);
       else if ('cut' in step) this.#listener.cut();
       else if ('output' in step) output = step.output;
+      else if ('uses' in step) usage = usageOf(...step.uses);
       else if ('delegate' in step) this.#delegate(step.delegate);
       else if ('exit' in step)
         return this.#finish(step.status, { turn_exit_reason: step.exit, output: this.#text, usage });
@@ -118,6 +129,7 @@ export class RunPlayer {
     }
     if (this.#stopSignal.signal.aborted) return this.#finish('cancelled', {});
     if (this.#text) this.#announce({ event: 'reasoning.available', text: this.#text.slice(0, 500) });
+    this.record.usage = usage;
     this.#finish('completed', { output: output === undefined ? this.#text : output, usage });
   }
 
