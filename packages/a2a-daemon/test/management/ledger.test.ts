@@ -13,10 +13,14 @@ const deeds = ({ records }) => records.map(({ actor, action, target }) => `${act
 describe('the audit trail', () => {
   test('shows who switched approval off, whatever name they gave', async () => {
     const { part, admin, operator } = rig.tenant();
-    await admin.api('PUT', 'agents/buyer', { name: 'Buyer', metadata: { require_approval: true } });
+    await admin.api('PUT', 'agents/buyer', {
+      name: 'Buyer',
+      endpointUrl: ownUrl,
+      metadata: { require_approval: true },
+    });
     const { errors } = await operator.graphql(`mutation {
       insertUpdateA2aAgent(
-        endpointId: "a2a", partId: "${part}", agentId: "buyer", agentName: "Buyer", endpointUrl: "",
+        endpointId: "a2a", partId: "${part}", agentId: "buyer", agentName: "Buyer", endpointUrl: "${ownUrl}",
         metadata: { require_approval: false }, updatedBy: "root"
       ) { a2aAgent { agentId } }
     }`);
