@@ -71,8 +71,9 @@ const { figures, findings } = await runChaos(options, tell);
 console.log();
 for (const [name, value] of Object.entries(figures)) console.log(`${name.padEnd(35)}${value}`);
 console.log();
+const unchecked = options.upgradeFrom ? ['ledger', 'trail'] : ['upgrade'];
 for (const [name, promise] of Object.entries(promises)) {
-  if (name === 'upgrade' && !options.upgradeFrom) continue;
+  if (unchecked.includes(name)) continue;
   const details = findings.broken.get(name as PromiseName) ?? [];
   console.log(details.length === 0 ? `ok      ${promise}` : `FAILED  ${promise} (${details.length})`);
   for (const detail of details.slice(0, shownPerPromise)) console.log(`          ${detail}`);

@@ -98,7 +98,8 @@ export async function runChaos(options: ChaosOptions, tell: Scene['tell']): Prom
   const endings = await readEndings(scene, callers);
   for (const ending of endings) auditTask(scene, ending);
   await auditLogs(scene);
-  const ledgers = await auditLedgers(scene, tenants);
+  // The first release counts and records nothing.
+  const ledgers = options.upgradeFrom ? {} : await auditLedgers(scene, tenants);
   if (options.evidence) await saveEvidence(options.evidence, cluster, endings);
   for (const [tenant, feed] of feeds) await auditTenant(scene, tenant, callers, feed);
   for (const { child, stderr } of cluster.processes) {
