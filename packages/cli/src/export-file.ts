@@ -33,7 +33,9 @@ export async function saveExport(
   const partial = `${file}.${process.pid}.partial`;
   const failed = (reason: string): CliError => new CliError('failed', `The export failed, and left no file. ${reason}`);
   try {
-    await using handle = await open(partial, 'wx', 0o600);
+    await using handle = await open(partial, 'wx', 0o600).catch((error: unknown) => {
+      throw new CliError('usage', `${file} cannot be written (${messageOf(error)}).`);
+    });
     await handle
       .writeFile(await start())
       .catch((error: Error) => Promise.reject(failed(messageOf(error.cause ?? error))));

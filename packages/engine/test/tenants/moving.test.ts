@@ -1,3 +1,4 @@
+import { createReadStream } from 'node:fs';
 import { hasPostgres } from '@a2a-gateway/testbed/database/postgres-server';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { type Access, DaemonError, type Engine } from '../../src/index.ts';
@@ -198,4 +199,22 @@ test('deleting a cut import stops no run, since those belong to the source', asy
   await deleteWhole(target, admin, 'stop');
   expect(backend.runs[0]?.cancels).toBe(0);
   await expect(target.tenants.import(admin, { passphrase, file })).rejects.toThrow('was deleted');
+});
+
+// Never write this file again: it stands for the exports that people keep.
+test('a file of version 1 opens whole', async () => {
+  const partition = 'a2a#acme';
+  const admin: Access = { partition, principal: { subject: 'root', role: 'admin', partitions: [partition] } };
+  const engine = start(postgres.store, createRemote());
+  await engine.tenants.import(admin, { passphrase, file: createReadStream(`${import.meta.dirname}/export-v1.ndjson`) });
+  expect((await engine.agents.resolve(admin, 'buyer')).backend.config).toEqual({
+    manual_url: 'new',
+    manual_key: 'agent-secret',
+  });
+  expect(await contents(engine, admin)).toMatchObject({
+    tasks: [{ status: 'completed', answer: awkward }],
+    keys: [{ name: 'billing' }],
+    budgets: [{ limits: { tasks: 1_000 } }],
+    rows: [{ length: 2 }, { length: 1 }],
+  });
 });
