@@ -4,7 +4,7 @@ import type { PartitionApi } from './partition-api.ts';
 
 export interface Follower {
   onEvent(name: string, data: unknown): void;
-  /** The stream ended or broke. It is opened again unless the error is a refusal. */
+  /** The stream ended or broke. It is opened again unless the error is a lasting refusal. */
   onDrop(error: unknown): void;
 }
 
@@ -57,7 +57,8 @@ export function follow(api: PartitionApi, route: string, { onEvent, onDrop }: Fo
     const error = await read(signal).catch((cause: unknown) => cause);
     if (signal.aborted) return;
     onDrop(error);
-    if (hasStatus(error, 400, 401, 403, 404)) return;
+    // A 403 can pass, as when a suspended tenant is resumed.
+    if (hasStatus(error, 400, 401, 404)) return;
     retry = setTimeout(connect, retryMs * (0.5 + Math.random()));
     retryMs = Math.min(retryMs * 2, longestRetryMs);
   }

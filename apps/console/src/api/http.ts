@@ -19,6 +19,11 @@ export function isOutage(error: unknown): boolean {
   return hasStatus(error, 0, 502, 503, 504);
 }
 
+/** For `catch`: what does not exist is `undefined`. */
+export function unlessMissing(error: unknown): undefined {
+  if (!hasStatus(error, 404)) throw error;
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -1,8 +1,15 @@
 import type { RefObject } from 'preact';
 import { useLayoutEffect } from 'preact/hooks';
 
-/** Keeps the end of a growing element in view, until the reader scrolls away from it. */
-export function useFollowEnd(element: RefObject<HTMLElement | null>, enabled = true): void {
+/** For the controls that stick to the foot of the window. */
+const room = 160;
+
+/** Keeps the end of a growing element in view, until the reader scrolls away from it. The result goes back there. */
+export function useFollowEnd(element: RefObject<HTMLElement | null>, enabled = true): () => void {
+  function showEnd(): void {
+    scrollBy(0, Math.max(0, (element.current?.getBoundingClientRect().bottom ?? 0) + room - innerHeight));
+  }
+
   useLayoutEffect(() => {
     const growing = element.current;
     if (!growing || !enabled) return;
@@ -11,10 +18,18 @@ export function useFollowEnd(element: RefObject<HTMLElement | null>, enabled = t
       const { top, bottom } = growing.getBoundingClientRect();
       const wasInView = height === undefined || (top + height > 0 && top + height <= innerHeight);
       height = bottom - top;
-      // The room is for the controls that stick to the foot of the window.
-      if (wasInView) scrollBy(0, Math.max(0, bottom + 160 - innerHeight));
+      if (wasInView) showEnd();
     });
+    // What the reader unfolds is read from its start.
+    const onClick = ({ target }: Event): void => {
+      if ((target as Element).closest('summary, [aria-expanded]')) height = Number.POSITIVE_INFINITY;
+    };
     observer.observe(growing);
-    return () => observer.disconnect();
+    growing.addEventListener('click', onClick);
+    return () => {
+      observer.disconnect();
+      growing.removeEventListener('click', onClick);
+    };
   }, [enabled]);
+  return showEnd;
 }

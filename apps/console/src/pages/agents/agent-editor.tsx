@@ -1,20 +1,23 @@
 import type { Agent, AgentChange, Handlers, Health, Settings } from '@a2a-gateway/cli/api';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { ConfirmButton } from '../../ui/dialog.tsx';
+import { unlessMissing } from '../../api/http.ts';
 import { Field } from '../../ui/field.tsx';
 import { PageHeader } from '../../ui/page-header.tsx';
-import { Loaded, Problem } from '../../ui/states.tsx';
+import { Empty, Loaded, Problem } from '../../ui/states.tsx';
 import { onSubmit, useAction } from '../../ui/use-action.ts';
 import { useLoad } from '../../ui/use-load.ts';
+import { renameDraft } from '../../workspace/drafts.ts';
 import { useWorkspace } from '../../workspace/workspace.ts';
-import { HealthBadge } from './health.tsx';
-import { applyEdits, type Edits, settingsOf } from './settings.ts';
+import { DeleteAgent } from './delete-agent.tsx';
+import { HealthBadge, PoolMembers, useHealth } from './health.tsx';
+import { applyEdits, secretsOf, settingsOf } from './settings.ts';
 import { type Draft, SettingsFields } from './settings-fields.tsx';
-import { type Stored, useStored } from './use-stored.ts';
+import { Unsaved } from './unsaved.tsx';
+import { type Editing, useEditing } from './use-editing.ts';
 
 interface AgentFormProps extends Handlers {
-  stored: Stored<Agent>;
+  editing: Editing<Agent>;
   defaults: Settings;
 }
 
@@ -22,35 +25,62 @@ const description = settingsOf({
   schema: { properties: { description: { type: 'string', description: 'Shown on the agent’s public card.' } } },
   secrets: [],
 });
+const ownLabels = ['ID', 'Name', 'Description', 'Status', 'Type'];
 
-function AgentForm({ stored: { row: agent, write }, handlers, policy, defaults }: AgentFormProps): VNode {
-  const { api, link } = useWorkspace();
-  const [typed, setTyped] = useState<Record<string, string>>({});
+function draftName(id: string | undefined): string {
+  return id === undefined ? 'new agent' : `agent/${id}`;
+}
+
+/** A reply can come after the person has gone elsewhere, and must not fetch them back. */
+function leaveAfter(work: Promise<string>): Promise<void> {
+  const from = location.hash;
+  return work.then((to) => {
+    if (location.hash === from) location.hash = to;
+  });
+}
+
+function Pool({ agentId, tested }: { agentId: string; tested: Health | undefined }): VNode | null {
+  const stored = useHealth([agentId]).get(agentId);
+  const members = (tested ?? stored)?.members;
+  if (!members) return null;
+  return (
+    <section class="card stack">
+      <h2>Pool</h2>
+      <p class="muted">
+        Each member has its own address and secrets, so the agent’s are not used. Change <code>backends</code> with the
+        command line.
+      </p>
+      <PoolMembers members={members} />
+    </section>
+  );
+}
+
+function AgentForm({ editing, handlers, policy, defaults }: AgentFormProps): VNode {
+  const { row: agent, edits, edit, write } = editing;
+  const { api, partition, link } = useWorkspace();
   const basics = {
-    id: agent?.id ?? '',
-    name: agent?.name ?? '',
-    status: !agent || agent.status === 'active' ? 'active' : 'inactive',
+    id: edits['.id'] ?? agent?.id ?? '',
+    name: edits['.name'] ?? agent?.name ?? '',
+    status: edits['.status'] ?? (!agent || agent.status === 'active' ? 'active' : 'inactive'),
     // A broken agent has no type to report, and must not pass for one of the first handler.
-    type: agent ? (agent.type ?? String(agent.metadata?.agent_type ?? '')) : (handlers[0]?.name ?? ''),
-    ...typed,
+    type:
+      edits['.type'] ?? (agent ? (agent.type ?? String(agent.metadata?.agent_type ?? '')) : (handlers[0]?.name ?? '')),
   };
-  const [edits, setEdits] = useState<Edits>({});
-  const [health, setHealth] = useState<Health>();
+  // A result holds only for what was tested, however the form has changed since, or meanwhile.
+  const version = JSON.stringify([agent?.etag, edits]);
+  const [tested, setTested] = useState<{ version: string; health: Health }>();
+  const health = tested?.version === version ? tested.health : undefined;
   const { run, busy, error } = useAction();
 
   const id = agent?.id ?? basics.id.trim();
   const handler = handlers.find(({ name }) => name === basics.type);
-  const backend = handler ? settingsOf(handler) : [];
   const rules = settingsOf(policy);
-  const draft: Draft = {
-    stored: agent?.metadata ?? {},
-    inherited: defaults,
-    edits,
-    edit: (key, text) => setEdits((last) => ({ ...last, [key]: text })),
-  };
+  const taken = [...ownLabels, ...rules.map(({ label }) => label)];
+  const backend = handler ? settingsOf(handler, (label) => taken.includes(label)) : [];
+  const draft: Draft = { stored: agent?.metadata ?? {}, inherited: defaults, edits, edit, agentId: id };
   const bind = (key: keyof typeof basics): { value: string; onInput(event: Event): void } => ({
     value: basics[key],
-    onInput: (event) => setTyped({ ...typed, [key]: (event.currentTarget as HTMLInputElement).value }),
+    onInput: (event) => edit(`.${key}`, (event.currentTarget as HTMLInputElement).value),
   });
 
   function change(): AgentChange {
@@ -62,24 +92,27 @@ function AgentForm({ stored: { row: agent, write }, handlers, policy, defaults }
   /** The gateway refuses it too, in words that are meant for programs. */
   async function refuseTakenId(): Promise<void> {
     const { agents } = await api.call('GET agents');
-    const taken = agents.some((other) => other.id === id);
-    if (taken) throw new Error(`There is already an agent with the ID ${id}. Choose another, or edit that one.`);
+    const isTaken = agents.some((other) => other.id === id);
+    if (isTaken) throw new Error(`There is already an agent with the ID ${id}. Choose another, or edit that one.`);
   }
 
-  async function save(): Promise<void> {
+  /** Gives the address to go on to. */
+  async function save(): Promise<string> {
     if (!agent) await refuseTakenId();
-    await write((etag) => api.call('PUT agents/{id}', { id, body: change(), etag }));
-    location.hash = link('agents');
+    const { hasMore } = await write((etag) => api.call('PUT agents/{id}', { id, body: change(), etag }));
+    if (!hasMore) return link('agents');
+    if (!agent) renameDraft(partition, draftName(undefined), draftName(id));
+    return link('agents', { edit: id });
   }
 
   async function test(): Promise<void> {
-    setHealth(undefined);
+    setTested(undefined);
     if (!id) throw new Error('Give the agent an ID first.');
-    setHealth(await api.call('POST agents/{id}/test', { id, body: change() }));
+    setTested({ version, health: await api.call('POST agents/{id}/test', { id, body: change() }) });
   }
 
   return (
-    <form class="stack" onSubmit={onSubmit(() => run(save))} onInput={() => setHealth(undefined)}>
+    <form class="stack" onSubmit={onSubmit(() => run(() => leaveAfter(save())))}>
       <section class="card fields">
         <h2>Identity</h2>
         <Field label="ID" hint="Part of the agent’s address. It cannot be changed later.">
@@ -89,13 +122,14 @@ function AgentForm({ stored: { row: agent, write }, handlers, policy, defaults }
               {...bind('id')}
               class="mono"
               disabled={!!agent}
+              readOnly={busy}
               autocapitalize="none"
               required
               pattern=".*\S.*"
             />
           )}
         </Field>
-        <Field label="Name">{(ids) => <input {...ids} {...bind('name')} placeholder={id} />}</Field>
+        <Field label="Name">{(ids) => <input {...ids} {...bind('name')} dir="auto" placeholder={id} />}</Field>
         <SettingsFields settings={description} draft={draft} />
         <Field label="Status" hint="An inactive agent takes no tasks.">
           {(ids) => (
@@ -121,6 +155,7 @@ function AgentForm({ stored: { row: agent, write }, handlers, policy, defaults }
         </Field>
         <SettingsFields settings={backend} draft={draft} />
       </section>
+      {agent?.metadata?.backends && <Pool agentId={id} tested={health} />}
       <section class="card fields">
         <h2>Approvals and conversation</h2>
         <SettingsFields settings={rules} draft={draft} />
@@ -129,7 +164,7 @@ function AgentForm({ stored: { row: agent, write }, handlers, policy, defaults }
         <Problem message={error} />
         <div class="row">
           <p class="outcome" role="status">
-            {health && <HealthBadge health={health} />} {health?.detail}
+            {health && <HealthBadge health={health} />} {health?.detail} <Unsaved {...editing} />
           </p>
           <button type="button" aria-busy={busy} onClick={() => run(test)}>
             Test connection
@@ -143,48 +178,48 @@ function AgentForm({ stored: { row: agent, write }, handlers, policy, defaults }
   );
 }
 
-function consequenceOfDeleting({ overridesBuiltIn }: Agent): string {
-  const removal = 'Its settings and secrets are removed for good. Its tasks are kept.';
-  if (!overridesBuiltIn) return removal;
-  return `This agent is built in, so it does not go away: it will be active and take tasks, without any approval rule that is set here. To switch it off, keep it and make it inactive. ${removal}`;
-}
-
 /** Without an `id`, it adds an agent. */
 export function AgentEditor({ id }: { id?: string }): VNode {
-  const { api, me, link } = useWorkspace();
+  const { api, link } = useWorkspace();
+  const read = (): Promise<Agent> => api.call('GET agents/{id}', { id: id ?? '' });
   const load = useLoad(async () => {
     const [handlers, agent, defaults] = await Promise.all([
       api.call('GET handlers'),
-      id === undefined ? undefined : api.call('GET agents/{id}', { id }),
-      me.agents ? undefined : api.call('GET defaults'),
+      id === undefined ? undefined : read().catch(unlessMissing),
+      api.call('GET defaults'),
     ]);
-    return { ...handlers, agent, defaults: defaults?.settings ?? {} };
+    return { ...handlers, agent, defaults: defaults.settings };
   });
-  const stored = useStored(
-    load.data?.agent,
-    () => api.call('GET agents/{id}', { id: id ?? '' }),
-    ({ name, status, metadata }) => ({ ...metadata, name, status }),
-  );
-  const agent = stored.row;
+  const editing = useEditing({
+    name: draftName(id),
+    loaded: load.data?.agent,
+    read,
+    fieldsOf: ({ name, status, metadata }) => ({ ...metadata, '.name': name, '.status': status }),
+    secrets: secretsOf(load.data),
+  });
+  const agent = editing.row;
 
-  async function remove(agentId: string): Promise<void> {
-    await stored.write((etag) => api.call('DELETE agents/{id}', { id: agentId, etag }));
-    location.hash = link('agents');
+  async function remove(agentId: string): Promise<string> {
+    await editing.write((etag) => api.call('DELETE agents/{id}', { id: agentId, etag }));
+    return link('agents');
   }
 
   return (
     <div class="page narrow">
       <PageHeader title={id ? (agent?.name ?? id) : 'Add an agent'} back={{ href: link('agents'), label: 'Agents' }}>
-        {agent && !agent.builtIn && (
-          <ConfirmButton
-            label="Delete agent"
-            question={`Delete ${agent.name}?`}
-            consequence={consequenceOfDeleting(agent)}
-            act={() => remove(agent.id)}
-          />
-        )}
+        {agent && <DeleteAgent agent={agent} remove={() => leaveAfter(remove(agent.id))} />}
       </PageHeader>
-      <Loaded load={load}>{(props) => <AgentForm {...props} stored={stored} />}</Loaded>
+      <Loaded load={load}>
+        {(props) =>
+          id === undefined || agent ? (
+            <AgentForm {...props} editing={editing} />
+          ) : (
+            <Empty icon="agents" title="There is no such agent">
+              It was deleted, or you may not use it.
+            </Empty>
+          )
+        }
+      </Loaded>
     </div>
   );
 }

@@ -9,14 +9,14 @@ import { useLoad } from '../../ui/use-load.ts';
 import type { Params } from '../../workspace/route.ts';
 import { isManager, useWorkspace } from '../../workspace/workspace.ts';
 import { AgentEditor } from './agent-editor.tsx';
-import { HealthBadge, useHealth } from './health.tsx';
+import { HealthBadge, PoolMembers, useHealth } from './health.tsx';
 
 const pageSize = 12;
 
 function AgentCard({ agent, health }: { agent: Agent; health: Health | undefined }): VNode {
   const { me, link } = useWorkspace();
   const isActive = agent.status === 'active';
-  const problem = health?.detail ?? agent.problem;
+  const problem = (health?.members ? undefined : health?.detail) ?? agent.problem;
   const traits = [
     agent.type,
     agent.isDefault && 'default agent',
@@ -27,13 +27,14 @@ function AgentCard({ agent, health }: { agent: Agent; health: Health | undefined
     <article class="card agent" aria-label={agent.name}>
       <header>
         <div>
-          <h2>{agent.name}</h2>
+          <h2 dir="auto">{agent.name}</h2>
           <code class="muted">{agent.id}</code>
         </div>
         {isActive ? isManager(me) && <HealthBadge health={health} /> : <Badge look={['Inactive', 'neutral']} />}
       </header>
       <ul class="tags">{traits.map((trait) => trait && <li key={trait}>{trait}</li>)}</ul>
-      {agent.description && <p>{agent.description}</p>}
+      {agent.description && <p dir="auto">{agent.description}</p>}
+      {health?.members && <PoolMembers members={health.members} />}
       {problem && health?.status !== 'unchecked' && <p class="caution">{problem}</p>}
       {agent.warnings?.map((warning) => (
         <p key={warning} class="caution">
@@ -87,6 +88,24 @@ function AgentGrid({ agents }: { agents: Agent[] }): VNode {
   );
 }
 
+/** They are beside the agents' own addresses, which the gateway makes from its public one. */
+function OtherProtocols({ agent: { url } }: { agent: Agent }): VNode {
+  const base = url.replace(/agents\/[^/]+\/$/, '');
+  return (
+    <section class="card fields">
+      <h2>Other protocols</h2>
+      <div class="field">
+        <CopyField label="MCP address" value={`${base}mcp`} />
+        <small>Each agent is a tool. Give the client a key that never approves.</small>
+      </div>
+      <div class="field">
+        <CopyField label="OpenAI address" value={`${base}v1`} />
+        <small>The base URL of a chat client. An agent’s ID is its model name.</small>
+      </div>
+    </section>
+  );
+}
+
 function AgentList({ checkAgain }: { checkAgain(): void }): VNode {
   const { api, me, link } = useWorkspace();
   const load = useLoad(() => api.call('GET agents'));
@@ -104,7 +123,14 @@ function AgentList({ checkAgain }: { checkAgain(): void }): VNode {
           </>
         )}
       </PageHeader>
-      <Loaded load={load}>{({ agents }) => <AgentGrid agents={agents} />}</Loaded>
+      <Loaded load={load}>
+        {({ agents }) => (
+          <>
+            <AgentGrid agents={agents} />
+            {agents[0] && <OtherProtocols agent={agents[0]} />}
+          </>
+        )}
+      </Loaded>
     </div>
   );
 }

@@ -7,33 +7,35 @@ import { Loaded, Problem } from '../../ui/states.tsx';
 import { onSubmit, useAction } from '../../ui/use-action.ts';
 import { useLoad } from '../../ui/use-load.ts';
 import { useWorkspace } from '../../workspace/workspace.ts';
-import { applyEdits, type Edits, settingsOf } from './settings.ts';
+import { applyEdits, secretsOf, settingsOf } from './settings.ts';
 import { type Draft, SettingsFields } from './settings-fields.tsx';
-import { useStored } from './use-stored.ts';
+import { Unsaved } from './unsaved.tsx';
+import { useEditing } from './use-editing.ts';
 
-function DefaultsForm({ handlers, policy, loaded }: Handlers & { loaded: Defaults }): VNode {
+function DefaultsForm({ loaded, ...all }: Handlers & { loaded: Defaults }): VNode {
+  const { handlers, policy } = all;
   const { api } = useWorkspace();
-  const { row = loaded, write } = useStored(
+  const editing = useEditing({
+    name: 'defaults',
     loaded,
-    () => api.call('GET defaults'),
-    ({ settings }) => settings,
-  );
+    read: () => api.call('GET defaults'),
+    fieldsOf: ({ settings }) => settings,
+    secrets: secretsOf(all),
+  });
+  const { row = loaded, edits, edit, write } = editing;
   const [saved, setSaved] = useState(false);
-  const [edits, setEdits] = useState<Edits>({});
   const { run, busy, error } = useAction();
-  const draft: Draft = {
-    stored: row.settings,
-    inherited: {},
-    edits,
-    edit: (key, text) => setEdits((last) => ({ ...last, [key]: text })),
-  };
+  const draft: Draft = { stored: row.settings, inherited: {}, edits, edit };
 
   async function save(): Promise<void> {
-    const changed = applyEdits(draft.stored, [policy, ...handlers].flatMap(settingsOf), edits);
+    const settings = applyEdits(
+      draft.stored,
+      [policy, ...handlers].flatMap((owner) => settingsOf(owner)),
+      edits,
+    );
     setSaved(false);
-    await write((etag) => api.call('PUT defaults', { body: { settings: changed }, etag }));
+    await write((etag) => api.call('PUT defaults', { body: { settings }, etag }));
     setSaved(true);
-    setEdits({});
   }
 
   return (
@@ -43,7 +45,7 @@ function DefaultsForm({ handlers, policy, loaded }: Handlers & { loaded: Default
         <SettingsFields settings={settingsOf(policy)} draft={draft} />
       </section>
       {handlers.map((handler) => {
-        const own = settingsOf(handler);
+        const own = settingsOf(handler, () => true);
         const count = own.filter(({ key }) => key in draft.stored).length;
         return (
           own.length > 0 && (
@@ -63,6 +65,7 @@ function DefaultsForm({ handlers, policy, loaded }: Handlers & { loaded: Default
         <div class="row">
           <p class="outcome" role="status">
             {saved && Object.keys(edits).length === 0 && <Badge look={['Saved', 'good']} />}
+            <Unsaved {...editing} />
           </p>
           <button type="submit" class="primary" aria-busy={busy}>
             Save defaults

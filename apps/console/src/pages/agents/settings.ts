@@ -18,6 +18,8 @@ export type Edits = Record<string, string | undefined>;
 const policyLabels: Record<string, string> = {
   num_of_messages: 'History length',
   approval_webhook_url: 'Approval webhook',
+  approval_rules: 'Rules for messages',
+  tool_approval_rules: 'Rules for tool calls',
 };
 
 function labelOf(key: string, handler: string | undefined): string {
@@ -38,21 +40,27 @@ function shapeOf(key: string, schema: JsonSchema): Pick<Setting, 'kind' | 'choic
   return { kind: 'json', choices };
 }
 
-export function settingsOf({
-  name,
-  schema,
-  secrets,
-  addresses = [],
-}: Partial<Handler> & Handlers['policy']): Setting[] {
-  return Object.entries(schema.properties ?? {}).map(([key, property]) => ({
-    key,
-    label: property.title ?? policyLabels[key] ?? labelOf(key, name),
-    description: property.description,
-    ...shapeOf(key, property),
-    fallback: property.default,
-    isSecret: secrets.includes(key),
-    isAddress: addresses.includes(key),
-  }));
+/** A label that `isTaken` elsewhere in the form gets its handler's name in front. */
+export function settingsOf(
+  { name, schema, secrets, addresses = [] }: Partial<Handler> & Handlers['policy'],
+  isTaken: (label: string) => boolean = () => false,
+): Setting[] {
+  return Object.entries(schema.properties ?? {}).map(([key, property]) => {
+    const label = property.title ?? policyLabels[key] ?? labelOf(key, name);
+    return {
+      key,
+      label: name && isTaken(label) ? labelOf(`${name}_${label}`, undefined) : label,
+      description: property.description,
+      ...shapeOf(key, property),
+      fallback: property.default,
+      isSecret: secrets.includes(key),
+      isAddress: addresses.includes(key),
+    };
+  });
+}
+
+export function secretsOf(all: Handlers | undefined): string[] {
+  return all ? [all.policy, ...all.handlers].flatMap(({ secrets }) => secrets) : [];
 }
 
 export function toText({ kind }: Setting, value: unknown): string {
@@ -60,23 +68,33 @@ export function toText({ kind }: Setting, value: unknown): string {
   return kind === 'json' || typeof value === 'object' ? JSON.stringify(value) : String(value);
 }
 
-function toValue({ key, kind, choices }: Setting, text: string): Json {
-  if (kind === 'choice') return choices.find((choice) => String(choice) === text) ?? text;
-  // The gateway says what is wrong with a text that is no number.
-  if (kind === 'number') return Number.isFinite(Number(text)) ? Number(text) : text;
-  if (kind !== 'json') return kind === 'text' ? text.trim() : text;
+export function parseJson(text: string, name: string): Json {
   try {
     return JSON.parse(text);
   } catch {
-    throw new Error(`${key} must be JSON, such as ["a", "b"] or {"a": 1}.`);
+    throw new Error(`${name} must be JSON, such as ["a", "b"] or {"a": 1}.`);
   }
+}
+
+function toValue({ key, label, kind, choices }: Setting, text: string): Json {
+  if (kind === 'choice') return choices.find((choice) => String(choice) === text) ?? text;
+  if (kind === 'json') return parseJson(text, key);
+  if (kind !== 'number') return kind === 'text' ? text.trim() : text;
+  if (Number.isFinite(Number(text))) return Number(text);
+  throw new Error(`${label} (${key}) must be a number, such as 30 or 0.5.`);
+}
+
+/** Only Remove, which makes the text empty, removes a secret. A stray space in its field changes nothing. */
+export function editOf({ key, isSecret }: Setting, edits: Edits): string | undefined {
+  const text = edits[key];
+  return isSecret && text && text.trim() === '' ? undefined : text;
 }
 
 /** Whatever was not edited goes back as it came: masked secrets, and keys that the form does not know. */
 export function applyEdits(stored: Settings, settings: Setting[], edits: Edits): Settings {
   const result = { ...stored };
   for (const setting of settings) {
-    const text = edits[setting.key];
+    const text = editOf(setting, edits);
     if (text === undefined) continue;
     if (text.trim() === '') delete result[setting.key];
     else result[setting.key] = toValue(setting, text);

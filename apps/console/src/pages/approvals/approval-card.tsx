@@ -1,14 +1,18 @@
 import type { Approval } from '@a2a-gateway/cli/api';
 import type { VNode } from 'preact';
-import { useRef, useState } from 'preact/hooks';
+import { useEffect, useRef, useState } from 'preact/hooks';
+import { hasStatus, isOutage } from '../../api/http.ts';
+import { Clamp } from '../../ui/clamp.tsx';
 import { ExactText } from '../../ui/exact-text.tsx';
 import { Icon } from '../../ui/icon.tsx';
 import { hasHidden } from '../../ui/split-exactly.ts';
 import { Problem } from '../../ui/states.tsx';
 import { Clock, duration, useNow } from '../../ui/time.tsx';
 import { useAction } from '../../ui/use-action.ts';
+import { useDraft } from '../../workspace/drafts.ts';
 import { useWorkspace } from '../../workspace/workspace.ts';
-import { type Outcome, OutcomeLine, outcomeOf } from './outcome.tsx';
+import { type Outcome, OutcomeLine, outcomeOf, readStanding } from './outcome.tsx';
+import { useRefusal } from './use-refusal.ts';
 import { useSteady } from './use-steady.ts';
 
 interface ApprovalCardProps {
@@ -57,29 +61,53 @@ function ToolCall({ tool, arguments: given }: Approval): VNode {
   );
 }
 
+function Votes({ approvers, approvedBy = [] }: Approval): VNode | null {
+  if (approvers === undefined || approvers < 2) return null;
+  return (
+    <p>
+      <strong>
+        {approvedBy.length} of {approvers} approvals
+      </strong>
+      {approvedBy.length > 0 && <ExactText text={`: ${approvedBy.join(', ')}`} />}
+    </p>
+  );
+}
+
 /** Key it by its approval, so that a typed reason never passes to another. Settling it does not change its size. */
-export function ApprovalCard({ approval, outcome: known, linksToTask }: ApprovalCardProps): VNode {
+export function ApprovalCard({ approval: listed, outcome: known, linksToTask }: ApprovalCardProps): VNode {
   const { api, link } = useWorkspace();
   const footer = useRef<HTMLElement>(null);
   const steady = useSteady(footer);
-  const [reason, setReason] = useState('');
-  const [decided, setDecided] = useState<Outcome>();
+  const [reason, setReason] = useDraft(`reason ${listed.taskId} ${listed.id}`, '');
+  const [decided, setDecided] = useState<{ approval?: Approval | null; outcome?: Outcome; isLate?: boolean }>({});
   const { run, busy, error } = useAction();
-  const outcome = known ?? decided;
+  const outcome = known ?? decided.outcome;
+  const hasVoted = !decided.outcome && (decided.approval?.approvedBy?.length ?? 0) > (listed.approvedBy?.length ?? 0);
+  const approval = (hasVoted && decided.approval) || listed;
+  const refusal = useRefusal(approval, footer, !outcome);
+  // Not before the card goes, since a long reason gives it its height.
+  useEffect(() => outcome && (() => setReason(() => undefined)), [outcome === undefined]);
 
   async function decide(verb: 'approve' | 'deny'): Promise<void> {
     const body = { approvalId: approval.id, reason: reason.trim() };
-    const task = await api.call(`POST tasks/{id}/${verb}`, { id: approval.taskId, body });
+    try {
+      const task = await api.call(`POST tasks/{id}/${verb}`, { id: approval.taskId, body });
+      setDecided({ approval: task.approval, outcome: outcomeOf(task, approval.id) });
+    } catch (failure) {
+      if (isOutage(failure) || hasStatus(failure, 401)) throw failure;
+      const standing = await readStanding(api, approval);
+      if (!standing.outcome) throw failure;
+      setDecided({ ...standing, isLate: true });
+    }
     footer.current?.focus({ preventScroll: true });
-    setDecided(outcomeOf(task, approval.id));
   }
 
-  const button = (verb: 'approve' | 'deny', label: string, style: string): VNode => (
+  const button = (verb: 'approve' | 'deny', label: string, style: string, works = true): VNode => (
     <button
       type="button"
       class={style}
-      aria-disabled={!steady || busy}
-      onClick={() => steady && run(() => decide(verb))}
+      aria-disabled={!steady || busy || !works}
+      onClick={() => steady && works && run(() => decide(verb))}
     >
       {label}
     </button>
@@ -96,8 +124,9 @@ export function ApprovalCard({ approval, outcome: known, linksToTask }: Approval
           Asked by{' '}
           <strong>
             <ExactText text={approval.caller} />
-          </strong>{' '}
-          at <Clock at={approval.requestedAt} />
+          </strong>
+          {approval.approvedBy?.length ? ', last approved on ' : ' on '}
+          <Clock at={approval.requestedAt} />
           {linksToTask && (
             <>
               {' '}
@@ -106,26 +135,36 @@ export function ApprovalCard({ approval, outcome: known, linksToTask }: Approval
           )}
         </p>
       </header>
-      <p class="text">
-        <ExactText text={approval.description} />
+      <p class="text" dir="auto">
+        <ExactText text={approval.description} prose />
       </p>
       <ActionText action={approval.action} />
       <ToolCall {...approval} />
+      <Votes {...approval} />
+      {refusal && <p class="caution refusal">You cannot approve it. {refusal}</p>}
       <footer ref={footer} tabIndex={-1}>
         <div class="decide">
-          <input
+          <textarea
+            rows={1}
+            dir="auto"
             aria-label="Reason"
             placeholder="Reason (optional)"
             maxLength={4000}
             value={reason}
-            onInput={(event) => setReason(event.currentTarget.value)}
+            onInput={({ currentTarget }) => setReason(() => currentTarget.value || undefined)}
           />
           {button('deny', 'Deny', 'danger')}
-          {button('approve', 'Approve', 'primary')}
+          {button('approve', 'Approve', 'primary', refusal === null)}
         </div>
-        <div role="status">{outcome && <OutcomeLine {...outcome} />}</div>
+        <div role="status">
+          {outcome && (
+            <Clamp>
+              <OutcomeLine {...outcome} isLate={decided.isLate} />
+            </Clamp>
+          )}
+        </div>
       </footer>
-      <Problem message={error} />
+      {!outcome && <Problem message={error} />}
     </article>
   );
 }

@@ -8,7 +8,7 @@ import type { Params } from '../../workspace/route.ts';
 import { useWorkspace } from '../../workspace/workspace.ts';
 import { ApprovalCard } from './approval-card.tsx';
 import { Decisions } from './decisions.tsx';
-import { Inbox, type InboxView, keyOf } from './inbox.ts';
+import { Inbox, type InboxView, isOutOfOrder, keyOf } from './inbox.ts';
 
 function NothingWaits({ task }: { task?: Task }): VNode {
   const { me, link } = useWorkspace();
@@ -38,17 +38,21 @@ export function ApprovalsPage({ params: { task: taskId } }: { params: Params }):
     taskId,
     revision,
   );
-  const hasSettled = load.data?.entries.some(({ outcome }) => outcome);
+  const shown = load.data?.entries ?? [];
 
-  function clearSettled(): void {
-    inbox.clearSettled();
-    load.reload();
-  }
-
-  function showMore(): void {
-    inbox.showMore();
-    load.reload();
-  }
+  /** An unseen button keeps its place, so that the cards stay where they are when it appears. */
+  const button = (label: string, isOffered: boolean, change: () => void): VNode => (
+    <button
+      type="button"
+      class={isOffered ? undefined : 'unseen'}
+      onClick={() => {
+        change();
+        load.reload();
+      }}
+    >
+      {label}
+    </button>
+  );
 
   return (
     <div class="page narrow">
@@ -56,9 +60,12 @@ export function ApprovalsPage({ params: { task: taskId } }: { params: Params }):
         <PageHeader title="Approval" back={{ href: link('approvals'), label: 'All approvals' }} />
       ) : (
         <PageHeader title="Approvals" about="Actions that wait for a person’s decision.">
-          <button type="button" class={hasSettled ? undefined : 'unseen'} onClick={clearSettled}>
-            Clear settled
-          </button>
+          {button('Most urgent first', isOutOfOrder(shown), () => inbox.clear())}
+          {button(
+            'Clear settled',
+            shown.some(({ outcome }) => outcome),
+            () => inbox.clearSettled(),
+          )}
         </PageHeader>
       )}
       <Loaded load={load}>
@@ -68,11 +75,7 @@ export function ApprovalsPage({ params: { task: taskId } }: { params: Params }):
             {entries.map((entry) => (
               <ApprovalCard key={keyOf(entry.approval)} {...entry} linksToTask={me.role !== 'approver'} />
             ))}
-            {more > 0 && (
-              <button type="button" onClick={showMore}>
-                Show older approvals ({more})
-              </button>
-            )}
+            {more > 0 && button(`Show less urgent approvals (${more.toLocaleString()})`, true, () => inbox.showMore())}
           </>
         )}
       </Loaded>

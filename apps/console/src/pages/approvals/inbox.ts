@@ -1,7 +1,6 @@
-import type { Approval, Paged, Task } from '@a2a-gateway/cli/api';
-import { hasStatus } from '../../api/http.ts';
+import type { Approval, Task } from '@a2a-gateway/cli/api';
 import type { PartitionApi } from '../../api/partition-api.ts';
-import { type Outcome, outcomeOf } from './outcome.tsx';
+import { type Outcome, outcomeOf, readStanding } from './outcome.tsx';
 
 export interface Entry {
   approval: Approval;
@@ -14,11 +13,19 @@ export interface InboxView {
   more: number;
 }
 
+const pageSize = 100;
+
 export function keyOf({ taskId, id }: Approval): string {
   return `${taskId} ${id}`;
 }
 
-/** The approvals on screen. Updates only append and mark: an entry leaves when the person clears it. */
+/** Whether a later arrival lapses before one that is above it. */
+export function isOutOfOrder(entries: Entry[]): boolean {
+  const deadlines = entries.flatMap(({ approval, outcome }) => (outcome ? [] : approval.expiresAt));
+  return deadlines.some((deadline, index) => deadline < (deadlines[index - 1] ?? ''));
+}
+
+/** The approvals on screen. Updates only append and mark: an entry moves or leaves when the person asks for it. */
 export class Inbox {
   readonly #entries = new Map<string, Entry>();
   #pages = 1;
@@ -31,35 +38,37 @@ export class Inbox {
     for (const [key, { outcome }] of this.#entries) if (outcome) this.#entries.delete(key);
   }
 
+  /** The next refresh fills it again, the most urgent first. */
+  clear(): void {
+    this.#entries.clear();
+  }
+
   async refresh(api: PartitionApi): Promise<InboxView> {
-    const pending: Approval[] = [];
-    let page: Paged & { approvals: Approval[] } = { approvals: [], nextCursor: '', total: 0 };
+    const pending = new Map<string, Approval>();
+    const unlisted = (): Entry[] => this.#waiting().filter(({ approval }) => !pending.has(keyOf(approval)));
+    let cursor: string | null = '';
     let total = 0;
-    for (let count = 0; count < this.#pages && page.nextCursor !== null; count += 1) {
-      page = await api.call('GET approvals', { query: { limit: 100, cursor: page.nextCursor } });
-      pending.push(...page.approvals);
-      total = Math.max(total, page.total);
+    // More urgent arrivals push cards past the pages that are shown. Read on while that is cheaper than asking of each.
+    const readsOn = (): boolean => unlisted().length > Math.max(0, total - pending.size) / pageSize;
+    for (let count = 0; cursor !== null && (count < this.#pages || readsOn()); count += 1) {
+      const query = { order: 'deadline', limit: pageSize, cursor: cursor as string } as const;
+      const page = await api.call('GET approvals', { query });
+      for (const approval of page.approvals) pending.set(keyOf(approval), approval);
+      ({ nextCursor: cursor, total } = page);
     }
 
-    const listed = new Set(pending.map(keyOf));
-    // Past the last page that was read, an approval may well be waiting still.
-    const horizon = page.nextCursor === null ? '' : (pending.at(-1)?.requestedAt ?? '');
-    const gone = this.#waiting().filter(
-      ({ approval }) => !listed.has(keyOf(approval)) && approval.requestedAt > horizon,
-    );
-    await Promise.all(gone.map((entry) => this.#settle(api, entry)));
-    this.#add(pending);
-    return {
-      entries: [...this.#entries.values()],
-      more: page.nextCursor === null ? 0 : total - this.#waiting().length,
-    };
+    await Promise.all(unlisted().map(async (entry) => Object.assign(entry, await readStanding(api, entry.approval))));
+    for (const [index, approval] of [...pending.values()].entries()) {
+      if (index < this.#pages * pageSize || this.#entries.has(keyOf(approval))) this.#put(approval);
+    }
+    return { entries: [...this.#entries.values()], more: Math.max(0, total - this.#waiting().length) };
   }
 
   /** For a link to one task. */
   async refreshTask(api: PartitionApi, taskId: string): Promise<InboxView & { task: Task }> {
     const task = await api.call('GET tasks/{id}', { id: taskId });
     for (const entry of this.#waiting()) entry.outcome = outcomeOf(task, entry.approval.id);
-    this.#add(task.approval ? [task.approval] : []);
+    if (task.approval) this.#put(task.approval);
     return { entries: [...this.#entries.values()], more: 0, task };
   }
 
@@ -67,18 +76,7 @@ export class Inbox {
     return [...this.#entries.values()].filter(({ outcome }) => !outcome);
   }
 
-  #add(pending: Approval[]): void {
-    for (const approval of pending.toSorted((a, b) => a.expiresAt.localeCompare(b.expiresAt))) {
-      if (!this.#entries.has(keyOf(approval))) this.#entries.set(keyOf(approval), { approval });
-    }
-  }
-
-  async #settle(api: PartitionApi, entry: Entry): Promise<void> {
-    try {
-      entry.outcome = outcomeOf(await api.call('GET tasks/{id}', { id: entry.approval.taskId }), entry.approval.id);
-    } catch (error) {
-      if (!hasStatus(error, 404)) throw error;
-      entry.outcome = { outcome: 'withdrawn', by: null, reason: 'The task no longer exists.' };
-    }
+  #put(approval: Approval): void {
+    this.#entries.set(keyOf(approval), { ...this.#entries.get(keyOf(approval)), approval });
   }
 }

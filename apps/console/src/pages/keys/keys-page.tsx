@@ -9,6 +9,7 @@ import { Ago } from '../../ui/time.tsx';
 import { useLoad } from '../../ui/use-load.ts';
 import { useWorkspace } from '../../workspace/workspace.ts';
 import { NewKeyDialog } from './new-key-dialog.tsx';
+import { useKeyMaker } from './use-key-maker.ts';
 
 const looks: Record<Key['status'], Look> = {
   active: ['Active', 'good'],
@@ -21,7 +22,10 @@ function KeyRow({ item, onRevoked }: { item: Key; onRevoked(): void }): VNode {
   const expiry = item.expiresAt && new Date(item.expiresAt).toLocaleDateString([], { dateStyle: 'medium' });
   return (
     <tr>
-      <td>{item.name}</td>
+      <td>
+        <bdi>{item.name}</bdi>
+        <small class="mono">{item.id}</small>
+      </td>
       <td>
         <Badge look={looks[item.status]} />
       </td>
@@ -38,7 +42,7 @@ function KeyRow({ item, onRevoked }: { item: Key; onRevoked(): void }): VNode {
           <ConfirmButton
             label="Revoke"
             question={`Revoke ${item.name}?`}
-            consequence="Whatever uses this key is refused within two seconds. This cannot be undone."
+            consequence={`Whatever uses the key ${item.id} is refused within two seconds. This cannot be undone.`}
             act={() => api.call('DELETE keys/{id}', { id: item.id }).then(onRevoked)}
           />
         )}
@@ -50,12 +54,15 @@ function KeyRow({ item, onRevoked }: { item: Key; onRevoked(): void }): VNode {
 export function KeysPage(): VNode {
   const { api, me } = useWorkspace();
   const load = useLoad(() => api.call('GET keys'));
+  const makeKey = useKeyMaker(load);
   const [creating, setCreating] = useState(false);
   const isKey = me.subject.startsWith('key:');
   return (
     <div class="page">
       <PageHeader title="API keys" about="For callers that cannot refresh a token. A key works in this partition only.">
-        {!isKey && (
+        {isKey ? (
+          <small>A key cannot make keys.</small>
+        ) : (
           <button type="button" class="primary" onClick={() => setCreating(true)}>
             New key
           </button>
@@ -76,7 +83,9 @@ export function KeysPage(): VNode {
                   <th>Access</th>
                   <th>Created</th>
                   <th>Valid</th>
-                  <th aria-label="Actions" />
+                  <th>
+                    <span class="spoken">Actions</span>
+                  </th>
                 </tr>
               </thead>
               <tbody>
@@ -88,7 +97,7 @@ export function KeysPage(): VNode {
           )
         }
       </Loaded>
-      {creating && <NewKeyDialog onCreated={load.reload} onClose={() => setCreating(false)} />}
+      {creating && <NewKeyDialog makeKey={makeKey} onClose={() => setCreating(false)} />}
     </div>
   );
 }

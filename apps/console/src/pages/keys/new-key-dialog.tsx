@@ -1,23 +1,27 @@
 import type { NewKey } from '@a2a-gateway/cli/api';
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { CopyField } from '../../ui/copy-field.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
 import { Field } from '../../ui/field.tsx';
 import { Problem } from '../../ui/states.tsx';
 import { onSubmit, useAction } from '../../ui/use-action.ts';
-import { useWorkspace } from '../../workspace/workspace.ts';
+import { AgentPicker } from './agent-picker.tsx';
+import type { MakeKey } from './use-key-maker.ts';
 
-export function NewKeyDialog({ onCreated, onClose }: { onCreated(): void; onClose(): void }): VNode {
-  const { api } = useWorkspace();
+export function NewKeyDialog({ makeKey, onClose }: { makeKey: MakeKey; onClose(): void }): VNode {
   const [secret, setSecret] = useState<string>();
   const { run, busy, error } = useAction();
+  const isOpen = useRef(true);
+  useLayoutEffect(
+    () => () => {
+      isOpen.current = false;
+    },
+    [],
+  );
 
   async function create(form: FormData): Promise<void> {
-    const agents = String(form.get('agents'))
-      .split(',')
-      .map((id) => id.trim())
-      .filter(Boolean);
+    const agents = form.getAll('agents').map(String);
     const role = form.get('role');
     const body = {
       name: String(form.get('name')).trim(),
@@ -25,8 +29,7 @@ export function NewKeyDialog({ onCreated, onClose }: { onCreated(): void; onClos
       agents: agents.length > 0 ? agents : undefined,
       expiresInSeconds: Number(form.get('days')) * 86_400 || undefined,
     };
-    setSecret((await api.call('POST keys', { body })).key);
-    onCreated();
+    setSecret(await makeKey(body, () => isOpen.current));
   }
 
   if (secret) {
@@ -54,9 +57,7 @@ export function NewKeyDialog({ onCreated, onClose }: { onCreated(): void; onClos
             </select>
           )}
         </Field>
-        <Field label="Agents" hint="IDs with commas between them. Leave it empty for all that you may use.">
-          {(ids) => <input {...ids} name="agents" autocomplete="off" autocapitalize="none" />}
-        </Field>
+        <AgentPicker />
         <Field label="Expires">
           {(ids) => (
             <select {...ids} name="days">

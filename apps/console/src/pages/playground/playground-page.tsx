@@ -1,63 +1,95 @@
+import type { Agent } from '@a2a-gateway/cli/api';
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import { useLayoutEffect, useMemo, useState } from 'preact/hooks';
+import { randomId } from '../../api/credentials.ts';
 import { PageHeader } from '../../ui/page-header.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';
 import { useLoad } from '../../ui/use-load.ts';
+import { useDraft } from '../../workspace/drafts.ts';
 import type { Params } from '../../workspace/route.ts';
 import { useWorkspace } from '../../workspace/workspace.ts';
 import { Chat } from './chat.tsx';
+import { EarlierChats } from './earlier-chats.tsx';
+
+/** The console names a conversation before its first message, so that it can find that message if the reply is lost. */
+function CurrentChat({ agent, asked }: { agent: Agent; asked: string | undefined }): VNode {
+  const { me } = useWorkspace();
+  const [last, setLast] = useDraft(`context ${JSON.stringify([me.subject, agent.id])}`, useMemo(randomId, []));
+  const contextId = asked ?? last;
+  useLayoutEffect(() => setLast(() => contextId), [contextId]);
+  return <Chat key={contextId} agent={agent} contextId={contextId} />;
+}
+
+function NoAgent({ wanted, agents }: { wanted: string | undefined; agents: Agent[] }): VNode {
+  const { link } = useWorkspace();
+  if (wanted === undefined) {
+    return (
+      <Empty icon="agents" title="No agent to chat with">
+        This partition has no active agent that you may use. <a href={link('agents')}>See the agents</a>
+      </Empty>
+    );
+  }
+  const name = agents.find(({ id }) => id === wanted)?.name;
+  return (
+    <Empty icon="warning" title={name ? `${name} is inactive` : `${wanted} is not available`}>
+      {name ? 'It takes no messages.' : 'It was deleted, or you may not use it.'} Choose another agent above, or{' '}
+      <a href={link('tasks', { agent: wanted })}>see its tasks</a>.
+    </Empty>
+  );
+}
 
 export function PlaygroundPage({ params }: { params: Params }): VNode {
-  const { api, me, partition, link } = useWorkspace();
+  const { api, link } = useWorkspace();
   const load = useLoad(() => api.call('GET agents'));
-  const [round, setRound] = useState(0);
-  const agents = load.data?.agents.filter(({ status }) => status === 'active') ?? [];
+  const [lastAgent, setLastAgent] = useDraft<string | undefined>('agent to chat with', undefined);
+  const [showsEarlier, setShowsEarlier] = useState(false);
 
-  // The tab keeps ids only, so that a conversation outlasts a visit to the inbox, and a reload.
-  const lastAgentKey = `a2a-gateway.chat.${JSON.stringify([me.subject, partition])}`;
-  const wanted = params.agent ?? sessionStorage.getItem(lastAgentKey);
-  const agent = agents.find(({ id }) => id === wanted) ?? agents.find(({ problem }) => !problem) ?? agents[0];
-  const chatKey = `${lastAgentKey}.${agent?.id}`;
-  if (agent) sessionStorage.setItem(lastAgentKey, agent.id);
-
-  function startAgain(): void {
-    sessionStorage.removeItem(chatKey);
-    setRound(round + 1);
-  }
+  const active = load.data?.agents.filter(({ status }) => status === 'active') ?? [];
+  const wanted = params.agent ?? lastAgent ?? (active.find(({ problem }) => !problem) ?? active[0])?.id;
+  const agent = active.find(({ id }) => id === wanted);
+  useLayoutEffect(() => setLastAgent((last) => agent?.id ?? last), [agent?.id]);
 
   return (
     <div class="page narrow playground">
       <PageHeader title="Playground" about="Each message is a real task, sent over A2A.">
+        {active.length > 0 && (
+          <select
+            aria-label="Agent"
+            value={agent?.id ?? ''}
+            onChange={(event) => location.replace(link('playground', { agent: event.currentTarget.value }))}
+          >
+            {!agent && <option value="">Choose an agent</option>}
+            {active.map(({ id, name }) => (
+              <option key={id} value={id}>
+                {name}
+              </option>
+            ))}
+          </select>
+        )}
         {agent && (
           <>
-            <select
-              aria-label="Agent"
-              value={agent.id}
-              onChange={(event) => location.replace(link('playground', { agent: event.currentTarget.value }))}
+            <button type="button" onClick={() => setShowsEarlier(true)}>
+              Earlier chats
+            </button>
+            <button
+              type="button"
+              onClick={() => location.assign(link('playground', { agent: agent.id, context: randomId() }))}
             >
-              {agents.map(({ id, name }) => (
-                <option key={id} value={id}>
-                  {name}
-                </option>
-              ))}
-            </select>
-            <button type="button" onClick={startAgain}>
               New chat
             </button>
           </>
         )}
       </PageHeader>
       <Loaded load={load}>
-        {() =>
+        {({ agents }) =>
           agent ? (
-            <Chat key={`${chatKey} ${round}`} agent={agent} storageKey={chatKey} />
+            <CurrentChat key={agent.id} agent={agent} asked={params.context} />
           ) : (
-            <Empty icon="agents" title="No agent to chat with">
-              This partition has no active agent that you may use. <a href={link('agents')}>See the agents</a>
-            </Empty>
+            <NoAgent {...{ wanted, agents }} />
           )
         }
       </Loaded>
+      {agent && showsEarlier && <EarlierChats agentId={agent.id} onClose={() => setShowsEarlier(false)} />}
     </div>
   );
 }

@@ -5,8 +5,9 @@ import { Loaded } from '../../ui/states.tsx';
 import { useWorkspace } from '../../workspace/workspace.ts';
 import { ApprovalCard } from '../approvals/approval-card.tsx';
 import { Decisions } from '../approvals/decisions.tsx';
+import { Conversation } from '../tasks/conversation.tsx';
 import { StatusBadge } from '../tasks/status.tsx';
-import { Answer, Parts, ProgressList, spokenMessages, stepsOf } from '../tasks/task-parts.tsx';
+import { Steps } from '../tasks/task-parts.tsx';
 import { useTask } from '../tasks/use-task.ts';
 
 /** One task of a conversation: what was said, and the agent's live answer. */
@@ -15,33 +16,22 @@ export function Turn({ taskId, onChange }: { taskId: string; onChange?(task: Tas
   const load = useTask(taskId);
   useLayoutEffect(() => {
     if (load.data) onChange?.(load.data);
-  }, [load.data]);
+  }, [load.data, onChange]);
 
   return (
     <Loaded load={load}>
       {(task) => (
         <>
-          {spokenMessages(task).map(({ id, parts }) => (
-            <div key={id} class="said">
-              <Parts parts={parts} />
-            </div>
-          ))}
-          <div class="card reply stack">
-            {stepsOf(task).length > 0 && (
-              <details>
-                <summary>Tools and progress ({stepsOf(task).length})</summary>
-                <ProgressList progress={stepsOf(task)} />
-              </details>
-            )}
+          <Conversation task={task}>
+            <Steps task={task} />
             <Decisions decisions={task.decisions} />
-            <Answer task={task} />
             <footer class="row">
               <span role="status">
                 <StatusBadge task={task} />
               </span>
               <a href={link('tasks', { task: task.id })}>View task</a>
             </footer>
-          </div>
+          </Conversation>
           {task.approval && <ApprovalCard key={task.approval.id} approval={task.approval} />}
         </>
       )}

@@ -1,36 +1,31 @@
 import type { Task } from '@a2a-gateway/cli/api';
 import type { VNode } from 'preact';
+import { useRef } from 'preact/hooks';
 import { isFinished } from '../../api/task-status.ts';
 import { ConfirmButton } from '../../ui/dialog.tsx';
 import { PageHeader } from '../../ui/page-header.tsx';
 import { Loaded } from '../../ui/states.tsx';
 import { Moment } from '../../ui/time.tsx';
+import { useFollowEnd } from '../../ui/use-follow-end.ts';
 import type { Params } from '../../workspace/route.ts';
 import { useWorkspace } from '../../workspace/workspace.ts';
 import { ApprovalCard } from '../approvals/approval-card.tsx';
 import { Decisions } from '../approvals/decisions.tsx';
+import { Conversation } from './conversation.tsx';
+import { Relatives } from './relatives.tsx';
 import { StatusBadge, statusLooks } from './status.tsx';
-import { Answer, Parts, ProgressList, spokenMessages, stepsOf } from './task-parts.tsx';
+import { Steps } from './task-parts.tsx';
 import { useTask } from './use-task.ts';
 
 function Exchange({ task }: { task: Task }): VNode {
-  const isSilent = !task.answer && !task.reason && !task.question && task.artifacts.length === 0;
+  const chat = useRef<HTMLElement>(null);
+  const wasOpen = useRef(!isFinished(task)).current;
+  useFollowEnd(chat, wasOpen);
   return (
     <div class="stack">
-      {task.approval && <ApprovalCard key={task.approval.id} approval={task.approval} />}
-      <section class="card stack">
-        <h2>Request</h2>
-        {spokenMessages(task).map(({ id, sender, parts }, index) => (
-          <div key={id}>
-            {index > 0 && <small>Then, from {sender}</small>}
-            <Parts parts={parts} />
-          </div>
-        ))}
-      </section>
-      <section class="card stack">
-        <h2>Answer</h2>
-        <Answer task={task} />
-        {isSilent && task.status !== 'working' && <p class="muted">{isFinished(task) ? 'None.' : 'None yet.'}</p>}
+      <section class="chat" aria-label="Conversation" ref={chat}>
+        <Conversation task={task} />
+        {task.approval && <ApprovalCard key={task.approval.id} approval={task.approval} />}
       </section>
       {task.decisions.length > 0 && (
         <section class="card stack">
@@ -38,12 +33,9 @@ function Exchange({ task }: { task: Task }): VNode {
           <Decisions decisions={task.decisions} />
         </section>
       )}
-      {stepsOf(task).length > 0 && (
-        <section class="card stack">
-          <h2>Tools and progress</h2>
-          <ProgressList progress={stepsOf(task)} />
-        </section>
-      )}
+      <div class="card">
+        <Steps task={task} open />
+      </div>
     </div>
   );
 }
@@ -61,7 +53,15 @@ function Facts({ task }: { task: Task }): VNode {
             <a href={link('tasks', { agent: task.agentId })}>{task.agentId}</a>
           </dd>
           <dt>Caller</dt>
-          <dd>{task.caller}</dd>
+          <dd>
+            <a href={link('tasks', { caller: task.caller })}>{task.caller}</a>
+          </dd>
+          {task.member && (
+            <>
+              <dt>Pool member</dt>
+              <dd>{task.member}</dd>
+            </>
+          )}
           <dt>Task</dt>
           <dd class="mono">{task.id}</dd>
           <dt>Context</dt>
@@ -72,6 +72,7 @@ function Facts({ task }: { task: Task }): VNode {
           <dd>{inputTokens + outputTokens > 0 ? `${inputTokens} in, ${outputTokens} out` : 'Not reported'}</dd>
         </dl>
       </section>
+      <Relatives task={task} />
       <section class="card stack">
         <h2>Timeline</h2>
         <ol class="timeline">
@@ -83,7 +84,7 @@ function Facts({ task }: { task: Task }): VNode {
               <small>
                 <Moment at={at} />
               </small>
-              {reason && <small>{reason}</small>}
+              {reason && <small dir="auto">{reason}</small>}
             </li>
           ))}
         </ol>
@@ -93,12 +94,17 @@ function Facts({ task }: { task: Task }): VNode {
 }
 
 export function TaskDetail({ id, filters }: { id: string; filters: Params }): VNode {
-  const { api, link } = useWorkspace();
+  const { api, me, link } = useWorkspace();
   const load = useTask(id);
   return (
     <div class="page">
       <PageHeader title="Task" back={{ href: link('tasks', filters), label: 'Tasks' }}>
         <span role="status">{load.data && <StatusBadge task={load.data} />}</span>
+        {load.data?.caller === me.subject && (
+          <a class="button" href={link('playground', { agent: load.data.agentId, context: load.data.contextId })}>
+            Open in playground
+          </a>
+        )}
         {load.data && !isFinished(load.data) && (
           <ConfirmButton
             label="Cancel task"

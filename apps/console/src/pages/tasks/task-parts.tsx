@@ -1,7 +1,8 @@
-import type { Part, Progress, Task } from '@a2a-gateway/cli/api';
+import type { Artifact, Part, Progress, Task } from '@a2a-gateway/cli/api';
 import type { VNode } from 'preact';
 import { Badge, type Look } from '../../ui/badge.tsx';
-import { Problem } from '../../ui/states.tsx';
+import { Clamp } from '../../ui/clamp.tsx';
+import { count } from '../../ui/count.ts';
 
 const toolLooks: Record<string, Look> = {
   started: ['Started', 'neutral'],
@@ -11,7 +12,13 @@ const toolLooks: Record<string, Look> = {
 
 /** A file's address is text too, since an agent chose it. Its content only ever downloads, as plain bytes. */
 function PartView({ part }: { part: Part }): VNode {
-  if (part.type === 'text') return <p class="text">{part.text}</p>;
+  if (part.type === 'text') {
+    return (
+      <p class="text" dir="auto">
+        {part.text}
+      </p>
+    );
+  }
   if (part.type === 'data') return <pre>{JSON.stringify(part.data, null, 2)}</pre>;
   const name = part.filename ?? 'file';
   return (
@@ -32,58 +39,62 @@ function PartView({ part }: { part: Part }): VNode {
 
 export function Parts({ parts }: { parts: readonly Part[] }): VNode {
   return (
-    <>
+    <Clamp>
       {parts.map((part, index) => (
         <PartView key={index} part={part} />
       ))}
-    </>
+    </Clamp>
   );
 }
 
-/** Answers to approvals are left out, because they are shown as decisions. */
-export function spokenMessages({ messages }: Task): Task['messages'] {
-  const isAnswer = (part: Part): boolean => part.type === 'data' && 'approval' in Object(part.data);
-  return messages.filter(({ parts }, index) => index === 0 || !parts.every(isAnswer));
-}
-
-export function Answer({ task }: { task: Task }): VNode {
-  const isRunning = task.status === 'working' || task.status === 'submitted';
+export function ArtifactView({ name, description, parts }: Artifact): VNode {
   return (
-    <>
-      {(task.answer || isRunning) && <p class={isRunning ? 'text answer typing' : 'text answer'}>{task.answer}</p>}
-      {task.artifacts.map(({ id, name, parts }) => (
-        <div key={id} class="inset">
-          <h3>{name ?? 'Artifact'}</h3>
-          <Parts parts={parts} />
-        </div>
-      ))}
-      {task.question && (
-        <div class="inset">
-          <h3>The agent asks</h3>
-          <Parts parts={task.question} />
-        </div>
+    <div class="inset">
+      <p class="heading" dir="auto">
+        {name ?? 'Artifact'}
+      </p>
+      {description && (
+        <p class="muted" dir="auto">
+          {description}
+        </p>
       )}
-      {task.status === 'failed' ? <Problem message={task.reason} /> : task.reason && <p class="muted">{task.reason}</p>}
-    </>
+      <Parts parts={parts} />
+    </div>
   );
 }
 
 /** A bare note that the agent is reasoning tells the reader nothing. */
-export function stepsOf({ progress }: Task): Progress[] {
+function stepsOf({ progress }: Task): Progress[] {
   return progress.filter(({ kind, detail }) => kind === 'tool' || detail);
 }
 
-export function ProgressList({ progress }: { progress: Progress[] }): VNode {
+export function Steps({ task, open }: { task: Task; open?: boolean }): VNode | null {
+  const steps = stepsOf(task);
+  const failures = steps.filter((step) => step.kind === 'tool' && step.status === 'failed').length;
+  if (steps.length === 0 && !task.progressOmitted) return null;
   return (
-    <ol class="progress">
-      {progress.map((step, index) => (
-        <li key={index}>
-          <Badge look={(step.kind === 'tool' && toolLooks[step.status]) || [step.kind, 'neutral']} />
-          <p class="text">
-            {step.kind === 'tool' && <code>{step.tool}</code>} <span class="muted">{step.detail}</span>
-          </p>
-        </li>
-      ))}
-    </ol>
+    <details open={open}>
+      <summary>
+        Tools and progress ({steps.length}
+        {failures > 0 && `, ${failures} failed`})
+      </summary>
+      {task.progressOmitted && (
+        <p class="muted">
+          Left out: {count(task.progressOmitted, 'earlier step')}. Up to 100 earlier failures are kept.
+        </p>
+      )}
+      <Clamp>
+        <ol class="progress">
+          {steps.map((step, index) => (
+            <li key={index}>
+              <Badge look={(step.kind === 'tool' && toolLooks[step.status]) || [step.kind, 'neutral']} />
+              <p class="text">
+                {step.kind === 'tool' && <code>{step.tool}</code>} <bdi class="muted">{step.detail}</bdi>
+              </p>
+            </li>
+          ))}
+        </ol>
+      </Clamp>
+    </details>
   );
 }

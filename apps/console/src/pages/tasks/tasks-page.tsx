@@ -1,8 +1,12 @@
 import type { Paged, Status, TaskSummary } from '@a2a-gateway/cli/api';
 import type { VNode } from 'preact';
 import { useRef, useState } from 'preact/hooks';
-import { gatewayNow } from '../../api/http.ts';
+import { gatewayNow, unlessMissing } from '../../api/http.ts';
+import type { PartitionApi } from '../../api/partition-api.ts';
+import { count } from '../../ui/count.ts';
+import { ChoiceFilter, TextFilter } from '../../ui/filters.tsx';
 import { PageHeader } from '../../ui/page-header.tsx';
+import { cursorsOf, Pager } from '../../ui/pager.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';
 import { Ago } from '../../ui/time.tsx';
 import { useLoad } from '../../ui/use-load.ts';
@@ -15,48 +19,36 @@ const pageSize = 25;
 const highestTotal = 10_000;
 const periods = { 1: 'Last hour', 24: 'Last 24 hours', 168: 'Last 7 days' };
 
-function Filters({ filters }: { filters: Params }): VNode {
+function isFiltered({ after: _, ...filters }: Params): boolean {
+  return Object.values(filters).some(Boolean);
+}
+
+function Filters({ params }: { params: Params }): VNode {
   const { api, link } = useWorkspace();
   const agents = useLoad(() => api.call('GET agents')).data?.agents ?? [];
   // A deleted agent's tasks remain.
-  const agentIds = new Set([...agents.map(({ id }) => id), ...(filters.agent ? [filters.agent] : [])]);
-
-  const select = (name: string, label: string, any: string, options: string[][]): VNode => (
-    <select
-      aria-label={label}
-      value={filters[name] ?? ''}
-      onChange={(event) => location.replace(link('tasks', { ...filters, [name]: event.currentTarget.value }))}
-    >
-      {[['', any], ...options].map(([value, text]) => (
-        <option key={value} value={value}>
-          {text}
-        </option>
-      ))}
-    </select>
-  );
-
+  const agentIds = new Set([...agents.map(({ id }) => id), ...(params.agent ? [params.agent] : [])]);
+  const statuses = Object.entries(statusLooks).map(([id, [label]]) => [id, label]);
+  const list = { page: 'tasks', params };
   return (
     <div class="filters">
-      {select(
-        'status',
-        'Status',
-        'Any status',
-        Object.entries(statusLooks).map(([id, [label]]) => [id, label]),
-      )}
-      {select(
-        'agent',
-        'Agent',
-        'Any agent',
-        [...agentIds].map((id) => [id, id]),
-      )}
-      {select('hours', 'Updated', 'Any time', Object.entries(periods))}
-      {filters.context && <span class="badge neutral">One conversation</span>}
-      {Object.values(filters).some(Boolean) && <a href={link('tasks')}>Clear filters</a>}
+      <TextFilter {...list} name="search" label="Find by ID, caller or text" />
+      <ChoiceFilter {...list} name="status" label="Status" options={[['', 'Any status'], ...statuses]} />
+      <ChoiceFilter
+        {...list}
+        name="agent"
+        label="Agent"
+        options={[['', 'Any agent'], ...[...agentIds].map((id) => [id])]}
+      />
+      <ChoiceFilter {...list} name="hours" label="Updated" options={[['', 'Any time'], ...Object.entries(periods)]} />
+      {params.context && <span class="badge neutral">One conversation</span>}
+      {params.caller && <span class="badge neutral">One caller</span>}
+      {isFiltered(params) && <a href={link('tasks')}>Clear filters</a>}
     </div>
   );
 }
 
-function Table({ tasks, filters }: { tasks: TaskSummary[]; filters: Params }): VNode {
+function Table({ tasks, params }: { tasks: TaskSummary[]; params: Params }): VNode {
   const { link } = useWorkspace();
   return (
     <table class="card tasks">
@@ -73,7 +65,10 @@ function Table({ tasks, filters }: { tasks: TaskSummary[]; filters: Params }): V
         {tasks.map((task) => (
           <tr key={task.id}>
             <td>
-              <a href={link('tasks', { ...filters, task: task.id })}>{task.preview.trim() || 'No text'}</a>
+              <a dir="auto" href={link('tasks', { ...params, task: task.id })}>
+                {task.preview.trim() || 'No text'}
+              </a>
+              {(task.status === 'failed' || task.status === 'rejected') && <small dir="auto">{task.reason}</small>}
             </td>
             <td>
               <StatusBadge task={task} />
@@ -90,25 +85,30 @@ function Table({ tasks, filters }: { tasks: TaskSummary[]; filters: Params }): V
   );
 }
 
-function Results({ filters, live }: { filters: Params; live: boolean }): VNode {
+async function fetchPage(api: PartitionApi, params: Params): Promise<Paged & { tasks: TaskSummary[] }> {
+  const { status, agent: agentId, context: contextId, caller, search, hours = '' } = params;
+  const since = Object.hasOwn(periods, hours) ? new Date(gatewayNow() - Number(hours) * 3_600_000).toISOString() : '';
+  const filters = { status: status as Status, agentId, contextId, caller, search, since };
+  const page = await api.call('GET tasks', {
+    query: { ...filters, limit: pageSize, cursor: cursorsOf(params).at(-1) },
+  });
+  if (!search || page.tasks.length > 0 || page.nextCursor === null) return page;
+  // A search looks at only so many tasks at a time, but a whole id finds one of any age.
+  const task = await api.call('GET tasks/{id}', { id: search }).catch(unlessMissing);
+  return task ? { tasks: [task], nextCursor: null, total: 1 } : page;
+}
+
+function Results({ params, live }: { params: Params; live: boolean }): VNode {
   const { api, link, revision } = useWorkspace();
-  const [cursors, setCursors] = useState<string[]>([]);
   const shownRevision = useRef(revision);
   if (live) shownRevision.current = revision;
+  const first = cursorsOf(params).length * pageSize;
 
-  function fetchPage(): Promise<Paged & { tasks: TaskSummary[] }> {
-    const { status = '', agent: agentId = '', context: contextId = '', hours = '' } = filters;
-    const since = Object.hasOwn(periods, hours) ? new Date(gatewayNow() - Number(hours) * 3_600_000).toISOString() : '';
-    const query = { status: status as Status, agentId, contextId, since, limit: pageSize, cursor: cursors.at(-1) };
-    return api.call('GET tasks', { query });
-  }
-
-  const first = cursors.length * pageSize;
   return (
-    <Loaded load={useLoad(fetchPage, cursors.at(-1), shownRevision.current)}>
+    <Loaded load={useLoad(() => fetchPage(api, params), JSON.stringify(params), shownRevision.current)}>
       {({ tasks, nextCursor, total }) => {
-        if (tasks.length === 0 && first === 0) {
-          return Object.values(filters).some(Boolean) ? (
+        if (tasks.length === 0 && first === 0 && nextCursor === null) {
+          return isFiltered(params) ? (
             <Empty icon="tasks" title="No task matches">
               Try a wider filter.
             </Empty>
@@ -118,23 +118,14 @@ function Results({ filters, live }: { filters: Params; live: boolean }): VNode {
             </Empty>
           );
         }
+        const range = `${first + 1}–${first + tasks.length} of ${total.toLocaleString()}${total >= highestTotal ? '+' : ''}`;
+        const found = `${count(tasks.length, 'task')} here.${nextCursor ? ' Older looks further back.' : ''}`;
         return (
           <>
-            <Table tasks={tasks} filters={filters} />
-            <div class="row between">
-              <p class="muted">
-                {first + 1}–{first + tasks.length} of {total.toLocaleString()}
-                {total >= highestTotal && '+'}
-              </p>
-              <div class="row">
-                <button type="button" disabled={first === 0} onClick={() => setCursors(cursors.slice(0, -1))}>
-                  Newer
-                </button>
-                <button type="button" disabled={!nextCursor} onClick={() => setCursors([...cursors, nextCursor ?? ''])}>
-                  Older
-                </button>
-              </div>
-            </div>
+            {tasks.length > 0 && <Table tasks={tasks} params={params} />}
+            <Pager page="tasks" params={params} next={nextCursor}>
+              {params.search || tasks.length === 0 ? found : range}
+            </Pager>
           </>
         );
       }}
@@ -142,19 +133,21 @@ function Results({ filters, live }: { filters: Params; live: boolean }): VNode {
   );
 }
 
-export function TasksPage({ params: { task, status, agent, context, hours } }: { params: Params }): VNode {
-  const [live, setLive] = useState(true);
-  const filters = { status, agent, context, hours };
-  if (task) return <TaskDetail key={task} id={task} filters={filters} />;
+export function TasksPage({ params: { task, partition: _, ...params } }: { params: Params }): VNode {
+  const [wantsLive, setLive] = useState(true);
+  // A search reads up to a thousand tasks, which is too much to repeat at every change.
+  const live = wantsLive && !params.search;
+  if (task) return <TaskDetail key={task} id={task} filters={params} />;
   return (
     <div class="page">
       <PageHeader title="Tasks" about="What the agents were asked, the latest change first.">
         <label class="check">
-          <input type="checkbox" checked={live} onChange={() => setLive(!live)} /> Update live
+          <input type="checkbox" checked={live} disabled={!!params.search} onChange={() => setLive(!live)} /> Update
+          live
         </label>
       </PageHeader>
-      <Filters filters={filters} />
-      <Results key={JSON.stringify(filters)} filters={filters} live={live} />
+      <Filters params={params} />
+      <Results params={params} live={live} />
     </div>
   );
 }
