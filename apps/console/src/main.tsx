@@ -7,5 +7,6 @@ import './styles/phone.css';
 import './styles/pages.css';
 import './styles/tasks.css';
 import './styles/conversation.css';
+import './styles/usage.css';
 
 render(<App />, document.getElementById('app') as HTMLElement);

@@ -216,7 +216,6 @@ describe('the inbox', () => {
     await see(page, 'Approved');
     await page.goto(tenant.link('playground', { agent: 'buyer' }, proxy.url));
     await say(page, 'mine');
-    await button(page, 'Approve').click();
     await see(page, 'other than the one who sent the task');
   });
 });

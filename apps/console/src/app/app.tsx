@@ -37,7 +37,7 @@ export function App(): VNode {
   const { me, credentials } = session;
   const partition = route.params.partition ?? onlyPartition(me) ?? recentPartitions(me)[0];
   if (route.page === 'partition' || partition === undefined || !mayUse(me, partition)) {
-    return <PartitionChooser me={me} route={route} signOut={signOut} />;
+    return <PartitionChooser me={me} credentials={credentials} route={route} signOut={signOut} />;
   }
   const expired = session.state === 'expired';
   return (

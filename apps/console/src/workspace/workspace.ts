@@ -24,3 +24,7 @@ export function useWorkspace(): Workspace {
 export function isManager({ role }: Me): boolean {
   return role === 'admin' || role === 'operator';
 }
+
+export function isKey({ subject }: Me): boolean {
+  return subject.startsWith('key:');
+}

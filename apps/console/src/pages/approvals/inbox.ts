@@ -1,4 +1,4 @@
-import type { Approval, Task } from '@a2a-gateway/cli/api';
+import type { Approval, ApprovalQuery, Task } from '@a2a-gateway/cli/api';
 import type { PartitionApi } from '../../api/partition-api.ts';
 import { type Outcome, outcomeOf, readStanding } from './outcome.tsx';
 
@@ -51,7 +51,7 @@ export class Inbox {
     // More urgent arrivals push cards past the pages that are shown. Read on while that is cheaper than asking of each.
     const readsOn = (): boolean => unlisted().length > Math.max(0, total - pending.size) / pageSize;
     for (let count = 0; cursor !== null && (count < this.#pages || readsOn()); count += 1) {
-      const query = { order: 'deadline', limit: pageSize, cursor: cursor as string } as const;
+      const query: ApprovalQuery = { order: 'deadline', limit: pageSize, cursor };
       const page = await api.call('GET approvals', { query });
       for (const approval of page.approvals) pending.set(keyOf(approval), approval);
       ({ nextCursor: cursor, total } = page);

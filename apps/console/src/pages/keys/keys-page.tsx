@@ -7,7 +7,7 @@ import { PageHeader } from '../../ui/page-header.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';
 import { Ago } from '../../ui/time.tsx';
 import { useLoad } from '../../ui/use-load.ts';
-import { useWorkspace } from '../../workspace/workspace.ts';
+import { isKey, useWorkspace } from '../../workspace/workspace.ts';
 import { NewKeyDialog } from './new-key-dialog.tsx';
 import { useKeyMaker } from './use-key-maker.ts';
 
@@ -56,11 +56,10 @@ export function KeysPage(): VNode {
   const load = useLoad(() => api.call('GET keys'));
   const makeKey = useKeyMaker(load);
   const [creating, setCreating] = useState(false);
-  const isKey = me.subject.startsWith('key:');
   return (
     <div class="page">
       <PageHeader title="API keys" about="For callers that cannot refresh a token. A key works in this partition only.">
-        {isKey ? (
+        {isKey(me) ? (
           <small>A key cannot make keys.</small>
         ) : (
           <button type="button" class="primary" onClick={() => setCreating(true)}>
