@@ -1,58 +1,12 @@
 import { signTestToken, startGatewayProcess, testSecret } from '@a2a-gateway/testbed/gateway/gateway-process';
-import { startFakeHermes } from '@a2a-gateway/testbed/hermes/fake-hermes';
-import type { BrowserContextOptions, Page } from 'playwright-core';
-import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
-import { buildConsole, launchChromium, openTab } from './support/browser.ts';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { startPrefixProxy } from './support/proxy.ts';
+import { button, field, link, say, see, signIn, startConsole } from './support/steps.ts';
 import { tenantOf } from './support/tenant.ts';
 
-buildConsole();
 const password = 'a password for tests';
-const [browser, hermes, gateway] = await Promise.all([
-  launchChromium(),
-  startFakeHermes(),
-  startGatewayProcess({
-    env: {
-      ADMIN_PASSWORD: password,
-      GATEWAY_HANDLERS: ['support/painter.ts', '../../gateway/test/fixtures/refunder.ts']
-        .map((file) => `${import.meta.dirname}/${file}`)
-        .join(),
-    },
-  }),
-]);
-afterAll(() => Promise.all([browser.close(), gateway.stop(), hermes.close()]));
-
-const onHermes = { agent_type: 'hermes', hermes_api_url: hermes.url, hermes_api_key: hermes.apiKey };
-const button = (page: Pick<Page, 'getByRole'>, name: string) => page.getByRole('button', { name, exact: true });
-const link = (page: Pick<Page, 'getByRole'>, name: string) => page.getByRole('link', { name });
-const field = (page: Page, label: string) => page.getByLabel(label, { exact: true });
-const see = (page: Pick<Page, 'getByText'>, text: string | RegExp) => page.getByText(text).first().waitFor();
-
-/** The test fails on any fault in the browser but the `expected` ones. */
-async function open(url: string, expected?: RegExp, options?: BrowserContextOptions): Promise<Page> {
-  const { page, faults } = await openTab(browser, url, options);
-  onTestFinished(async () => {
-    await page.context().close();
-    expect(faults.filter((fault) => !expected?.test(fault))).toEqual([]);
-  });
-  return page;
-}
-
-async function signIn(page: Page, token: string): Promise<void> {
-  await field(page, 'Token or API key').fill(token);
-  await page.keyboard.press('Enter');
-}
-
-async function say(page: Page, text: string): Promise<void> {
-  await field(page, 'Message').fill(text);
-  await button(page, 'Send').click();
-}
-
-async function gatedTenant(metadata: object = {}) {
-  const tenant = tenantOf(gateway);
-  await tenant.api('PUT', 'agents/buyer', { metadata: { ...onHermes, require_approval: true, ...metadata } });
-  return tenant;
-}
+const { open, hermes, gateway, onHermes, tenantWith } = await startConsole({ ADMIN_PASSWORD: password });
+const gatedTenant = (metadata: object = {}) => tenantWith({ require_approval: true, ...metadata });
 
 test('an admin signs in, adds an agent, chats, approves from the inbox and cancels', async () => {
   const page = await open(`${gateway.url}/console`, undefined, { permissions: ['clipboard-read', 'clipboard-write'] });

@@ -14,7 +14,7 @@ export function tenantOf(gateway: GatewayProcess, part = `t${randomUUID().slice(
       body: JSON.stringify(body),
     });
     if (!response.ok) throw new Error(`${method} ${route}: ${response.status} ${await response.text()}`);
-    return response.json();
+    return response.status === 204 ? undefined : response.json();
   }
 
   return {
@@ -22,8 +22,8 @@ export function tenantOf(gateway: GatewayProcess, part = `t${randomUUID().slice(
     token,
     api: (method: string, route: string, body?: unknown) => call(method, `api/${route}`, body),
     /** Starts a task, and gives its id. */
-    async send(agentId: string, text: string, subject = 'alice'): Promise<string> {
-      const message = { messageId: randomUUID(), role: 'ROLE_USER', parts: [{ text }] };
+    async send(agentId: string, text: string, subject = 'alice', more: object = {}): Promise<string> {
+      const message = { messageId: randomUUID(), role: 'ROLE_USER', parts: [{ text }], ...more };
       const params = { message, configuration: { returnImmediately: true } };
       const body = { jsonrpc: '2.0', id: 1, method: 'SendMessage', params };
       return (await call('POST', `agents/${agentId}/`, body, token(subject))).result.task.id;
