@@ -102,7 +102,7 @@ test('axe finds nothing on any page, in light, in dark or at 320 px, and none is
   await check('approvals', 'Denied');
   await visit('tasks', 'out of credit');
   await visit('task', 'in stock', 'tasks', { task: answered });
-  await link(page, 'Open in playground').click();
+  await link(page, 'Reopen conversation').click();
   await check('playground', 'View task');
   await checkDialog('earlier-chats', 'Earlier chats', 'just now');
   const { tasks } = await tenant.api('GET', 'tasks?agentId=asker&caller=root');
@@ -119,7 +119,7 @@ test('axe finds nothing on any page, in light, in dark or at 320 px, and none is
   await visit('defaults', 'Save defaults');
   await visit('usage', 'Spent');
   await checkDialog('budget', 'Set budget', 'An empty field');
-  await visit('audit', 'approval.denied');
+  await visit('audit', 'We have one already');
   await visit('tenants', 'not declared');
   await visit('missing', 'not available');
   expect(found).toEqual([]);

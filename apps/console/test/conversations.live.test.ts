@@ -184,7 +184,8 @@ test('a task says how many steps it leaves out, keeps failed ones, and hides no 
   const task = await tenant.send('buyer', 'many steps');
   await expect.poll(() => tenant.api('GET', `tasks/${task}`)).toMatchObject({ status: 'completed' });
   const page = await open(tenant.link('tasks', { task, token: tenant.token('alice') }));
-  await see(page, 'Left out: 50 earlier steps');
+  // Each tool is two steps, and Hermes ends with a note on its reasoning.
+  await see(page, 'Left out: 51 earlier steps');
   expect(await page.locator('.progress li').first().innerText()).toMatch(/^Failed\s+tool2\b/);
 
   await tenant.api('PUT', 'agents/asker', { metadata: { agent_type: 'interviewer' } });

@@ -102,7 +102,7 @@ export function TaskDetail({ id, filters }: { id: string; filters: Params }): VN
         <span role="status">{load.data && <StatusBadge task={load.data} />}</span>
         {load.data?.caller === me.subject && (
           <a class="button" href={link('playground', { agent: load.data.agentId, context: load.data.contextId })}>
-            Open in playground
+            Reopen conversation
           </a>
         )}
         {load.data && !isFinished(load.data) && (
