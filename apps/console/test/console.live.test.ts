@@ -29,7 +29,7 @@ test('an admin signs in, adds an agent, chats, approves from the inbox and cance
   await see(page, 'Key refused');
   await field(page, 'API key').fill(hermes.apiKey);
   await button(page, 'Test connection').click();
-  await see(page, 'Healthy');
+  await see(page, /^Healthy$/);
   await button(page, 'Save agent').click();
   const card = page.getByRole('article', { name: 'Helper' });
   await see(card, 'Healthy');

@@ -66,7 +66,7 @@ describe('the agent form', () => {
   test('a test holds only for what was tested, and only Remove removes a secret', async () => {
     const tenant = await tenantWith();
     const page = await asAdmin(tenant, 'agents', { edit: 'buyer' });
-    const healthy = page.getByText('Healthy');
+    const healthy = page.getByText(/^Healthy$/);
     await button(page, 'Test connection').click();
     await healthy.waitFor();
     await button(page, 'Remove API key').click();
