@@ -125,10 +125,15 @@ test('axe finds nothing on any page, in light, in dark or at 320 px, and none is
   expect(found).toEqual([]);
 });
 
-test('a phone reaches every page, and says who is signed in', async () => {
+test('a phone reaches every page, says who is signed in, and hides no control or warning', async () => {
   const tenant = await tenantWith();
   const page = await open(tenant.link('approvals', { token: tenant.token('root', 'admin') }), undefined, phone);
   await see(page.getByRole('banner'), 'root');
+  expect((await page.getByRole('navigation').boundingBox())!.height).toBe(58);
+  await page.goto(tenant.link('agents', { edit: 'buyer' }));
+  await button(page, 'Delete agent').click();
+  await see(page, 'This cannot be undone');
+  await page.keyboard.press('Escape');
   await button(page, 'More').click();
   const tabs = await page.getByRole('navigation').getByRole('link').all();
   expect(tabs).toHaveLength(9);

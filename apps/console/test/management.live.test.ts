@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import type { Page } from 'playwright-core';
 import { describe, expect, test } from 'vitest';
 import { button, field, goTo, holdReply, link, see, startConsole } from './support/steps.ts';
+import { tenantOf } from './support/tenant.ts';
 
 const { open, gateway, hermes, onHermes, tenantWith } = await startConsole();
 type Tenant = Awaited<ReturnType<typeof tenantWith>>;
@@ -101,6 +102,7 @@ describe('the agent form', () => {
     expect(await placeholder(page, 'API key')).toBe('This address needs its own key');
     await see(page, 'You cannot delete this agent. Only an admin may');
     expect(await button(page, 'Delete agent').count()).toBe(0);
+    expect(await field(page, 'Price per task').isDisabled()).toBe(true);
 
     const labels = await page.locator('label').allTextContents();
     expect(labels).toEqual([...new Set(labels)]);
@@ -260,6 +262,8 @@ test('an admin declares, suspends and resumes a tenant, and finds it in the choo
   await field(page, 'Tenant to declare').fill('a2a#globex');
   await button(page, 'Declare').click();
   const row = page.getByRole('row').filter({ hasText: 'a2a#globex' });
+  await tenantOf(gateway, 'globex').send('demo', 'ask for approval');
+  await expect.poll(() => tenantOf(gateway, 'globex').api('GET', 'approvals')).toMatchObject({ total: 1 });
   await button(row, 'Suspend').click();
   await button(page.getByRole('dialog'), 'Suspend').click();
   await see(row, 'Suspended');
@@ -269,7 +273,10 @@ test('an admin declares, suspends and resumes a tenant, and finds it in the choo
 
   await page.getByTitle('Change partition').click();
   await link(page, 'a2a#globex Suspended').click();
+  await goTo(page, 'Approvals');
+  await see(page, /You cannot approve it.*suspended/);
+  await goTo(page, 'Tenants');
   await button(row, 'Resume').click();
   await see(row, 'Active');
-  await see(caller, 'Nothing is waiting');
+  await see(caller, 'Asked by alice');
 });

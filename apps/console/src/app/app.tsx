@@ -48,7 +48,7 @@ export function App(): VNode {
       />
       {expired && (
         <Dialog title="Your session has ended" covers onClose={signOut}>
-          <p class="muted">Sign in again to carry on where you were. Nothing that you typed is lost.</p>
+          <p class="muted">Sign in again to carry on where you were, with what you typed.</p>
           <SignInForm signIn={signIn} username={me.subject} />
           <button type="button" class="quiet" onClick={signOut}>
             Sign out

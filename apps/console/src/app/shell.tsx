@@ -115,9 +115,12 @@ export function Shell({ me, credentials, partition, route, expired, expire, sign
           {current ? (
             <current.View params={route.params} />
           ) : (
-            <Empty icon="warning" title="This page is not available">
-              It does not exist, or your role cannot use it. <a href={link('approvals')}>Go to the approvals</a>.
-            </Empty>
+            <div class="page">
+              <h1>No such page</h1>
+              <Empty icon="warning" title="This page is not available">
+                It does not exist, or your role cannot use it. <a href={link('approvals')}>Go to the approvals</a>.
+              </Empty>
+            </div>
           )}
         </main>
       </div>

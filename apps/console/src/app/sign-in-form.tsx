@@ -25,7 +25,12 @@ function useMethods(): Method[] | undefined {
 
 function Fields({ method, username }: { method: Method; username?: string }): VNode {
   if (method === 'redirect')
-    return <p class="muted">You go to your organisation’s sign-in page, and come back here.</p>;
+    return (
+      <p class="muted">
+        You go to your organisation’s sign-in page, and come back here.
+        {username && ' A secret that you typed, or a file that you attached, is not kept.'}
+      </p>
+    );
   if (method === 'token') {
     return (
       <Field

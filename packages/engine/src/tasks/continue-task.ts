@@ -50,6 +50,7 @@ export async function refusalOf(
   };
   const { agent, isDeleted } = await findAgent(desk, task);
   try {
+    await desk.gate.require(access, 'send');
     return decideFollowUp(task.state, { access, message, agent, isDeleted, ...rest }).notice;
   } catch (error) {
     if (DaemonError.is(error)) return error.message;

@@ -126,10 +126,10 @@ export function SettingsFields({ settings, draft }: { settings: Setting[]; draft
           const onChange = (next: string): void => draft.edit(key, next);
           return <RulesField key={key} {...{ setting, text, inherited, onChange }} agentId={draft.agentId} />;
         }
-        const locked = setting.isAddress && me.role !== 'admin';
+        const locked = (setting.isAddress || key.startsWith('price_per_')) && me.role !== 'admin';
         const hint = [
           description,
-          locked && 'Only an admin can change it.',
+          locked && !description.includes('Only an admin') && 'Only an admin can change it.',
           setting.isSecret && address && !text && 'None is inherited, so enter it if the backend asks for one.',
         ]
           .filter(Boolean)

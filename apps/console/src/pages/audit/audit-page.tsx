@@ -13,12 +13,14 @@ import { useWorkspace } from '../../workspace/workspace.ts';
 import { ActionText } from '../approvals/approval-card.tsx';
 
 const knownActions = Object.entries({
-  approval: 'approved denied lapsed voted',
+  approval: 'approved denied voted lapsed withdrawn',
+  request: 'allowed denied',
   task: 'canceled deleted',
   agent: 'created updated deleted',
   setting: 'created updated deleted',
   key: 'created rotated revoked',
   budget: 'set removed',
+  tenant: 'declared suspended resumed exported imported',
 }).flatMap(([kind, verbs]) => verbs.split(' ').map((verb) => `${kind}.${verb}`));
 
 function describeChange({ before, after }: FieldChange): string {
@@ -55,7 +57,7 @@ function Details({ changes = [], action, approvalId: _a, actionSha256: _b, ...re
 
 function Entry({ at, actor, action, target, agentId, details, unconfirmed }: AuditRecord): VNode {
   const { link } = useWorkspace();
-  const isOfTask = action.startsWith('approval.') || action === 'task.canceled';
+  const isOfTask = /^(approval\.|request\.|task\.canceled)/.test(action);
   return (
     <li class="card stack">
       <div class="row between">

@@ -75,7 +75,7 @@ function Meters({ limits, used, spent, resetsAt }: Budget): VNode {
           ),
       )}
       {spent && (
-        <p class="outcome">
+        <p>
           <Badge look={['Spent', 'bad']} /> New tasks are refused until <Clock at={resetsAt} />.
         </p>
       )}
