@@ -22,6 +22,7 @@ export function createMcpModule(options: McpOptions): GatewayModule {
   if (!(waitMs >= 0 && waitMs <= 3_600_000)) throw new TypeError('waitMs must be from 0 to 3,600,000.');
   if (oauth && !URL.canParse(oauth.issuer)) throw new TypeError('oauth.issuer must be the URL of the issuer.');
   const waits = new Waits(waitMs);
+  let serving: Promise<typeof import('./serve.ts')> | undefined;
   const route: Route = {
     ...{ path: '/{endpoint_id}/{part_id}/mcp', methods: ['POST', 'GET'], entryPoint: 'mcp', core: true, last: true },
     errorFields,
@@ -32,7 +33,8 @@ export function createMcpModule(options: McpOptions): GatewayModule {
     entryPoints: {
       async mcp(request, response, context) {
         // The SDK takes 16 MB, which a gateway that no MCP client calls need not hold.
-        const { serve } = await import('./serve.ts');
+        serving ??= import('./serve.ts');
+        const { serve } = await serving;
         await serve({ request, response, context, options, waits });
       },
       ...(oauth && { resourceMetadata: serveMetadata(oauth) }),

@@ -1,16 +1,21 @@
+import { StringDecoder } from 'node:string_decoder';
 import type { EntryPoint, EventStream, RequestContext } from '@a2a-gateway/gateway-core';
-import { EventSourceParserStream } from 'eventsource-parser/stream';
+import { createParser } from 'eventsource-parser';
 
 type HttpResponse = Parameters<EntryPoint>[1];
 
 /** Clients try twice to resume a stream, so this gives a gateway ten seconds to restart. */
 const resumeAfterMs = 5_000;
 
-async function* messagesOf(reply: Response): AsyncGenerator<string> {
+/** Shared, since making one and its stack for each call is slow. */
+const replyClosed = Object.freeze(new DOMException('The reply is closed.', 'AbortError'));
+
+async function readMessages(reply: Response, onMessage: (message: string) => void): Promise<void> {
   if (!reply.body) return;
-  if (!reply.headers.get('content-type')?.startsWith('text/event-stream')) return yield await reply.text();
-  const events = reply.body.pipeThrough(new TextDecoderStream()).pipeThrough(new EventSourceParserStream());
-  for await (const { data } of events) yield data;
+  if (!reply.headers.get('content-type')?.startsWith('text/event-stream')) return onMessage(await reply.text());
+  const parser = createParser({ onEvent: ({ data }) => onMessage(data) });
+  const decoder = new StringDecoder();
+  for await (const chunk of reply.body) parser.feed(decoder.write(chunk));
 }
 
 /**
@@ -59,10 +64,7 @@ export class Reply {
 
   async relay(reply: Response): Promise<void> {
     const held: string[] = [];
-    for await (const message of messagesOf(reply)) {
-      if (this.#stream) this.#stream.send(message);
-      else held.push(message);
-    }
+    await readMessages(reply, (message) => (this.#stream ? this.#stream.send(message) : held.push(message)));
     if (held.length > 1) this.openStream();
     this.#isComplete = true;
     if (this.#stream) {
@@ -81,6 +83,6 @@ export class Reply {
 
   #close(): void {
     this.#wasAbandoned ||= !this.closed.aborted && !this.#response.writableEnded;
-    this.#closed.abort();
+    this.#closed.abort(replyClosed);
   }
 }
