@@ -31,6 +31,21 @@ test('a partition’s requests start one a turn, and another partition’s does 
   expect(quiet).toBe(Math.min(...loud));
 });
 
+test('a crowd of new connections is accepted ahead of its requests, so one behind it does not wait for them all', async () => {
+  const served = [];
+  const { url } = await serving((request, response) => {
+    served.push(request.params.part_id);
+    response.json({});
+  });
+  for (const part of [...Array(100).fill('loud'), 'quiet']) {
+    const socket = connect(Number(new URL(url).port), '127.0.0.1');
+    onTestFinished(() => void socket.destroy());
+    socket.write(`GET /a2a/${part}/go HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer ${token}\r\n\r\n`);
+  }
+  await expect.poll(() => served, { timeout: 10_000 }).toHaveLength(101);
+  expect(served.indexOf('quiet')).toBeLessThan(20);
+});
+
 test('refusals of strangers are paced too', async () => {
   const { gateway } = await serving(() => {});
   const clock = countTurns();

@@ -7,7 +7,7 @@ import { userMessage } from '../../client/a2a-client.ts';
 import type { WireEvent, WireTask } from '../../client/wire.ts';
 import { prose } from '../script.ts';
 
-/** `served`, `refused` (a 429 or 503 with `Retry-After`), or a description of anything else. */
+/** `served`, `refused` (a 429 or 503 with `Retry-After`, or GraphQL's like), or a description of anything else. */
 export type Outcome = string;
 
 export interface Answer {
@@ -50,6 +50,8 @@ export const resultOf = <Result>({ body }: Answer): Result => JSON.parse(body.to
 
 function outcomeOf({ statusCode, headers }: Dispatcher.ResponseData, body: Buffer): Outcome {
   if ((statusCode === 429 || statusCode === 503) && headers['retry-after']) return 'refused';
+  // GraphQL says it in an error, with HTTP 200.
+  if (body.length < 10_000 && body.includes('"code":"OVERLOADED"')) return 'refused';
   const start = body.subarray(0, 200).toString();
   if (statusCode < 300 && !/"errors?":/.test(start)) return 'served';
   return `HTTP ${statusCode} ${/"(?:message|detail)":"([^"]{0,70})/.exec(start)?.[1] ?? ''}`.trim();

@@ -80,8 +80,9 @@ async function subscribeToTask(call: A2aCall): Promise<TaskStream> {
     throw new DaemonError('task-finished', `The task is ${status}, so it has no more updates. Get the task instead.`);
   }
   try {
-    await call.reserveReply?.(dialect.writer.task(subscription.snapshot, { historyLength }), { refusable: true });
     const reader = await streamReader(services, subscription.snapshot);
+    // Last, so that the snapshot is written in the turn that this waits for.
+    await call.reserveReply?.(dialect.writer.task(subscription.snapshot, { historyLength }), { refusable: true });
     return new TaskStream(subscription, { writer: dialect.writer, endsAtPause: false, historyLength, reader });
   } catch (error) {
     subscription.close();

@@ -18,6 +18,8 @@ export function noRoom(): DaemonError {
 
 /** Parsing a log of this size takes some milliseconds, so a partition's are read one at a time. */
 const longReadBytes = 1_000_000;
+/** The rest after such a read, in which other partitions' requests can run from start to end. */
+const restMsPerByte = 10e-6;
 
 /** Lets one holder of each partition in at a time. */
 class Lines {
@@ -69,7 +71,7 @@ export class ReadingRoom {
       const letNextRead = size > longReadBytes ? await this.#longReads.join(partition) : undefined;
       return seatOf(() => {
         hold.release();
-        letNextRead?.();
+        if (letNextRead) setTimeout(letNextRead, size * restMsPerByte);
       });
     }
     if (!urgent) throw noRoom();

@@ -115,10 +115,10 @@ test('long answers that do not fit together are read one after another, and all 
   await expect.poll(() => backend.runs).toHaveLength(10);
   const lengths = sent.map(async ({ id }) => (await tasks.wait(id)).answer.length);
   await tasks.list();
-  for (const run of backend.runs) run.push(...Array(8).fill('x'.repeat(70_000)), 'end');
-  expect(await Promise.all(lengths)).toEqual(Array(10).fill(560_000));
-  // All at once they would hold over 11 MB.
-  expect(peak).toBeLessThan(7 * MB);
+  for (const run of backend.runs) run.push(...Array(14).fill('x'.repeat(70_000)), 'end');
+  expect(await Promise.all(lengths)).toEqual(Array(10).fill(980_000));
+  // All at once they would hold over 19 MB. One goes on at a time, counted as it is read, stored and compacted.
+  expect(peak).toBeLessThan(14 * MB);
 });
 
 test('many slow readers are told over several turns of the event loop, and each hears everything in order', async () => {

@@ -50,10 +50,13 @@ export function ownerOf(principal: Principal | undefined, partition: string | un
  * its own `admit`, which shares the allowance.
  */
 export function createAdmission(options: AdmissionOptions): Admit {
+  return createPacedAdmission(options, new Pacer());
+}
+
+export function createPacedAdmission(options: AdmissionOptions, pacer: Pacer): Admit {
   const logger = options.logger ?? silentLogger;
   const authenticators = [options.authenticate].flat();
   const limiter = options.rateLimit && createLimiter(options.rateLimit, logger);
-  const pacer = new Pacer();
   if (options.trustPartId) {
     logger.warn({}, 'Part-Id is trusted: a token that names no partitions can use every tenant’s partition');
   }

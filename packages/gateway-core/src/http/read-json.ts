@@ -7,11 +7,12 @@ import { readBody, tooLarge } from './read-body.ts';
 
 const [quote, backslash, comma, openBrace, closeBrace, openBracket, closeBracket] = Buffer.from('"\\,{}[]');
 
-// Parsing, storing, forwarding and echoing a message together take about this long.
-const msPerByte = 25e-6;
+// The rest after a large body: long enough to parse, store, forward and echo it, with time left for other partitions.
+const msPerByte = 60e-6;
 const msPerItem = 4e-3;
 /** A cheaper body, such as a cancel, never waits behind large ones. */
 const leastPacedMs = 5;
+const leastPacedBytes = 256 * 1024;
 
 /** What a request may take of the process, in memory and in time. */
 export interface Intake {
@@ -29,10 +30,10 @@ export async function readJson(request: Request, limits: RequestLimits, { reserv
     : await readBody(request, { maxBytes, stallMs, reserve });
   if (bytes.length > maxBytes) throw tooLarge(maxBytes);
   if (!isUtf8(bytes)) throw new HttpError(400, 'The request body is not valid JSON: it must be UTF-8.');
+  if (bytes.length > leastPacedBytes) await turn(bytes.length * msPerByte);
   const items = countItems(bytes, limits);
   reserve(bytes.length, items);
-  const costMs = bytes.length * msPerByte + items * msPerItem;
-  if (costMs >= leastPacedMs) await turn(costMs);
+  if (items * msPerItem >= leastPacedMs) await turn(items * msPerItem);
   const text = bytes.toString();
   try {
     return JSON.parse(text.startsWith('\uFEFF') ? text.slice(1) : text);

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { ErrorRequestHandler, Request, Response, Router } from 'express';
-import { type AdmissionOptions, type Admit, createAdmission, ownerOf } from '../access/admission.ts';
+import { type AdmissionOptions, type Admit, createPacedAdmission, ownerOf } from '../access/admission.ts';
 import { namedOrigins } from '../http/cors.ts';
 import { refuseCrossSiteWrite } from '../http/cross-site.ts';
 import { createBodyDiscarder } from '../http/discard-body.ts';
@@ -50,11 +50,14 @@ export interface Serving {
 export interface Dispatcher extends Omit<Serving, 'close'> {
   modules: readonly GatewayModule[];
   router: Router;
+  onConnection(): void;
   shutDown(closeServer?: () => Promise<void>): Promise<void>;
 }
 
 /** Writing this much takes a few milliseconds. */
 const largeReplyLength = 256 * 1024;
+/** Twice what it takes to serialise, encode and write a character, not all of which happens in the reply's own step. */
+const restMsPerCharacter = 20e-6;
 
 export function createDispatcher(options: RouterOptions, ownRoutes: readonly BoundRoute[] = []): Dispatcher {
   const baseLogger = options.logger ?? silentLogger;
@@ -63,7 +66,8 @@ export function createDispatcher(options: RouterOptions, ownRoutes: readonly Bou
   const modules = [...options.modules, ...(options.manifest?.modules ?? [])];
   const routes =
     options.manifest?.routes ?? modules.flatMap((module) => module.routes.map((route) => bindRoute(module, route)));
-  const admit = createAdmission(options);
+  const requests = new Pacer();
+  const admit = createPacedAdmission(options, requests);
   const streams = createStreamManager(limits, baseLogger);
   const memoryHost: MemoryHost = {
     budget: options.memory ?? modules.find((module) => module.memory)?.memory ?? createMemoryBudget(),
@@ -96,7 +100,8 @@ export function createDispatcher(options: RouterOptions, ownRoutes: readonly Bou
       reserveReply(value, replyOptions) {
         const characters = lengthAsJson(value);
         memory.reserveReply(characters, replyOptions);
-        return characters > largeReplyLength ? largeSteps.longTurn(memory.owner) : undefined;
+        if (characters <= largeReplyLength) return undefined;
+        return largeSteps.longTurn(memory.owner, characters * restMsPerCharacter);
       },
       openStreams: streams.count,
     };
@@ -155,6 +160,7 @@ export function createDispatcher(options: RouterOptions, ownRoutes: readonly Bou
     modules,
     router,
     admit,
+    onConnection: () => requests.giveWay(),
     openStreams: streams.count,
     shutDown: (closeServer) => (shuttingDown ??= shutDown(closeServer)),
   };

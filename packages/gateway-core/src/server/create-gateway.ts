@@ -92,7 +92,7 @@ export function createGateway(options: GatewayOptions): Gateway {
     openStreams: dispatcher.openStreams,
     async listen({ host = '127.0.0.1', port = 0 } = {}) {
       if (closing) throw new Error('This gateway is closed. Create a new one.');
-      const server = createServer({ keepAliveTimeout }, app);
+      const server = createServer({ keepAliveTimeout }, app).on('connection', dispatcher.onConnection);
       await once(server.listen({ host, port, backlog: 4096 }), 'listening');
       server.on('error', (error) => logger.error({ reason: error.message }, 'could not accept a connection'));
       servers.push(server);
