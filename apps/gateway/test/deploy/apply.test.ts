@@ -53,7 +53,7 @@ test('three tenants come from one file, and applying it again writes nothing', a
   expect(await api('GET', 'initech/api/defaults')).toMatchObject({ settings: {} });
 
   const audit = await api('GET', 'acme/api/audit');
-  expect((await apply(`\ufeff${documented.replaceAll('\n', '\r\n')}`, '--prune')).stdout).toBe(
+  expect((await apply(`\ufeff${documented.replaceAll('\n', '\r\n').replace('\r\n', '\r')}`, '--prune')).stdout).toBe(
     'a2a#acme matches.\na2a#globex matches.\na2a#initech matches.\nThere is nothing to change.\n',
   );
   expect(await api('GET', 'acme/api/audit')).toEqual(audit);
@@ -145,6 +145,11 @@ test('files that are empty, in another encoding or not plain data are refused by
   const files = { empty: '# none\n', loop: 'tenants: &a { a2a#x: *a }', tag: 'tenants: !env X', big: 'x-n: .inf' };
   const { stderr } = await run('apply -f empty -f loop -f tag -f big', files);
   expect(stderr).toMatch(/^big:1: .*quotes.*\nempty:1: .*no tenant.*\nloop:1: .*anchor.*\ntag:1: .*!env\n/);
+  const pasted = {
+    a: `\`\`\`yaml\n${documented}`,
+    b: documented.replace('  hermes_api_url', '  \u00a0hermes_api_url'),
+  };
+  expect((await run('apply -f a -f b', pasted)).stderr).toMatch(/^a:1: .*Markdown fence.*\nb:13: .*no-break space/);
   expect(await apply(Buffer.from(documented, 'utf16le'))).toMatchObject({
     code: 2,
     stderr: 'tenants.yaml is not UTF-8 text. Save it as UTF-8.\n',

@@ -33,7 +33,7 @@ async function readText(file: string): Promise<string> {
   });
   try {
     const text = new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-    if (!text.includes('\0')) return text;
+    if (!text.includes('\0')) return text.replace(/\r\n?/g, '\n');
   } catch {}
   throw new CliError('usage', `${file} is not UTF-8 text. Save it as UTF-8.`);
 }
@@ -53,14 +53,23 @@ function offsetOf(document: Document, path: SpecPath): number {
   return offset;
 }
 
-/** The parser's messages are used without its excerpts, which could show a secret. */
-function syntaxMistakes(document: Document): [offset: number, message: string][] {
-  const found = [...document.errors, ...document.warnings].map(({ pos, message }): [number, string] => [
-    pos[0],
-    message,
-  ]);
+const oddSpace = 'This line has a space that is not the plain one, such as a no-break space. Type it again.';
+/** What pasting leaves in a line, of which the parser reports only the consequences. */
+const causes: [RegExp, string][] = [
+  [/[^\S \t\n]/, oddSpace],
+  [/^```/, 'This line is a Markdown fence. Remove it.'],
+  [/^\s*\/\//, 'A comment starts with #, not //.'],
+];
+
+/** The parser's excerpts are left out, since they could show a secret, and so is what follows from its first error. */
+function syntaxMistakes(document: Document, text: string): [offset: number, message: string][] {
+  const found = [...document.errors.slice(0, 1), ...document.warnings].map(({ pos: [offset], message }) => {
+    const [line = ''] = text.slice(text.slice(0, offset).lastIndexOf('\n') + 1).split('\n', 1);
+    return [offset, causes.find(([pattern]) => pattern.test(line))?.[1] ?? message] as [number, string];
+  });
   visit(document, {
-    Scalar(_, { value, range }) {
+    Scalar(place, { value, range, type }) {
+      if (place === 'key' && type === 'PLAIN' && /^\s|\s$/.test(String(value))) found.push([range?.[0] ?? 0, oddSpace]);
       if (typeof value === 'number' && !(Math.abs(value) <= Number.MAX_SAFE_INTEGER))
         found.push([range?.[0] ?? 0, 'This number cannot be stored exactly. Put it in quotes.']);
     },
@@ -73,10 +82,10 @@ function syntaxMistakes(document: Document): [offset: number, message: string][]
   return found;
 }
 
-function readDocument(document: Document, at: (offset: number, text: string) => Mistake): TenantFile {
+function readDocument(document: Document, text: string, at: (offset: number, text: string) => Mistake): TenantFile {
   const mistake = (path: SpecPath, message: string, shown = path): Mistake =>
     at(offsetOf(document, path), shown.length > 0 ? `${shown.join('.')}: ${message}` : message);
-  const mistakes = syntaxMistakes(document).map(([offset, message]) => at(offset, message));
+  const mistakes = syntaxMistakes(document, text).map(([offset, message]) => at(offset, message));
   if (mistakes.length > 0) return { tenants: [], mistakes };
   let value: Json;
   try {
@@ -107,7 +116,8 @@ export async function readTenantFile(file: string): Promise<TenantFile> {
   const at = (offset: number, text: string): Mistake => ({ file, line: lineCounter.linePos(offset).line || 1, text });
   // With `stringKeys`, the agent 007 is not the agent 7.
   const options = { lineCounter, prettyErrors: false, merge: true, stringKeys: true };
-  const documents = parseAllDocuments(await readText(file), options).map((document) => readDocument(document, at));
+  const text = await readText(file);
+  const documents = parseAllDocuments(text, options).map((document) => readDocument(document, text, at));
   const [tenants, mistakes] = [documents.flatMap((read) => read.tenants), documents.flatMap((read) => read.mistakes)];
   return { tenants, mistakes: tenants.length + mistakes.length > 0 ? mistakes : [at(0, 'The file names no tenant.')] };
 }

@@ -1,11 +1,18 @@
-import { Document, isMap, visit } from 'yaml';
+import { Document, isMap, type Pair, visit } from 'yaml';
 import type { Json } from '../api.ts';
 import type { Session } from '../session.ts';
 import { print, printJson, remark, safeText } from '../terminal.ts';
 import { referToVariables } from './variables.ts';
 
+/** The database does not keep the order of keys, and a rule reads best from its condition. */
+const firstKeys = ['agent_type', 'id', 'when', 'then'];
+
+function rank({ key }: Pair): number {
+  return firstKeys.indexOf(String(key)) + 1 || firstKeys.length + 1;
+}
+
 function toYaml(value: Json): string {
-  const document = new Document(value, { aliasDuplicateObjects: false });
+  const document = new Document(value, { aliasDuplicateObjects: false, sortMapEntries: (a, b) => rank(a) - rank(b) });
   visit(document, {
     Pair(_, { value }) {
       if (isMap(value) && typeof value.get('env') === 'string' && value.items.length <= 2) value.flow = true;
