@@ -1,5 +1,6 @@
 // The operator API, declared once for the server, the command line and the console. This file holds only types.
-// It imports nothing, so that it compiles for a browser.
+// It imports nothing, so that it compiles for a browser. The OpenAPI document's replies are made from it, by a tool
+// that misreads a type which picks from itself, such as `Routes['GET keys']` within `Routes`.
 
 export type Json = string | number | boolean | null | Json[] | { [key: string]: Json };
 
@@ -90,11 +91,13 @@ export interface AgentChange {
   metadata?: Settings;
 }
 
+export type HealthStatus = 'ok' | 'unreachable' | 'unauthorized' | 'misconfigured' | 'failed' | 'unchecked';
+
 export interface Health {
-  status: 'ok' | 'unreachable' | 'unauthorized' | 'misconfigured' | 'failed' | 'unchecked';
+  status: HealthStatus;
   detail: string | null;
   /** Of a pool. */
-  members?: (Omit<Health, 'members'> & { id: string; draining: boolean })[];
+  members?: { id: string; draining: boolean; status: HealthStatus; detail: string | null }[];
 }
 
 export interface Defaults {
@@ -479,6 +482,7 @@ export interface Conditional {
 
 /** The routes under `/{endpoint}/{part}/api/` that answer with JSON: what each takes, and its reply. */
 export interface Routes {
+  'GET openapi.json': { reply: Record<string, unknown> };
   'GET handlers': { reply: Handlers };
   'GET agents': { reply: { agents: Agent[] } };
   'GET agents/{id}': { id: string; reply: Agent };
@@ -496,7 +500,7 @@ export interface Routes {
   'GET approvals': { query?: ApprovalQuery; reply: Paged & { approvals: Approval[] } };
   'GET tasks/{id}/may-approve': { id: string; query: { approvalId: string }; reply: { refusal: string | null } };
   'POST tasks/{id}/approve': { id: string; body: { approvalId: string; reason?: string | null }; reply: Task };
-  'POST tasks/{id}/deny': Routes['POST tasks/{id}/approve'];
+  'POST tasks/{id}/deny': { id: string; body: { approvalId: string; reason?: string | null }; reply: Task };
   'GET keys': { reply: { keys: Key[] } };
   'POST keys': { body: NewKey; reply: Key & { key: string } };
   'POST keys/{id}/rotate': { id: string; body: KeyRotation; reply: Key & { key: string } };
@@ -513,14 +517,14 @@ export interface Routes {
   'GET tenants/schema': { reply: Record<string, unknown> };
   'GET tenants/{id}/spec': { id: string; reply: { spec: TenantSpec; secrets: SpecSecret[] } };
   'POST tenants/{id}/plan': { id: string; body: { spec: TenantSpec; prune?: boolean }; reply: TenantPlan };
-  'POST tenants/{id}/apply': Routes['POST tenants/{id}/plan'];
+  'POST tenants/{id}/apply': { id: string; body: { spec: TenantSpec; prune?: boolean }; reply: TenantPlan };
   /** Declares the tenant. */
   'PUT tenants/{id}': { id: string; reply: Tenant };
   'POST tenants/{id}/suspend': { id: string; reply: Tenant };
   'POST tenants/{id}/resume': { id: string; query?: { copied?: 'continue' | 'fail' }; reply: Tenant };
-  /** It answers with the export file. Use `exportTenant`. */
+  /** It answers with the export file. The typed client has `exportTenant` for it. */
   'POST tenants/{id}/export': { id: string; reply: undefined };
-  /** It takes the export file, or with `more` a stretch of it. Use `importTenant`. */
+  /** It takes the export file, or with `more` a stretch of it. The typed client has `importTenant` for it. */
   'POST tenants/{id}/import': { id: string; query?: { more?: boolean }; reply: Tenant };
   /** Repeat it while the status is `deleting`. */
   'DELETE tenants/{id}': { id: string; query: { confirm: string; runs?: 'stop' | 'keep' }; reply: Tenant };

@@ -24,7 +24,7 @@ import { etagOf, preconditionOf } from './preconditions.ts';
 
 const jsonObject = z
   .custom<Json>((value) => isJsonObject(value as Json), 'expected a JSON object')
-  .meta({ type: 'object' });
+  .meta({ type: 'object', additionalProperties: true });
 const agentChange = z.strictObject({
   name: z.string().nullish(),
   status: z.enum(['active', 'inactive']).optional(),

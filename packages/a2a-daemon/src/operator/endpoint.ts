@@ -27,6 +27,8 @@ export interface Endpoint<Query = unknown, Body = unknown> {
   summary: string;
   query?: z.ZodType<Query>;
   body?: z.ZodType<Body>;
+  /** The headers that `serve` requires, each with its meaning. */
+  headers?: Record<string, string>;
   /** Of a success, when it is not 200 or 204. */
   status?: 201 | 202;
   /** The media type of a body that `serve` reads by itself. */

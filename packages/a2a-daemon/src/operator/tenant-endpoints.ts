@@ -5,6 +5,7 @@ import { HttpError, splitPartition } from '@a2a-gateway/gateway-core';
 import { z } from 'zod';
 import { type Endpoint, type EndpointCall, endpoint } from './endpoint.ts';
 
+const headers = { 'X-Passphrase': "The passphrase that seals the file's secrets, percent-encoded." };
 const fileType = 'application/x-ndjson';
 
 /** These act on the partition in their `{id}`, so they answer under any other, whether it is in service or not. */
@@ -85,7 +86,8 @@ export function tenantEndpoints(tenants: Tenants): Endpoint[] {
       name: 'export_tenant',
       method: 'POST',
       path: 'tenants/{id}/export',
-      summary: 'Export a suspended tenant, under the percent-encoded passphrase in X-Passphrase',
+      summary: 'Export a suspended tenant',
+      headers,
       gives: fileType,
       async serve(call) {
         const lines = await tenants.export(named(call), { passphrase: passphraseOf(call) });
@@ -98,7 +100,8 @@ export function tenantEndpoints(tenants: Tenants): Endpoint[] {
       name: 'import_tenant',
       method: 'POST',
       path: 'tenants/{id}/import',
-      summary: 'Import a tenant, with the percent-encoded passphrase in X-Passphrase',
+      summary: 'Import a tenant',
+      headers,
       query: z.strictObject({ more: z.stringbool().optional() }),
       takes: fileType,
       async serve(call) {

@@ -35,7 +35,7 @@ export function tenantFileSchema(handlers: readonly AgentHandler[]): Record<stri
     target,
     unrepresentable: 'any',
     override({ jsonSchema }) {
-      const isSettings = jsonSchema.type === 'object' && !('additionalProperties' in jsonSchema);
+      const isSettings = jsonSchema.additionalProperties === true;
       if (isSettings) jsonSchema.allOf = [{ $ref: '#/definitions/settings' }];
     },
   });

@@ -4,7 +4,7 @@ import { isJsonObject } from '../storable.ts';
 
 const settings = z
   .custom<Record<string, Json>>((value) => isJsonObject(value as Json), 'expected a map of settings, or {}')
-  .meta({ type: 'object' });
+  .meta({ type: 'object', additionalProperties: true });
 const count = z.number().int().nonnegative().optional();
 
 function strict<Shape extends z.ZodRawShape>(shape: Shape, hint = ''): z.ZodObject<Shape, z.core.$strict> {
