@@ -115,7 +115,8 @@ export class Cluster {
     return [this.#steady, ...this.restarting].flatMap(({ runs }) => runs);
   }
 
+  /** Without the line for each request, of which a long run has millions. */
   logs(): Record<string, unknown>[] {
-    return this.processes.flatMap((replica) => replica.logs());
+    return this.processes.flatMap((replica) => replica.logs().filter(({ msg }) => msg !== 'request'));
   }
 }
