@@ -105,6 +105,11 @@ export async function auditTenant(scene: Scene, tenant: string, callers: Caller[
   const listed = new Set(lists.flat());
   for (const id of own)
     findings.require(listed.has(id) || cluster.database.lost.has(id), 'final', `${id} is not in ${tenant}'s list`);
+  // A caller that gave up may never have heard of its task, which its prompt still shows to be this tenant's.
+  const prompted = await cluster.database.query(
+    `select task_id from a2a_task_log where seq = 1 and body like '%"text":"${tenant}/%'`,
+  );
+  for (const { task_id: id } of prompted) own.add(String(id));
   for (const id of [...listed, ...feed]) findings.require(own.has(id), 'tenants', `${tenant} was shown ${id}`);
   findings.require(feed.size > 0, 'tenants', `the feed of ${tenant} showed nothing, so it was not checked`);
 }
