@@ -2,6 +2,7 @@ import { render } from 'preact';
 import { App } from './app/app.tsx';
 import './styles/base.css';
 import './styles/controls.css';
+import './styles/notices.css';
 import './styles/shell.css';
 import './styles/phone.css';
 import './styles/pages.css';

@@ -233,7 +233,9 @@ test('usage is charted against a budget that an admin sets, and the audit trail 
   const page = await asAdmin(tenant, 'usage');
   await button(page, 'Set budget').click();
   await field(page, 'Tasks').fill('4');
+  await tenant.api('PUT', 'budget', { cost: 9 });
   await button(page, 'Save budget').click();
+  await see(page, 'Cost: 0 of 9');
   const chart = page.getByRole('img', { name: 'Tasks: 3 of 4' });
   expect(await chart.locator('rect').last().getAttribute('height')).toBe('75');
   await button(page, 'Add budget').click();
@@ -248,7 +250,7 @@ test('usage is charted against a budget that an admin sets, and the audit trail 
   await goTo(page, 'Audit');
   await see(page, 'metadata.hermes_api_key set to "********"');
   await field(page, 'Action').selectOption('budget.set');
-  await expect.poll(() => page.locator('main li').count()).toBe(2);
+  await expect.poll(() => page.locator('main li').count()).toBe(3);
   await see(page.locator('main li').filter({ hasText: 'partition by root' }), 'tasks set to 4');
 
   const operator = await open(tenant.link('usage', { token: tenant.token('olga', 'operator') }));

@@ -23,6 +23,8 @@ const knownActions = Object.entries({
   tenant: 'declared suspended resumed exported imported',
 }).flatMap(([kind, verbs]) => verbs.split(' ').map((verb) => `${kind}.${verb}`));
 
+const keptLength = 2000;
+
 function describeChange({ before, after }: FieldChange): string {
   const [from, to] = [before, after].map((value) => JSON.stringify(value));
   if (before === undefined || after === undefined)
@@ -43,6 +45,7 @@ function Details({ changes = [], action, approvalId: _a, actionSha256: _b, ...re
   return (
     <Clamp>
       {typeof action === 'string' && <ActionText action={action} />}
+      {action && action.length >= keptLength && <small>The trail keeps only the start of a long action.</small>}
       {facts.map(([name, text = '']) => (
         <p key={name} class="text">
           <code class="muted">{name}</code>{' '}

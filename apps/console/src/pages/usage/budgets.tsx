@@ -14,19 +14,32 @@ import { formatAmount, measureLabels, measures } from './measures.ts';
 interface Owner {
   name: string;
   keyId?: string;
+  subject: string | null;
   budget?: Budget;
 }
 
-function BudgetDialog({ owner: { name, keyId: id, budget }, onClose }: { owner: Owner; onClose(): void }): VNode {
+function BudgetDialog({
+  owner: { name, keyId: id, subject, budget },
+  onClose,
+}: {
+  owner: Owner;
+  onClose(): void;
+}): VNode {
   const { api } = useWorkspace();
   const { run, busy, error } = useAction();
 
   async function save(form: FormData): Promise<void> {
-    const given = measures.filter((measure) => form.get(measure) !== '');
-    const body: BudgetLimits = Object.fromEntries(given.map((measure) => [measure, Number(form.get(measure))]));
-    if (given.length > 0)
+    // A save replaces every limit, so those that were not edited are read again: someone else may have set them.
+    const { budgets } = await api.call('GET budgets');
+    const current = budgets.find((other) => other.subject === subject);
+    const body: BudgetLimits = {};
+    for (const measure of measures) {
+      const typed = form.get(measure) === '' ? undefined : Number(form.get(measure));
+      body[measure] = typed === budget?.limits[measure] ? current?.limits[measure] : typed;
+    }
+    if (Object.values(body).some((limit) => limit !== undefined))
       await (id ? api.call('PUT keys/{id}/budget', { id, body }) : api.call('PUT budget', { body }));
-    else if (budget) await (id ? api.call('DELETE keys/{id}/budget', { id }) : api.call('DELETE budget'));
+    else if (current) await (id ? api.call('DELETE keys/{id}/budget', { id }) : api.call('DELETE budget'));
     onClose();
   }
 
@@ -90,11 +103,11 @@ export function Budgets({ budgets, keys, onChange }: { budgets: Budget[]; keys: 
   const budgetOf = (subject: string | null): Budget | undefined => budgets.find((budget) => budget.subject === subject);
   const ofKeys: Owner[] = keys
     .filter(({ status }) => status === 'active')
-    .map(({ id, name, subject }) => ({ name: `${name} (${id})`, keyId: id, budget: budgetOf(subject) }));
+    .map(({ id, name, subject }) => ({ name: `${name} (${id})`, keyId: id, subject, budget: budgetOf(subject) }));
   const unlimited = ofKeys.filter(({ budget }) => !budget);
   // Credentials that are limited to some agents are not told the partition's budget.
   const shown: Owner[] = [
-    ...(me.agents ? [] : [{ name: 'The partition', budget: budgetOf(null) }]),
+    ...(me.agents ? [] : [{ name: 'The partition', subject: null, budget: budgetOf(null) }]),
     ...ofKeys.filter(({ budget }) => budget),
   ];
 
