@@ -24,10 +24,13 @@ const document = JSON.parse(text, (_, value) =>
 // These two are declared as open.
 document.components.schemas.JsonSchema.additionalProperties = true;
 document.components.schemas.AuditRecord.properties.details.additionalProperties = true;
-const ajv = new Ajv2020({ strict: false, validateFormats: false });
+const ajv = new Ajv2020({ strict: false, validateFormats: false }).addSchema(
+  { components: document.components },
+  'api',
+);
 
 function expectToFit(schema: object, value: unknown, what: string) {
-  const validate = ajv.compile({ ...schema, components: document.components });
+  const validate = ajv.compile(JSON.parse(JSON.stringify(schema).replaceAll('"#/', '"api#/')));
   expect(validate(value) ? [] : validate.errors, `${what}: ${JSON.stringify(value)?.slice(0, 500)}`).toEqual([]);
 }
 

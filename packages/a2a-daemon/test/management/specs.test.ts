@@ -1,9 +1,14 @@
+import { randomBytes } from 'node:crypto';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { mask, ownUrl, type Rig, refusal, startRig } from './rig.ts';
 
 let rig: Rig;
 beforeAll(async () => {
-  rig = await startRig({ agents: [{ id: 'helper', name: 'Helper', metadata: { agent_type: 'other' } }] });
+  rig = await startRig({
+    timing: { tenantCheckMs: 20 },
+    encryptionKeys: [randomBytes(32).toString('hex')],
+    agents: [{ id: 'helper', name: 'Helper', metadata: { agent_type: 'other' } }],
+  });
 });
 afterAll(() => rig.close());
 
@@ -144,4 +149,13 @@ test('only an admin may, a suspended tenant stays so, and odd specs are refused 
     warnings: [expect.stringContaining('is suspended')],
   });
   expect(await operator.api('GET', 'agents')).toEqual(refusal(403, 'is suspended'));
+});
+
+test('a spec does not bring a deleted tenant back', async () => {
+  const { admin, partition, route, apply } = open();
+  await apply({ agents: { a: {} } });
+  const remove = async () => (await admin.api('DELETE', `${route}?confirm=${encodeURIComponent(partition)}`)).body;
+  await expect.poll(remove).toMatchObject({ status: 'deleted' });
+  expect(await apply({ agents: { a: {} } })).toEqual(refusal(400, 'was deleted'));
+  expect(await admin.api('GET', `${route}/spec`)).toEqual(refusal(409, 'was deleted'));
 });
