@@ -140,7 +140,7 @@ test('every variable that the gateway reads is documented', async () => {
   }
   const { handlers } = (await loadConfig({})).daemon;
   const inReadmes = handlers.flatMap(({ config }) => Object.values(config.env ?? {}).flat());
-  const pages = ['configuration', 'guarantees'].map((name) =>
+  const pages = ['configuration', 'limits'].map((name) =>
     readFileSync(join(import.meta.dirname, `../../../docs/${name}.md`), 'utf8'),
   );
   expect(read.size).toBeGreaterThan(50);

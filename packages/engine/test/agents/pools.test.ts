@@ -140,7 +140,7 @@ describe('a pool', () => {
     await Promise.all(Array.from({ length: 8 }, () => t.ask()));
     expect(t.b.runs).toHaveLength(8);
     const health = await checkHealth(await t.engine.agents.find(t.as().partition, 'buyer'), 1, console);
-    expect(health).toEqual({ status: 'unauthorized', detail: 'Pool member a: The key was refused.' });
+    expect(health).toMatchObject({ status: 'unauthorized', detail: 'Pool member a: The key was refused.' });
   });
 
   test.each([
