@@ -29,6 +29,12 @@ const local = () => ({ GATEWAY_PORT: String(gateway.port), JWT_SECRET_KEY: testS
 const run = (line: string, input?: string) => runCli(line.split(' '), { env: local(), input });
 const json = async (line: string) => JSON.parse((await run(`${line} --json`)).stdout);
 
+test.each(['--set-env', '--set-json'])('a bad value of %s is refused by its key, and never repeated', async (flag) => {
+  const { code, stderr } = await run(`agents add slip ${flag} hermes_api_key=sk-pasted`);
+  expect([code, stderr]).toEqual([2, expect.stringContaining('hermes_api_key is not')]);
+  expect(stderr).not.toContain('sk-pasted');
+});
+
 test('from nothing to an agent, a token for a tenant and an approved task', async () => {
   const tenant = '--partition a2a#acme';
   await run(`agents add buyer --set hermes_api_url=${hermes.url} --set-env hermes_api_key=BACKEND_KEY ${tenant}`);

@@ -116,7 +116,11 @@ test('a reader within its buffer is cut off once it has stalled for too long', a
 });
 
 test.skipIf(process.platform !== 'linux')('a stalled reader is cut off, and memory stays flat', async () => {
-  const small = await startForTest({ env, nodeArgs: ['--max-old-space-size=128', '--max-semi-space-size=4'] });
+  // The default budget of so small a heap has no room for two full buffers, and would cut readers off first.
+  const small = await startForTest({
+    env: { ...env, GATEWAY_MEMORY_BUDGET_BYTES: String(128 * mebi) },
+    nodeArgs: ['--max-old-space-size=128', '--max-semi-space-size=4'],
+  });
   const residentMb = () => Number(/VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${small.pid}/status`, 'utf8'))![1]) / 1024;
   const caller = tenant(small, newPart());
   await stalledFeed(small, caller);

@@ -20,25 +20,30 @@ interface AddOptions {
 
 const maxTries = 5;
 
-function pairs(flag: string, given: readonly string[] = [], convert: (text: string) => Json): [string, Json][] {
+function pairs(
+  flag: string,
+  given: readonly string[] = [],
+  convert: (text: string, key: string) => Json,
+): [string, Json][] {
   return given.map((pair) => {
     const [, key, text = ''] = /^([^=]+)=(.*)$/s.exec(pair) ?? [];
     if (!key) throw new CliError('usage', `${flag} takes key=value.`);
-    return [key, convert(text)];
+    return [key, convert(text, key)];
   });
 }
 
-function fromEnvironment(host: Host, name: string): string {
+/** The errors here name the key and never its value, which may be a secret given by mistake. */
+function fromEnvironment(host: Host, name: string, key: string): string {
   const value = host.variable?.(name);
-  if (!value) throw new CliError('usage', '--set-env takes key=VARIABLE, and one of the variables is not set.');
+  if (!value) throw new CliError('usage', `--set-env takes key=VARIABLE, and the variable for ${key} is not set.`);
   return value;
 }
 
-function fromJson(text: string): Json {
+function fromJson(text: string, key: string): Json {
   try {
     return JSON.parse(text);
   } catch {
-    throw new CliError('usage', '--set-json takes key=JSON, and one of the values is not JSON.');
+    throw new CliError('usage', `--set-json takes key=JSON, and the value of ${key} is not JSON.`);
   }
 }
 
@@ -52,7 +57,7 @@ function changedMetadata(host: Host, stored: Settings, options: AddOptions): Set
     ...Object.entries(stored).filter(([key]) => !options.unset?.includes(key)),
     ...Object.entries(named).filter((entry): entry is [string, string | boolean] => entry[1] !== undefined),
     ...pairs('--set', options.set, String),
-    ...pairs('--set-env', options.setEnv, (name) => fromEnvironment(host, name)),
+    ...pairs('--set-env', options.setEnv, (name, key) => fromEnvironment(host, name, key)),
     ...pairs('--set-json', options.setJson, fromJson),
   ]);
 }
