@@ -81,6 +81,7 @@ async function reviewRuns(
 async function dealWithRuns(office: Office, runs: DeleteRequest['runs'], until: number): Promise<void> {
   const isWaiting = ({ status, purging }: Standing): boolean => status === 'deleting' && !purging;
   let hasMoved = false;
+  let clearLooks = 0;
   for (let earlier: number | undefined; ; ) {
     await office.desk.gate.settle();
     const standing = await office.standing();
@@ -89,9 +90,10 @@ async function dealWithRuns(office: Office, runs: DeleteRequest['runs'], until: 
     const { left, hasCanceled } = await reviewRuns(office, runs !== 'keep', until);
     hasMoved ||= hasCanceled || left < (earlier ?? left);
     earlier = left;
-    // The list of due tasks can lag behind a cancel, so one more look follows it.
-    const isDone = runs === 'keep' || (left === 0 && !hasCanceled);
-    if (!isDone && Date.now() < until) continue;
+    // The list of due tasks can miss one that was just canceled or retried, so it must be clear twice running.
+    clearLooks = left === 0 && !hasCanceled ? clearLooks + 1 : 0;
+    const isDone = runs === 'keep' || clearLooks === 2;
+    if (!isDone && (clearLooks === 1 || Date.now() < until)) continue;
     await office.change((current) =>
       isWaiting(current) ? { ...current, unstoppedRuns: left, purging: isDone ? {} : undefined } : current,
     );

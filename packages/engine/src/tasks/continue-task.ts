@@ -28,6 +28,16 @@ async function findAgent({ agents }: Desk, { ref, state }: LiveTask): Promise<{ 
   }
 }
 
+const lastLookUps = new WeakMap<LiveTask, Promise<void>>();
+
+/** Reads can finish in any order, and a task's messages must take effect in the order that they came. */
+function findAgentInTurn(desk: Desk, task: LiveTask): ReturnType<typeof findAgent> {
+  const found = Promise.resolve(lastLookUps.get(task)).then(() => findAgent(desk, task));
+  const settled = Promise.allSettled([found]).then(() => {});
+  lastLookUps.set(task, settled);
+  return found;
+}
+
 /** An answer to an approval is not input: it is never refused for room or by the host, since it lets a task finish. */
 function isInput(state: TaskState, { events }: FollowUpOutcome): boolean {
   return events.length > 0 && state.current.pause?.kind !== 'approval';
@@ -70,7 +80,7 @@ export function continueTask(
   const send = async (task: LiveTask): Promise<Subscription> => {
     const { handler, agentId } = task.state.request;
     const accepts = agents.handlerNamed(handler)?.accepts ?? [];
-    const { agent, isDeleted } = await findAgent(desk, task);
+    const { agent, isDeleted } = await findAgentInTurn(desk, task);
     const sent = { ...request.message, id: request.message.id ?? randomUUID(), sender: access.principal.subject };
     const decide = (state: TaskState): FollowUpOutcome =>
       decideFollowUp(state, {

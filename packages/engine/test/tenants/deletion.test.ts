@@ -12,6 +12,9 @@ const sites = [
   { name: 'DynamoDB', open: openDynamoDb },
 ];
 
+/** Each retry moves a task in DynamoDB's index, where it is missing for a moment. */
+const slowRetries = { tenantCheckMs: 20, retryMs: 1_000 };
+
 describe.each(sites)('on $name', ({ open }) => {
   let site: Site;
   beforeAll(async () => {
@@ -52,7 +55,8 @@ describe.each(sites)('on $name', ({ open }) => {
     await expect(deleteWhole(doomed, admin)).rejects.toThrow('Cut off');
     await expect(heir.tenants.declare(admin)).rejects.toMatchObject(refusal('tenant-conflict', 'is being deleted'));
     expect(await deleteWhole(heir, admin)).toMatchObject({ status: 'deleted', updatedBy: 'root', unstoppedRuns: 0 });
-    expect(backend.runs.map(({ cancels }) => cancels)).toEqual([0, 0, 0, 1, 0, 0, 1]);
+    // A cancel may be heard twice.
+    expect(backend.runs.map(({ cancels }) => Math.min(cancels, 1))).toEqual([0, 0, 0, 1, 0, 0, 1]);
     expect(await rowsOf(partition)).toEqual([expect.stringMatching(/^a2a.settings (?=.*#tenants).*deleted/)]);
     expect(await neighbours()).toEqual(before);
 
@@ -72,7 +76,7 @@ describe.each(sites)('on $name', ({ open }) => {
   test('nothing is removed while a run cannot be stopped, unless the admin leaves it', async () => {
     const cancel = () => Promise.reject(new HandlerError('No connection.', { code: 'unreachable' }));
     const [as, backend] = [newTenant(), createRemote({ cancel })];
-    const [admin, engine] = [as('root', 'admin'), start(site.store, backend)];
+    const [admin, engine] = [as('root', 'admin'), start(site.store, backend, { timing: slowRetries })];
     const { id } = await engine.tasks(as()).wait((await engine.tasks(as()).send({ text: 'Risky' })).id);
     await engine.tasks(as()).cancel(id);
 
@@ -82,6 +86,21 @@ describe.each(sites)('on $name', ({ open }) => {
     expect(await site.store.tasks.get(admin.partition, id)).toMatchObject({ status: 'CANCELED' });
     expect(await deleteWhole(engine, admin, 'keep')).toMatchObject({ status: 'deleted', unstoppedRuns: 1 });
     expect(await rowsOf(admin.partition)).toHaveLength(1);
+  });
+
+  test('a run that the list of due tasks misses once still holds the deletion back', async () => {
+    const cancel = () => Promise.reject(new HandlerError('No connection.', { code: 'unreachable' }));
+    const real = site.store.partitions as PartitionStore;
+    let looks = 0;
+    const ids: PartitionStore['ids'] = async (partition, list, cursor) =>
+      list === 'dueTasks' && looks++ === 0 ? { ids: [] } : real.ids(partition, list, cursor);
+    const as = newTenant();
+    const engine = start({ ...site.store, partitions: { ...real, ids } }, createRemote({ cancel }), {
+      timing: slowRetries,
+    });
+    const { id } = await engine.tasks(as()).wait((await engine.tasks(as()).send({ text: 'Risky' })).id);
+    await engine.tasks(as()).cancel(id);
+    await expect(deleteWhole(engine, as('root', 'admin'))).rejects.toThrow('could not be stopped');
   });
 
   test('a store that cannot reach a whole partition says so, and closes nothing', async () => {
