@@ -779,10 +779,16 @@ importers:
       postgres:
         specifier: ^4.3.0
         version: 4.3.0
+      proper-lockfile:
+        specifier: ^4.1.2
+        version: 4.1.2
       ws:
         specifier: ^8.23.4
         version: 8.23.4
     devDependencies:
+      '@types/proper-lockfile':
+        specifier: ^4.1.4
+        version: 4.1.4
       '@types/ws':
         specifier: ^8.18.2
         version: 8.18.2

@@ -2,6 +2,7 @@ import { execFile } from 'node:child_process';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { hasPostgres, startPostgres } from '@a2a-gateway/testbed/database/postgres-server';
+import { quickStartEnv, quickStartFlag } from '@a2a-gateway/testbed/process/quick-start';
 import { expect, onTestFinished, test } from 'vitest';
 
 // The package check points this at a copy that has only the published tarballs to import.
@@ -11,7 +12,8 @@ async function run(program: string, env = {}) {
   const args = installed
     ? [join(installed, program)]
     : ['--conditions=@a2a-gateway/source', join(import.meta.dirname, '../src', program)];
-  return (await promisify(execFile)(process.execPath, args, { env, timeout: 55_000 })).stdout.trimEnd().split('\n');
+  const options = { env: { ...quickStartEnv, ...env }, timeout: 55_000 };
+  return (await promisify(execFile)(process.execPath, [quickStartFlag, ...args], options)).stdout.trimEnd().split('\n');
 }
 
 test('a custom handler', async () => {

@@ -5,6 +5,7 @@ import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { createDataDirectory } from '../database/data-directory.ts';
+import { quickStartFlag } from '../process/quick-start.ts';
 
 const thisCheckout = join(import.meta.dirname, '../../..');
 
@@ -73,7 +74,9 @@ export function spawnCli(args: readonly string[], options: CliOptions = {}): Cli
   const { env, cwd, built, checkout = thisCheckout, nodeArgs = [] } = options;
   const app = join(checkout, 'apps/gateway');
   const directory = cwd ?? mkdtempSync(join(tmpdir(), 'a2a-gateway-'));
-  const entry = built ? [join(app, 'dist/cli.js')] : ['--conditions=@a2a-gateway/source', join(app, 'src/cli.ts')];
+  const entry = built
+    ? [join(app, 'dist/cli.js')]
+    : [quickStartFlag, '--conditions=@a2a-gateway/source', join(app, 'src/cli.ts')];
   const child = spawn(process.execPath, [...nodeArgs, ...entry, ...args], {
     cwd: directory,
     env: { PATH: process.env.PATH, ...env },

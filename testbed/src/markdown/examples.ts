@@ -2,6 +2,7 @@ import { execFile } from 'node:child_process';
 import { mkdir, mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
+import { quickStartEnv, quickStartFlag } from '../process/quick-start.ts';
 
 /** The fenced code blocks of one language in a Markdown file. */
 export async function examplesIn(file: string, language: string): Promise<string[]> {
@@ -20,8 +21,9 @@ export async function runExample(
   try {
     for (const [name, code] of Object.entries({ ...files, 'main.mjs': program }))
       await writeFile(join(cwd, name), code);
-    const args = ['--conditions=@a2a-gateway/source', 'main.mjs'];
-    return (await promisify(execFile)(process.execPath, args, { cwd, env, timeout: 50_000 })).stdout.trim();
+    const args = [quickStartFlag, '--conditions=@a2a-gateway/source', 'main.mjs'];
+    const options = { cwd, env: { ...quickStartEnv, ...env }, timeout: 50_000 };
+    return (await promisify(execFile)(process.execPath, args, options)).stdout.trim();
   } finally {
     await rm(cwd, { recursive: true });
   }

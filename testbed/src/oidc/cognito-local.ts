@@ -1,15 +1,11 @@
-import { execFile, spawn } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
 import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
-import { type AddressInfo, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import { promisify } from 'node:util';
-
-const version = '5.3.0';
-const home = join(import.meta.dirname, `../../../.cache/cognito-local-${version}`);
+import { freePort } from '../database/postgres-server.ts';
+import { ensurePackages } from '../npm/ensure-packages.ts';
 
 export interface CognitoLocal {
   endpoint: string;
@@ -20,7 +16,8 @@ export interface CognitoLocal {
 
 /** Runs the cognito-local emulator on loopback, with its data in a temporary folder. */
 export async function startCognitoLocal(): Promise<CognitoLocal> {
-  await install();
+  const home = await ensurePackages('cognito-local', ['cognito-local@5.3.0']);
+  // The emulator puts its port in its tokens' issuer, so it cannot be given port 0.
   const port = await freePort();
   const endpoint = `http://127.0.0.1:${port}`;
   const cwd = await mkdtemp(join(tmpdir(), 'cognito-local-'));
@@ -64,22 +61,4 @@ export async function startCognitoLocal(): Promise<CognitoLocal> {
       await rm(cwd, { recursive: true });
     },
   };
-}
-
-async function install(): Promise<void> {
-  const done = join(home, 'installed');
-  if (existsSync(done)) return;
-  await mkdir(home, { recursive: true });
-  const flags = ['--prefix', home, '--ignore-scripts', '--no-audit', '--no-fund', '--no-update-notifier'];
-  await promisify(execFile)('npm', ['install', ...flags, `cognito-local@${version}`], { cwd: home });
-  await writeFile(done, '');
-}
-
-/** The emulator puts its port in its tokens' issuer, so it cannot be given port 0. */
-async function freePort(): Promise<number> {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address() as AddressInfo;
-  await new Promise((resolve) => server.close(resolve));
-  return port;
 }
