@@ -63,8 +63,8 @@ test("a handler borrows the gateway's packages when it has none, or none that ca
 });
 
 test.skipIf(process.platform === 'win32').each([
-  ['', ['--max-semi-space-size=8', '--heap-growing-percent=30']],
-  ['--max_semi_space_size=32', ['--heap-growing-percent=30']],
+  ['', ['--max-semi-space-size=8', '--heap-growing-percent=100']],
+  ['--max_semi_space_size=32', ['--heap-growing-percent=100']],
 ])('the server gets the flags for a lean heap that NODE_OPTIONS="%s" lacks', async (NODE_OPTIONS, flags) => {
   const cwd = directoryWith({ 'tell.mjs': 'console.log(JSON.stringify(process.execArgv)); process.exit(7);' });
   const { code, stdout } = await runCli(['serve'], { cwd, env: { NODE_OPTIONS, GATEWAY_HANDLERS: './tell.mjs' } });

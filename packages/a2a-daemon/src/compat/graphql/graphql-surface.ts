@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type EntryPoint, HttpError } from '@a2a-gateway/gateway-core';
 import { z } from 'zod';
 import type { Services } from '../../protocol/services.ts';
@@ -12,19 +13,27 @@ const requestBody = z.object({
 
 /** SilvaEngine's GraphQL route. Its libraries load with the first request. */
 export function graphqlSurface({ engine, memory }: Services): Surface {
-  let executor: Promise<Executor> | undefined;
+  let loading: Promise<Executor> | undefined;
+  let executor: Executor | undefined;
+
+  /** Requests that waited for the libraries go on one at a time. All in one turn, they would hold up every tenant. */
+  function load(): Promise<Executor> {
+    loading ??= import('./executor.ts').then(({ createExecutor }) => createExecutor(memory));
+    loading = loading.then((loaded) => nextTurn(loaded));
+    return loading;
+  }
 
   const dispatch: EntryPoint = async (request, response, { principal, partition, readJson, logger }) => {
     if (!principal || !partition) throw new HttpError(401, 'GraphQL needs credentials and a partition.');
     const { data: body } = requestBody.safeParse(await readJson());
     if (!body) throw new HttpError(400, 'Send one JSON object: {"query": "…", "variables": {…}}.');
-    executor ??= import('./executor.ts').then(({ createExecutor }) => createExecutor(memory));
+    executor ??= await load();
     const sent = {
       query: body.query,
       variables: body.variables ?? undefined,
       operationName: body.operationName || undefined,
     };
-    await (await executor)(request, response, { engine, access: { principal, partition }, sent, logger });
+    await executor(request, response, { engine, access: { principal, partition }, sent, logger });
   };
 
   return {
