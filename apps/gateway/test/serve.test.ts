@@ -5,6 +5,7 @@ import { hasPostgres, type PostgresServer, startPostgres } from '@a2a-gateway/te
 import { runCli, testSecret } from '@a2a-gateway/testbed/gateway/gateway-process';
 import { startFakeHermes } from '@a2a-gateway/testbed/hermes/fake-hermes';
 import { startLocalIssuer } from '@a2a-gateway/testbed/oidc/local-issuer';
+import { quickStartFlag } from '@a2a-gateway/testbed/process/quick-start';
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { connect } from './support/a2a-client.ts';
 import { directoryWith, hermesEnv, startForTest } from './support/helpers.ts';
@@ -68,7 +69,7 @@ test.skipIf(process.platform === 'win32').each([
 ])('the server gets the flags for a lean heap that NODE_OPTIONS="%s" lacks', async (NODE_OPTIONS, flags) => {
   const cwd = directoryWith({ 'tell.mjs': 'console.log(JSON.stringify(process.execArgv)); process.exit(7);' });
   const { code, stdout } = await runCli(['serve'], { cwd, env: { NODE_OPTIONS, GATEWAY_HANDLERS: './tell.mjs' } });
-  expect([code, JSON.parse(stdout)]).toEqual([7, [...flags, '--conditions=@a2a-gateway/source']]);
+  expect([code, JSON.parse(stdout)]).toEqual([7, [...flags, quickStartFlag, '--conditions=@a2a-gateway/source']]);
 });
 
 test('an old Node is named as the problem', async () => {

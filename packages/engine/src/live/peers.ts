@@ -83,11 +83,18 @@ export class Peers {
     return this.isFollowed(ref) === 'no' && (this.#watchedUntil.get(ref.partition) ?? 0) <= performance.now();
   }
 
-  /** Has the partition's commits reported here, until the result is called. */
-  watch(partition: string): () => void {
+  /**
+   * Has the partition's commits reported here, until the result is called. Those that other replicas make before they
+   * hear of this go unreported, so `catchUp` is called once they should have heard.
+   */
+  watch(partition: string, catchUp: () => void): () => void {
     this.#watching.add(partition);
     this.#link?.send({ kind: 'watch', partition });
-    return () => void this.#watching.delete(partition);
+    const timer = this.#link && setTimeout(catchUp, 2 * answerMs).unref();
+    return () => {
+      clearTimeout(timer);
+      this.#watching.delete(partition);
+    };
   }
 
   /** Tells the owner of a task that has subscribers here, unless it knows. Call it when either may have changed. */

@@ -39,7 +39,7 @@ export class PartitionWatch {
     this.#partition = partition;
     this.#parts = parts;
     const { tasks, logger } = parts;
-    this.#stopWatching = tasks.peers.watch(partition);
+    this.#stopWatching = tasks.peers.watch(partition, () => this.#poll().catch((error) => this.#report(error)));
     if (tasks.pollMs !== undefined) this.#stopPolling = repeat(tasks.pollMs, () => this.#poll(), logger);
   }
 

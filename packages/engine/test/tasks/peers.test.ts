@@ -19,11 +19,15 @@ describe.skipIf(!hasPostgres)('replicas that tell each other what they read', ()
     onTestFinished(() => real.close());
     const commits: Commit[] = [];
     const reported: string[] = [];
-    const link = { heard: [] as Signal['kind'][], isDeaf: false, canHear: () => false };
+    const link = { heard: [] as Signal['kind'][], isDeaf: false, canHear: () => false, beforeList: async () => {} };
     real.watch?.((refs) => reported.push(...refs.map(({ taskId }) => taskId)));
     const store: Store = {
       ...real,
-      log: { ...real.log, append: (commit) => real.log.append(commit).finally(() => commits.push(commit)) },
+      log: {
+        ...real.log,
+        append: (commit) => real.log.append(commit).finally(() => commits.push(commit)),
+        list: (...query) => link.beforeList().then(() => real.log.list(...query)),
+      },
       joinSignals(listener) {
         const joined = real.joinSignals!((signal) => {
           link.heard.push(signal.kind);
@@ -117,6 +121,19 @@ describe.skipIf(!hasPostgres)('replicas that tell each other what they read', ()
     run.push('end');
     await expect.poll(() => statuses).toContain('completed');
     expect(new Set(other.reported)).toEqual(new Set([id]));
+  });
+
+  test('a new feed gets a task that ended before its owner heard of the feed', async () => {
+    const { as, owner, other, run, seen } = await running();
+    owner.link.isDeaf = true;
+    const ended = Promise.withResolvers<void>();
+    other.link.beforeList = () => ended.promise;
+    const statuses: string[] = [];
+    onTestFinished(other.engine.tasks(as()).watchStatuses(({ status }) => statuses.push(status)));
+    run.push('end');
+    await expect.poll(() => seen.statuses).toContain('completed');
+    ended.resolve();
+    await expect.poll(() => statuses).toContain('completed');
   });
 
   test('a read does not hang on an owner that does not answer, and a lost wish is made again', async () => {
