@@ -1,6 +1,6 @@
 /**
  * V8's defaults let garbage grow to several times the live heap. With these, a loaded gateway takes 240 MB, not 350.
- * Letting the heap grow by only 30% saves 35 MB more, but short tasks then take a third more CPU.
+ * Letting the heap grow by only 30% saves 35 MB more, but short tasks then take 20 to 40% more CPU.
  */
 const leanFlags = { 'max-semi-space-size': 8, 'heap-growing-percent': 100 };
 
