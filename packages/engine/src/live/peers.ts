@@ -85,12 +85,12 @@ export class Peers {
 
   /**
    * Has the partition's commits reported here, until the result is called. Those that other replicas make before they
-   * hear of this go unreported, so `catchUp` is called once they should have heard.
+   * hear of this go unreported, so `onceHeard` is called when they should have heard.
    */
-  watch(partition: string, catchUp: () => void): () => void {
+  watch(partition: string, onceHeard: () => void): () => void {
     this.#watching.add(partition);
     this.#link?.send({ kind: 'watch', partition });
-    const timer = this.#link && setTimeout(catchUp, 2 * answerMs).unref();
+    const timer = this.#link && setTimeout(onceHeard, 2 * answerMs).unref();
     return () => {
       clearTimeout(timer);
       this.#watching.delete(partition);
