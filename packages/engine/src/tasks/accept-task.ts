@@ -13,10 +13,23 @@ import { addPush, callerPushes } from './push-configs.ts';
 import { type CheckedRequest, checkAccepted } from './send-request.ts';
 import type { Subscription } from './subscription.ts';
 
-/** The first entry makes this replica the task's owner if anything is due, so its worker can begin at once. */
-async function storeAndStart(desk: Desk, task: LiveTask, events: TaskEvent[]): Promise<void> {
+/**
+ * The first entry makes this replica the task's owner if anything is due, so its worker can begin at once. The sender
+ * subscribes before anything else is awaited, as a later snapshot would lack the run's progress.
+ */
+async function storeAndStart(
+  desk: Desk,
+  access: Access,
+  task: LiveTask,
+  { events, fingerprint }: { events: TaskEvent[]; fingerprint: string },
+): Promise<Subscription> {
   await desk.tasks.create(task, events);
   desk.workers.attend(task);
+  if (task.stored?.request.fingerprint !== fingerprint) {
+    const message = `The task id ${task.ref.taskId} is taken by another request. Choose a new id.`;
+    throw new DaemonError('task-id-taken', message, { field: 'task_id' });
+  }
+  return desk.readers.subscribe(access, task);
 }
 
 /** Stores a new task, or finds it again for a retry. */
@@ -52,23 +65,23 @@ export async function acceptTask(desk: Desk, access: Access, request: CheckedReq
   const startsNow = mayStart && member === undefined && !desk.lines.has(digest) && !desk.pace.isSlow;
   if (desk.isDraining) throw new DaemonError('unavailable', 'The gateway is shutting down. Try again.');
   const accepting = Promise.all([
-    storeAndStart(desk, task, startsNow ? [...events, startOn(agent)] : events),
+    storeAndStart(desk, access, task, { events: startsNow ? [...events, startOn(agent)] : events, fingerprint }),
     desk.register.note(partition),
   ]);
   desk.accepting.add(accepting);
-  await accepting.finally(() => desk.accepting.delete(accepting));
-  if (task.stored?.request.fingerprint !== fingerprint) {
-    throw new DaemonError('task-id-taken', `The task id ${taskId} is taken by another request. Choose a new id.`, {
-      field: 'task_id',
-    });
-  }
+  const [subscription] = await accepting.finally(() => desk.accepting.delete(accepting));
   // A retry's request was read from the log, or was there before.
   if (events.some((event) => event.type === 'accepted' && event.request === task.stored?.request))
     allowance.noteStored();
-  if (placed) await joinParent(desk, task);
-  const { push } = request;
-  // A retry may bring a webhook that the first attempt lacked.
-  if (push && !callerPushes(task.stored).some((config) => config.id === push.id))
-    await change(desk, task, (state) => addPush(state, push, limits));
-  return desk.readers.subscribe(access, task);
+  try {
+    if (placed) await joinParent(desk, task);
+    const { push } = request;
+    // A retry may bring a webhook that the first attempt lacked.
+    if (push && !callerPushes(task.state).some((config) => config.id === push.id))
+      await change(desk, task, (state) => addPush(state, push, limits));
+  } catch (error) {
+    subscription.close();
+    throw error;
+  }
+  return subscription;
 }

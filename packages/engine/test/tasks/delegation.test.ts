@@ -137,7 +137,8 @@ test('a child that is stored while its parent is being canceled does not outlive
     await tasks.cancel(root.id);
     await expect.poll(() => root.run.cancels).toBe(1);
   };
-  expect((await tasks.send({ agentId: 'b', text: 'Go', delegation: root.chain })).status).toBe('canceled');
+  const { id } = await tasks.send({ agentId: 'b', text: 'Go', delegation: root.chain });
+  expect((await tasks.get(id)).status).toBe('canceled');
 });
 
 test('a cancel reaches the children after the replica that ran them all has died', async () => {
