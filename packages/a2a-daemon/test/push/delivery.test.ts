@@ -39,11 +39,8 @@ async function start({ webhooks, ...options }: Partial<DaemonOptions> = {}) {
   return { ...gateway, failures, retried };
 }
 
-/** Tests share a database, so each deletes its task, and with it any retries that a later test would inherit. */
-async function sendWithPush(gateway: TestGateway, config: object, text = 'Hi') {
-  const task = await send(gateway, text, { configuration: { taskPushNotificationConfig: config } });
-  onTestFinished(() => store.tasks.delete('a2a#acme', task.id));
-  return task;
+function sendWithPush(gateway: TestGateway, config: object, text = 'Hi') {
+  return send(gateway, text, { configuration: { taskPushNotificationConfig: config } });
 }
 
 describe('a task webhook', () => {

@@ -1,6 +1,7 @@
 import type { TestDatabase } from '@a2a-gateway/engine/testing';
 import { createDataDirectory } from '@a2a-gateway/testbed/database/data-directory';
 import { hasPostgres, type Login, startPostgres } from '@a2a-gateway/testbed/database/postgres-server';
+import { expect } from 'vitest';
 import { openEmbeddedStore, openPostgresStore, type Store } from '../../src/index.ts';
 
 export async function embeddedDatabase(): Promise<TestDatabase> {
@@ -19,12 +20,35 @@ export const databases = [
   ...(hasPostgres ? [{ name: 'PostgreSQL', create: () => postgresDatabase() }] : []),
 ];
 
+/** The name of the test that made each task. */
+const makers = new Map<string, string | undefined>();
+
+/** Tests share a database. An engine would run what an earlier test left unfinished on this test's backend. */
+export function withoutLeftovers(store: Store): Store {
+  const keyOf = ({ partition, taskId }) => JSON.stringify([partition, taskId]);
+  const thisTest = () => expect.getState().currentTestName;
+  const log: Store['log'] = {
+    ...store.log,
+    append(commit) {
+      if (commit.seq === 1) makers.set(keyOf(commit), thisTest());
+      return store.log.append(commit);
+    },
+    async claimDue(lease) {
+      const due = await store.log.claimDue(lease);
+      const left = due.filter((ref) => (makers.get(keyOf(ref)) ?? thisTest()) !== thisTest());
+      await Promise.all(left.map((ref) => store.log.dropWork(ref, lease.owner)));
+      return due.filter((ref) => !left.includes(ref));
+    },
+  };
+  return { ...store, log };
+}
+
 /** For tests that are not about storage: PostgreSQL where it is installed, as it starts sooner. */
 export async function openTestStore(): Promise<Store> {
   const database = await (hasPostgres ? postgresDatabase() : embeddedDatabase());
   const store = await database.open();
   return {
-    ...store,
+    ...withoutLeftovers(store),
     async close() {
       await store.close();
       await database.close();

@@ -85,6 +85,7 @@ describe.skipIf(!hasPostgres)('a database that is set back', () => {
     const reader = await replica(url, backend);
     const stored = () => reader.engine.get(as(), id);
     await expect.poll(stored).toMatchObject({ status: 'working' });
+    await expect.poll(() => backend.runs).toHaveLength(1);
     for (const piece of pieces) {
       backend.runs[0]!.push(piece);
       await expect.poll(stored).toMatchObject({ answer: expect.stringContaining(piece) });

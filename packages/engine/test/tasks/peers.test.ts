@@ -1,6 +1,7 @@
 import { hasPostgres, type PostgresServer, runSql, startPostgres } from '@a2a-gateway/testbed/database/postgres-server';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { openPostgresStore } from '../../../a2a-daemon/src/index.ts';
+import { withoutLeftovers } from '../../../a2a-daemon/test/support/stores.ts';
 import type { Commit, Signal, Store } from '../../src/store/index.ts';
 import { createBackend, newTenant, say, startEngine, watch } from './rig.ts';
 
@@ -15,7 +16,7 @@ describe.skipIf(!hasPostgres)('replicas that tell each other what they read', ()
 
   /** It never polls, so whatever it learns it was told. Text that nobody reads waits five seconds. */
   async function replica(backend: ReturnType<typeof createBackend>, timing = {}) {
-    const real = await openPostgresStore({ url });
+    const real = withoutLeftovers(await openPostgresStore({ url }));
     onTestFinished(() => real.close());
     const commits: Commit[] = [];
     const reported: string[] = [];

@@ -1,6 +1,6 @@
 import { hasPostgres } from '@a2a-gateway/testbed/database/postgres-server';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { postgresDatabase } from '../../../a2a-daemon/test/support/stores.ts';
+import { postgresDatabase, withoutLeftovers } from '../../../a2a-daemon/test/support/stores.ts';
 import type { Access, TaskUpdate } from '../../src/index.ts';
 import type { Store, TaskLogStore } from '../../src/store/index.ts';
 import type { TestDatabase } from '../../src/testing/index.ts';
@@ -15,7 +15,7 @@ describe.skipIf(!hasPostgres)('what is read from the store', () => {
 
   /** A replica that notes each call that it makes about one partition, and how long the result was. */
   async function replica(backend: Backend, { partition }: Access, without: { watch?: true; summaries?: true } = {}) {
-    const real = await database.open();
+    const real = withoutLeftovers(await database.open());
     onTestFinished(() => real.close());
     const calls: { name: string; args: unknown[]; length: number }[] = [];
     const noted = Object.entries(real.log).map(([name, method]) => [

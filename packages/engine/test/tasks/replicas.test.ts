@@ -2,7 +2,7 @@ import { hasPostgres } from '@a2a-gateway/testbed/database/postgres-server';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import type { Store } from '../../../a2a-daemon/src/index.ts';
 import { DaemonError } from '../../../a2a-daemon/src/store/index.ts';
-import { postgresDatabase, type TestDatabase } from '../../../a2a-daemon/test/support/stores.ts';
+import { postgresDatabase, type TestDatabase, withoutLeftovers } from '../../../a2a-daemon/test/support/stores.ts';
 import type { Commit } from '../../src/store/store.ts';
 import { type Backend, createBackend, newTenant, say, startEngine, watch } from './rig.ts';
 
@@ -20,7 +20,7 @@ describe.skipIf(!hasPostgres)('two replicas', () => {
     backend: Backend,
     { notified = true, ...options }: { notified?: boolean; timing?: object } = {},
   ) {
-    const real = await database.open();
+    const real = withoutLeftovers(await database.open());
     onTestFinished(() => real.close());
     const link = { isCut: false, losesAck: (_commit: Commit) => false, delayRead: async () => {} };
     const guarded = Object.entries(real.log).map(([name, method]) => [

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import type { Store } from '../../../a2a-daemon/src/index.ts';
-import { databases, type TestDatabase } from '../../../a2a-daemon/test/support/stores.ts';
+import { databases, type TestDatabase, withoutLeftovers } from '../../../a2a-daemon/test/support/stores.ts';
 import { createBackend, newTenant, say, startEngine } from './rig.ts';
 
 describe.each(databases)('on $name', ({ create }) => {
@@ -8,7 +8,7 @@ describe.each(databases)('on $name', ({ create }) => {
   let store: Store;
   beforeAll(async () => {
     database = await create();
-    store = await database.open();
+    store = withoutLeftovers(await database.open());
   });
   afterAll(async () => {
     await store.close();

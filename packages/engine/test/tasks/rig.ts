@@ -72,8 +72,7 @@ export class Run {
 
 export function createBackend(overrides: Partial<AgentHandler> = {}) {
   const runs: Run[] = [];
-  // Tests share a database, so an engine can take over what an earlier test left running.
-  const find = (id: string) => runs.find((run) => run.id === id) ?? new Run(undefined as never).push('end');
+  const find = (id: string) => runs.find((run) => run.id === id)!;
   const backend = {
     runs,
     /** Runs at the start of each run; it may throw. */

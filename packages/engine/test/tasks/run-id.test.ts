@@ -1,6 +1,6 @@
 import { hasPostgres } from '@a2a-gateway/testbed/database/postgres-server';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
-import { postgresDatabase, type TestDatabase } from '../../../a2a-daemon/test/support/stores.ts';
+import { postgresDatabase, type TestDatabase, withoutLeftovers } from '../../../a2a-daemon/test/support/stores.ts';
 import { type Backend, createBackend, newTenant, severable, startEngine } from './rig.ts';
 
 describe.skipIf(!hasPostgres)("before a run's id is stored", () => {
@@ -11,7 +11,7 @@ describe.skipIf(!hasPostgres)("before a run's id is stored", () => {
   afterAll(() => database.close());
 
   async function replica(backend: Backend, leaseMs = 1_000) {
-    const real = await database.open();
+    const real = withoutLeftovers(await database.open());
     onTestFinished(() => real.close());
     const { store, ...link } = severable(real);
     const said: string[] = [];
