@@ -12,9 +12,17 @@ import { StreamReader } from './stream-reader.ts';
 /** How long a canceled task's stream is read in the hope of the run's id. A plain chat often has none. */
 const checkpointWaitMs = { task: 30_000, chat: 1_000 };
 
-function afterLastEvent(state: TaskState): TaskEvent[] {
-  if (state.run.phase !== 'started') return [];
-  if (state.current.pause || state.dueReply) return [{ type: 'parked' }];
+function awaitsReply({ current, dueReply }: TaskState): boolean {
+  return current.pause !== undefined || dueReply !== undefined;
+}
+
+/** If the reply has gone out meanwhile, this stores nothing: the run stays due, and is rejoined after the reply. */
+function park(state: TaskState): TaskEvent[] {
+  return state.run.phase === 'started' && awaitsReply(state) ? [{ type: 'parked' }] : [];
+}
+
+function endTurn(state: TaskState): TaskEvent[] {
+  if (state.run.phase !== 'started' || awaitsReply(state)) return park(state);
   if (state.waitingMessages.length > 0) return [{ type: 'next-turn' }];
   return [{ type: 'finished', status: 'completed', at: Date.now() }];
 }
@@ -92,12 +100,14 @@ export class TurnRunner {
 
   async #runTurn(signal: AbortSignal, traceparent: string | undefined): Promise<void> {
     const { task, services } = this.#assignment;
+    // Read before any wait, during which a reply could set out and leave no sign of the pause.
+    const wasPaused = awaitsReply(task.state);
     // A later turn has the first message in its history, and recovering a run may send it again.
     if (!task.state.run.checkpoint && task.length > smallTaskLength) {
       using _room = await this.#assignment.persist(() => services.tasks.needInput(task));
     }
     if (task.hasIntent('started') || task.state.run.phase === 'queued') await this.#start(signal, traceparent);
-    else await this.#resume(await prepareTurn(this.#assignment, { signal, traceparent }));
+    else await this.#resume(await prepareTurn(this.#assignment, { signal, traceparent }), wasPaused);
   }
 
   async #start(signal: AbortSignal, traceparent: string | undefined): Promise<void> {
@@ -124,7 +134,7 @@ export class TurnRunner {
     }
   }
 
-  async #resume(prepared: PreparedTurn): Promise<void> {
+  async #resume(prepared: PreparedTurn, wasPaused: boolean): Promise<void> {
     const { task } = this.#assignment;
     const { handler } = prepared.agent;
     if (prepared.turn.signal.aborted) return;
@@ -138,9 +148,8 @@ export class TurnRunner {
       this.#isRecovering = false;
     });
     if (!checkpoint || prepared.turn.signal.aborted || isFinished(task.state)) return;
-    const { run, current, dueReply } = task.state;
-    if (current.pause || dueReply) return this.#assignment.commitIfOpen(afterLastEvent);
-    if (run.text !== checkpoint.text) task.stage({ type: 'replace-text', text: checkpoint.text });
+    if (wasPaused) return this.#assignment.commitIfOpen(park);
+    if (task.state.run.text !== checkpoint.text) task.stage({ type: 'replace-text', text: checkpoint.text });
     if (handler.readsInputOnce) this.#assignment.services.tasks.spendInput(task);
     await this.#follow(prepared, handler.resume(prepared.turn, checkpoint.value));
   }
@@ -162,6 +171,6 @@ export class TurnRunner {
     this.#reader = reader;
     this.#handler = agent.handler;
     const hasEnded = await reader.read(events, turn.signal);
-    if (hasEnded && !turn.signal.aborted) await this.#assignment.commitIfOpen(afterLastEvent);
+    if (hasEnded && !turn.signal.aborted) await this.#assignment.commitIfOpen(awaitsReply(task.state) ? park : endTurn);
   }
 }
