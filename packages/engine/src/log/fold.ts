@@ -13,7 +13,15 @@ import { requireLegal } from './illegal-event.ts';
 import { placeMessages } from './places.ts';
 import { addProgress } from './progress.ts';
 import { childNoteId, finishHookId, type TaskEvent } from './task-event.ts';
-import { addUsage, isFinished, type Retry, type Run, type StatusChange, type TaskState } from './task-state.ts';
+import {
+  addUsage,
+  awaitsReply,
+  isFinished,
+  type Retry,
+  type Run,
+  type StatusChange,
+  type TaskState,
+} from './task-state.ts';
 
 function accept(event: TaskEvent): TaskState {
   if (event.type !== 'accepted') throw new Error(`A log must begin with "accepted", not "${event.type}"`);
@@ -127,7 +135,7 @@ function applyToOpenTask(state: TaskState, event: TaskEvent): TaskState | undefi
     case 'paused':
       return applyPaused(state, event);
     case 'parked':
-      requireLegal(run.phase === 'started' && (current.pause || state.dueReply), state, event);
+      requireLegal(run.phase === 'started' && awaitsReply(state), state, event);
       return withRun(state, { phase: 'parked' });
     case 'answered':
       return applyAnswered(state, event);

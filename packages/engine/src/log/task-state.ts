@@ -137,6 +137,11 @@ export function isFinished(state: TaskState): boolean {
   return isFinal(state.current.status);
 }
 
+/** Whether the task is at a pause, or has a reply to one that has yet to set out. */
+export function awaitsReply({ current, dueReply }: TaskState): boolean {
+  return current.pause !== undefined || dueReply !== undefined;
+}
+
 /** Whether a run may be going whose id has yet to reach the log. A handler gives it before any text. */
 export function lacksRunId({ run }: TaskState): boolean {
   return run.phase === 'started' && run.checkpoint === undefined && run.text === '';

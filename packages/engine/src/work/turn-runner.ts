@@ -1,6 +1,6 @@
 import { type AgentEvent, type AgentHandler, HandlerError } from '@a2a-gateway/handler';
 import type { TaskEvent } from '../log/task-event.ts';
-import { isFinished, type TaskState } from '../log/task-state.ts';
+import { awaitsReply, isFinished, type TaskState } from '../log/task-state.ts';
 import { smallTaskLength } from '../memory.ts';
 import { type Assignment, assignmentEnded } from './assignment.ts';
 import { failTask } from './fail-task.ts';
@@ -11,10 +11,6 @@ import { StreamReader } from './stream-reader.ts';
 
 /** How long a canceled task's stream is read in the hope of the run's id. A plain chat often has none. */
 const checkpointWaitMs = { task: 30_000, chat: 1_000 };
-
-function awaitsReply({ current, dueReply }: TaskState): boolean {
-  return current.pause !== undefined || dueReply !== undefined;
-}
 
 /** If the reply has gone out meanwhile, this stores nothing: the run stays due, and is rejoined after the reply. */
 function park(state: TaskState): TaskEvent[] {
